@@ -1,0 +1,1 @@
+"""Tools for making the engine stronger: matches, self-play and training."""
