@@ -1,0 +1,93 @@
+"""Options and arguments that several commands share."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from azul_core import AzulError, Position
+from azul_core.files import read_positions
+from azul_search import Engine, Limits
+from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS
+
+Command = Callable[..., Any]
+
+MAX_FILE_BYTES = 64 << 20
+SEED = click.IntRange(0, MAX_SEED)
+
+
+def limit_options(command: Command) -> Command:
+    """Adds --time-ms, --nodes and --depth. The command gets `limits`: a Limits, or None if none was given."""
+
+    @click.option("--time-ms", type=click.IntRange(0, MAX_TIME_MS), metavar="MS", help="Search for this long.")
+    @click.option("--nodes", type=click.IntRange(1, MAX_NODES), metavar="N", help="Search this many positions.")
+    @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), metavar="D", help="Search this many moves ahead.")
+    @functools.wraps(command)
+    def with_limits(*args: Any, time_ms: int | None, nodes: int | None, depth: int | None, **others: Any) -> Any:
+        given = (time_ms, nodes, depth) != (None, None, None)
+        return command(*args, limits=Limits(time_ms=time_ms, nodes=nodes, depth=depth) if given else None, **others)
+
+    return with_limits
+
+
+def engine_options(command: Command) -> Command:
+    """Adds --hash, --network and --evaluation. The command gets `engine`: an Engine with those settings."""
+
+    @click.option(
+        "--hash",
+        "hash_mb",
+        type=click.IntRange(1, MAX_HASH_MB),
+        default=DEFAULT_HASH_MB,
+        show_default=True,
+        metavar="MB",
+        help="Memory for each search's table or tree.",
+    )
+    @click.option("--network", metavar="FILE", help="Play with this network instead of the shipped one.")
+    @click.option(
+        "--evaluation",
+        type=click.Choice(["network", "handmade", "playout"], case_sensitive=False),
+        default="network",
+        show_default=True,
+        help="What judges a position.",
+    )
+    @functools.wraps(command)
+    def with_engine(*args: Any, hash_mb: int, network: str | None, evaluation: Any, **others: Any) -> Any:
+        return command(*args, engine=Engine(hash_mb=hash_mb, network=network, evaluation=evaluation), **others)
+
+    return with_engine
+
+
+def read_input(name: str) -> bytes:
+    """The bytes of a file, or of stdin for `-`."""
+    if name == "-":
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+    else:
+        with open(name, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise AzulError("too_large", "", f"A file may hold {MAX_FILE_BYTES >> 20} MiB at most")
+    return data
+
+
+def load_positions(argument: str) -> list[Position]:
+    """The positions in a file, on stdin (`-`), or in the argument itself."""
+    if argument == "-" or os.path.exists(argument):
+        return read_positions(read_input(argument))
+    try:
+        return [Position.parse(argument)]
+    except AzulError as error:
+        if argument.lstrip().startswith("{"):
+            raise
+        message = f"There is no file {argument!r}. Read as a one-line position: {error.message}"
+        raise AzulError(error.code, error.field, message) from None
+
+
+def load_position(argument: str) -> Position:
+    """As `load_positions`, for a command that takes just one."""
+    positions = load_positions(argument)
+    if len(positions) != 1:
+        raise AzulError("bad_request", "", f"This command takes one position, but the file holds {len(positions)}")
+    return positions[0]
