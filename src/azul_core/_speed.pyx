@@ -1,0 +1,78 @@
+"""The loops that measure the rules alone: perft and random games."""
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint32_t, uint64_t
+
+from azul_core.bits cimport barrier, lowest_bit
+from azul_core.deal cimport Dice, new_game, seeded_dice, usual_factories
+from azul_core.moves cimport MAX_MOVES, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
+from azul_core.playout cimport play_out
+from azul_core.position cimport Position
+from azul_core.state cimport State, copy_state
+from azul_core.tiles cimport colour_at
+
+
+cdef uint64_t play_leaves(const State* state) noexcept nogil:
+    # Tiles are picked up once for all of their destinations.
+    cdef State holding, leaf
+    cdef uint32_t sources = state.table.sources, choices, destinations
+    cdef uint64_t leaves = 0
+    cdef int source, colour, count
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        choices = takes_from(state.table.heaps[source], &state.boards[state.turn])
+        while choices:
+            colour = colour_at(lowest_bit(choices))
+            destinations = choices >> 6 * colour & 63
+            choices ^= destinations << 6 * colour
+            copy_state(&holding, state)
+            count = pick_up(&holding, source, colour)
+            while destinations:
+                copy_state(&leaf, &holding)
+                put_down(&leaf, colour, count, lowest_bit(destinations))
+                barrier(&leaf)
+                destinations &= destinations - 1
+                leaves += 1
+    return leaves
+
+
+cdef long long count_leaves(const State* state, int depth) except -1 nogil:
+    cdef MoveCode moves[MAX_MOVES]
+    cdef State child
+    cdef long long leaves = 0
+    cdef int index
+    if depth == 1:
+        return play_leaves(state)
+    if not state.table.sources:
+        return 0
+    if depth == 4:  # often enough for Ctrl-C, too seldom to be measured
+        with gil:
+            PyErr_CheckSignals()
+    for index in range(legal_moves(state, moves)):
+        copy_state(&child, state)
+        draft(&child, moves[index])
+        leaves += count_leaves(&child, depth - 1)
+    return leaves
+
+
+def perft(Position position not None, int depth):
+    cdef long long leaves = 1
+    if depth > 0:
+        with nogil:
+            leaves = count_leaves(&position.state, depth)
+    return leaves
+
+
+def random_games(int players, uint64_t games, uint64_t seed):
+    """Plays whole games of uniformly random moves, and returns the number of moves."""
+    cdef Dice dice = seeded_dice(seed)
+    cdef State start, state
+    cdef uint64_t moves = 0, _game
+    if not 2 <= players <= 4:
+        raise ValueError("A game has 2 to 4 players")
+    with nogil:
+        new_game(&start, players, usual_factories(players), False, True)
+        for _game in range(games):
+            state = start
+            moves += play_out(&state, &dice)
+    return moves

@@ -1,0 +1,69 @@
+// Every compiler built-in that the project uses, with a plain fallback for other compilers.
+#pragma once
+#include <atomic>
+#include <cstdint>
+
+#if defined(__GNUC__)
+#define AZUL_NOINLINE __attribute__((noinline))
+inline int azul_lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+inline int azul_highest_bit(uint32_t bits) { return 31 ^ __builtin_clz(bits); }
+inline void azul_prefetch(const void* address) { __builtin_prefetch(address); }
+inline void azul_barrier(const void* address) { asm volatile("" : : "r"(address) : "memory"); }
+#else
+#define AZUL_NOINLINE
+inline int azul_lowest_bit(uint64_t bits) {
+    int at = 0;
+    while (!(bits >> at & 1)) at++;
+    return at;
+}
+inline int azul_highest_bit(uint32_t bits) {
+    int at = 0;
+    while (bits >>= 1) at++;
+    return at;
+}
+inline void azul_prefetch(const void*) {}
+inline void azul_barrier(const void* address) {
+    static const void* volatile escaped;
+    escaped = address;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+}
+#endif
+
+#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+inline int azul_popcount(uint32_t bits) { return __builtin_popcount(bits); }
+#else
+// Without the instruction the built-in is a library call, which is slower than this.
+inline int azul_popcount(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555u;
+    bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
+    return int(((bits + (bits >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24);
+}
+#endif
+
+// How many of the vector paths after the portable one this processor can run.
+inline int azul_vector_level() {
+#if defined(__GNUC__) && defined(__x86_64__)
+    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+          __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt")))
+        return 0;
+    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                   __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                   __builtin_cpu_supports("avx512cd")
+               ? 2
+               : 1;
+#else
+    return 0;
+#endif
+}
+
+// Words that threads share without a lock: each access is whole, and orders nothing else.
+static_assert(sizeof(std::atomic<uint64_t>) == sizeof(uint64_t) && std::atomic<uint64_t>::is_always_lock_free);
+inline uint64_t azul_load(const uint64_t* word) {
+    return reinterpret_cast<const std::atomic<uint64_t>*>(word)->load(std::memory_order_relaxed);
+}
+inline void azul_store(uint64_t* word, uint64_t value) {
+    reinterpret_cast<std::atomic<uint64_t>*>(word)->store(value, std::memory_order_relaxed);
+}
+inline uint64_t azul_add(uint64_t* word, uint64_t amount) {
+    return reinterpret_cast<std::atomic<uint64_t>*>(word)->fetch_add(amount, std::memory_order_relaxed) + amount;
+}

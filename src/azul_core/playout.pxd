@@ -1,0 +1,80 @@
+# Uniformly random play, with no move list: count the legal moves, then select the nth.
+from libc.stdint cimport uint32_t, uint64_t
+
+from azul_core.bits cimport lowest_bit, popcount
+from azul_core.board cimport Board, legal_columns
+from azul_core.deal cimport Dice, deal_at_random, roll
+from azul_core.moves cimport PLACEMENT, MoveCode, draft, line_due, move_code, play, takes_from
+from azul_core.state cimport DEAL, OVER, ROUND_LIMIT, TILING, Phase, State, add_bonuses, close_round, phase_of
+from azul_core.table cimport CENTER
+from azul_core.tiles cimport ONE_OF_EACH
+
+
+cdef inline int nth_of_six(uint32_t bits, uint32_t n) noexcept nogil:
+    cdef uint32_t skipped
+    for skipped in range(5):
+        bits &= bits - (n > skipped)
+    return lowest_bit(bits)
+
+
+cdef inline MoveCode nth_take(int source, uint32_t choices, uint32_t n) noexcept nogil:
+    # Counts each colour's destinations in its six bits, then finds the first running total above n.
+    cdef uint32_t counts = choices - (choices >> 1 & 0o33_33_33_33_33) - (choices >> 2 & 0o11_11_11_11_11)
+    cdef uint32_t totals = (counts + (counts >> 3) & 0o07_07_07_07_07) * ONE_OF_EACH
+    cdef uint32_t above = (totals + (31 - n) * ONE_OF_EACH) >> 5 & ONE_OF_EACH
+    cdef int shift = lowest_bit(above)
+    return move_code(source, 5 - popcount(above), nth_of_six(choices >> shift, n - (totals << 6 >> shift & 31)))
+
+
+cdef inline MoveCode random_take(const State* state, int factories, Dice* dice) noexcept nogil:
+    cdef const Board* board = &state.boards[state.turn]
+    cdef uint32_t before[CENTER + 1]  # by source, the moves from earlier ones
+    cdef uint32_t count = 0, n
+    cdef int factory, source = 0
+    for factory in range(factories):
+        before[factory] = count
+        count += popcount(takes_from(state.table.heaps[factory], board))
+    before[CENTER] = count
+    n = roll(dice, count + popcount(takes_from(state.table.heaps[CENTER], board)))
+    for factory in range(1, factories):
+        source += before[factory] <= n
+    source += (CENTER - source) & -<int>(n >= count)
+    return nth_take(source, takes_from(state.table.heaps[source], board), n - before[source])
+
+
+cdef inline MoveCode random_placement(const State* state, Dice* dice) noexcept nogil:
+    cdef int line = line_due(state)
+    cdef uint32_t columns = legal_columns(&state.boards[state.turn], line, True)
+    return move_code(PLACEMENT, line, nth_of_six(columns, roll(dice, popcount(columns))))
+
+
+cdef inline MoveCode random_move(const State* state, Dice* dice) noexcept nogil:
+    # For the draft or the tiling phase.
+    return random_take(state, state.factories, dice) if state.table.sources else random_placement(state, dice)
+
+
+cdef inline uint64_t play_out(State* state, Dice* shared_dice) noexcept nogil:
+    # From any phase to final scores, bonuses included even at the round limit. Returns the number of moves.
+    cdef Dice dice = shared_dice[0]
+    cdef Phase phase = phase_of(state)
+    cdef uint64_t moves = 0
+    while phase != OVER:
+        if phase == TILING:
+            phase = play(state, random_placement(state, &dice))
+            moves += 1
+            continue
+        if phase == DEAL:
+            if state.round > ROUND_LIMIT:
+                add_bonuses(state)
+                break
+            deal_at_random(state, &dice)
+        while state.table.sources:
+            # A constant count unrolls the loops for the usual 2-player table.
+            if state.factories <= 5:
+                draft(state, random_take(state, 5, &dice))
+            else:
+                draft(state, random_take(state, CENTER, &dice))
+            moves += 1
+        phase = close_round(state)
+    shared_dice[0] = dice
+    return moves
