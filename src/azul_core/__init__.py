@@ -1,0 +1,27 @@
+"""The game of Azul: positions, moves and game records. It knows nothing of search."""
+
+from azul_core.errors import AzulError, IllegalMove, InvalidPosition, WrongPhase
+from azul_core.game import Deal, Game
+from azul_core.move import Move
+from azul_core.paths import vector_path
+from azul_core.position import Position
+from azul_core.speed import perft
+from azul_core.values import ROUND_LIMIT, Board, Placement, Result, Tally
+
+__all__ = [
+    "ROUND_LIMIT",
+    "AzulError",
+    "Board",
+    "Deal",
+    "Game",
+    "IllegalMove",
+    "InvalidPosition",
+    "Move",
+    "Placement",
+    "Position",
+    "Result",
+    "Tally",
+    "WrongPhase",
+    "perft",
+    "vector_path",
+]

@@ -1,0 +1,252 @@
+"""The record of a game: where it starts, and each move and deal."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Self
+
+from azul_core import files, game_text, json_text, spelling
+from azul_core.errors import AzulError, WrongPhase, located
+from azul_core.move import Move
+from azul_core.position import Position
+from azul_core.values import MAX_STEPS, Result
+
+FORMAT = "azul-game"
+VERSION = 1
+MAX_NAME = 200
+MAX_SOURCE = 2_000
+_MAX_FILE = 4 * json_text.MAX_TEXT + 4  # the longest text, in the widest encoding
+_FIELDS = ("format", "version", "start", "steps", "names", "source", "cut", "result")
+
+
+class Deal(NamedTuple):
+    """The tiles that a round starts with, a text for each factory."""
+
+    factories: tuple[str, ...]
+
+
+Step = Move | Deal
+
+
+def _bad(field: str, message: str) -> AzulError:
+    return AzulError("bad_request", field, message)
+
+
+def _check_length(steps: int) -> None:
+    if steps > MAX_STEPS:
+        raise AzulError("too_large", "/steps", f"A game may have {MAX_STEPS:,} steps at most")
+
+
+def _take(position: Position, step: object, index: int) -> tuple[Step, Position]:
+    """A step in its canonical form, and the position after it."""
+    field = f"/steps/{index}"
+    _check_length(index + 1)
+    if isinstance(step, Mapping):
+        step = Deal(spelling.fields(step, ("deal",), field, f"Step {index + 1}", "bad_request").get("deal") or ())
+    try:
+        if isinstance(step, Deal):
+            after = position.deal(step.factories or ())
+            return Deal(after.factories), after
+        move = Move.parse(step)  # type: ignore[arg-type]
+        return move, position.play(move)
+    except AzulError as error:
+        error.field = error.field.replace("/factories", "/deal")
+        raise located(error.under(field), f"Step {index + 1}, in round {position.round}") from None
+
+
+def _text(value: object, longest: int, field: str, what: str) -> str:
+    if not isinstance(value, str):
+        raise _bad(field, f"{what} must be a text, not {spelling.shown(value)}")
+    if len(value) > longest:
+        raise AzulError("too_large", field, f"{what} may be {longest:,} characters long at most")
+    return value.encode(errors="replace").decode()  # a lone surrogate could not be saved
+
+
+def _names(names: object, players: int) -> tuple[str, ...]:
+    if not isinstance(names, list | tuple) or len(names) != players:
+        raise _bad("/names", f"The names must be a list of {players}, one for each seat")
+    return tuple(_text(name, MAX_NAME, f"/names/{seat}", f"Name {seat + 1}") for seat, name in enumerate(names))
+
+
+def _stated_result(value: object) -> Result:
+    stated = spelling.fields(value, Result._fields, "/result", "The result", "bad_request")
+    lists = []
+    for name in Result._fields:
+        field, items = f"/result/{name}", stated.get(name)
+        if not isinstance(items, list | tuple):
+            raise _bad(field, f"The result's {name} must be a list, not {spelling.shown(items)}")
+        lists.append([spelling.number(item, 0, 10_000, field, f"Each of the {name}", "bad_request") for item in items])
+    return Result(tuple(lists[0]), tuple(sorted(lists[1])))
+
+
+class Game:
+    """An immutable record, checked step by step when it is made. It may stop before the game's end.
+
+    `cut` marks a game that was stopped, as at the round limit, and is scored where it stands.
+    """
+
+    __slots__ = ("_cut", "_names", "_positions", "_source", "_steps")
+
+    def __init__(
+        self,
+        start: Position,
+        steps: Iterable[Step | str] = (),
+        names: Sequence[str] | None = None,
+        source: str | None = None,
+        cut: bool = False,
+    ) -> None:
+        if not isinstance(start, Position):
+            raise _bad("/start", f"A game starts from a Position, not {spelling.shown(start)}")
+        if not isinstance(cut, bool):
+            raise _bad("/cut", f"'cut' must be true or false, not {spelling.shown(cut)}")
+        self._names = None if names is None else _names(names, start.player_count)
+        self._source = None if source is None else _text(source, MAX_SOURCE, "/source", "The source")
+        taken, positions = [], [start]
+        for index, given in enumerate(steps):
+            step, after = _take(positions[-1], given, index)
+            taken.append(step)
+            positions.append(after)
+        self._steps = tuple(taken)
+        self._positions = tuple(positions)
+        self._cut = cut and positions[-1].phase != "over"
+
+    @property
+    def start(self) -> Position:
+        return self._positions[0]
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self._steps
+
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        return self._names
+
+    @property
+    def source(self) -> str | None:
+        """Where the record came from, in any words."""
+        return self._source
+
+    @property
+    def cut(self) -> bool:
+        return self._cut
+
+    @property
+    def final(self) -> Position:
+        return self._positions[-1]
+
+    @property
+    def result(self) -> Result | None:
+        """The result of a game that is over or cut, else None."""
+        return self.final.adjudicate() if self._cut else self.final.result
+
+    def positions(self) -> tuple[Position, ...]:
+        """The start, then the position after each step."""
+        return self._positions
+
+    def then(self, step: Step | str) -> Self:
+        """This game with one more step."""
+        if self._cut:
+            raise WrongPhase("", "The game was cut and scored, so it takes no more steps")
+        step, after = _take(self.final, step, len(self._steps))
+        game = type(self)(self.start, (), self._names, self._source)
+        game._steps, game._positions = (*self._steps, step), (*self._positions, after)
+        return game
+
+    @classmethod
+    def from_dict(cls, record: Mapping[str, Any]) -> Self:
+        # A later version may have fields that this one lacks, so the version is judged first.
+        if isinstance(record, Mapping):
+            if record.get("format") not in (None, FORMAT):
+                raise _bad("/format", f"The format must be '{FORMAT}', not {spelling.shown(record['format'])}")
+            if record.get("version") is not None:
+                version = spelling.number(record["version"], 1, 10**9, "/version", "The version", "bad_request")
+                if version != VERSION:
+                    raise _bad("/version", f"The record has version {version}, and this release reads {VERSION}")
+            if "factories" in record:
+                raise _bad("", "This is a position, not a game. A game has a 'start' and 'steps'")
+        given = spelling.fields(record, _FIELDS, "", "A game", "bad_request")
+        if given.get("start") is None:
+            raise _bad("/start", "A game needs a 'start' position")
+        try:
+            start = Position.parse(given["start"])
+        except AzulError as error:
+            raise error.under("/start") from None
+        steps = () if given.get("steps") is None else given["steps"]
+        if not isinstance(steps, list | tuple):
+            raise _bad("/steps", f"The steps must be a list, not {spelling.shown(steps)}")
+        _check_length(len(steps))
+        cut = False if given.get("cut") is None else given["cut"]
+        game = cls(start, steps, given.get("names"), given.get("source"), cut)
+        if given.get("result") is not None:
+            stated, real = _stated_result(given["result"]), game.result
+            if real is not None and stated != real:
+                told = [f"scores {list(result.scores)} and winners {list(result.winners)}" for result in (stated, real)]
+                raise _bad("/result", f"The record states {told[0][:100]}, but its steps give {told[1]}")
+        return game
+
+    def to_dict(self) -> dict[str, Any]:
+        record: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+        if self._names is not None:
+            record["names"] = list(self._names)
+        if self._source is not None:
+            record["source"] = self._source
+        record["start"] = self.start.to_dict()
+        record["steps"] = [{"deal": list(s.factories)} if isinstance(s, Deal) else str(s) for s in self._steps]
+        if self._cut:
+            record["cut"] = True
+        if result := self.result:
+            record["result"] = {"scores": list(result.scores), "winners": list(result.winners)}
+        return record
+
+    def to_json(self) -> str:
+        """The record on one line."""
+        return json_text.dumps(self.to_dict())
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Reads the plain-text form: headers, then a deal and its moves to a line."""
+        return cls.from_dict(game_text.read(text))
+
+    def to_text(self) -> str:
+        return game_text.write(self.start, self.to_dict())
+
+    @classmethod
+    def parse(cls, value: "Game | Mapping[str, Any] | str") -> Self:
+        """Reads a dict, JSON text or plain text."""
+        if isinstance(value, cls):
+            return value
+        if not isinstance(value, str):
+            return cls.from_dict(value)  # type: ignore[arg-type]
+        if not json_text.is_json(value):
+            return cls.from_text(value)
+        record = json_text.loads(value, "A game")
+        return cls.from_dict(record[0] if isinstance(record, list) and len(record) == 1 else record)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Reads a file of JSON or plain text, whatever its name."""
+        with open(path, "rb") as file:
+            data = file.read(_MAX_FILE + 1)
+        if len(data) > _MAX_FILE:
+            raise AzulError("too_large", "", f"A game may be {json_text.MAX_TEXT:,} characters long at most")
+        return cls.parse(files.decode(data))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Replaces the file in one step: with plain text if its name ends in .txt, else with JSON."""
+        text = self.to_text() if os.fspath(path).lower().endswith(".txt") else self.to_json() + "\n"
+        files.write_atomically(path, text.encode())
+
+    def _parts(self) -> tuple[Any, ...]:
+        return self.start, self._steps, self._names, self._source, self._cut
+
+    def __eq__(self, other: object) -> bool:
+        return self._parts() == other._parts() if isinstance(other, Game) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._parts())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._parts()
+
+    def __repr__(self) -> str:
+        return f"<Game of {len(self._steps)} steps, in round {self.final.round}, scores {self.final.scores}>"

@@ -1,0 +1,159 @@
+"""A game as plain text, to and from the fields of its JSON.
+
+    format: azul-game 1
+    name: Ann
+    name: Ben
+    BBYR YRKK BYYK BYKW BRRW: 3Y2 CB1 ...
+
+Headers come first. Then each line is a round: its deal, a colon, and its moves.
+"""
+
+import re
+from typing import Any
+
+from azul_core import json_text, line_text, spelling
+from azul_core.errors import AzulError, located
+from azul_core.position import Position
+from azul_core.values import MAX_STEPS
+
+_HEADERS = ("format", "name", "names", "source", "players", "variant", "tiebreak", "start", "cut")
+_RULE_HEADERS = ("players", "variant", "tiebreak")
+_PLAYERS_BY_FACTORIES = {5: 2, 7: 3, 9: 4}
+
+
+def _bad(message: str) -> AzulError:
+    return AzulError("bad_request", "", message)
+
+
+def _undealt(players: int, factories: int, variant: Any, tiebreak: Any) -> Position:
+    fields = {"variant": variant, "tiebreak": tiebreak, "factories": [""] * factories, "players": [{}] * players}
+    return Position.from_dict(fields)
+
+
+def _is_first_deal(start: Position) -> bool:
+    """Whether the headers and the first round's deal say all that there is to say of this position."""
+    undealt = _undealt(start.player_count, len(start.factories), start.variant, start.tiebreak)
+    return all(len(tiles) == 4 for tiles in start.factories) and undealt.deal(start.factories) == start
+
+
+def _quoted(text: str) -> str:
+    is_plain = text.isprintable() and text == text.strip() and not text.startswith('"')
+    return text if text and is_plain else json_text.dumps(text)
+
+
+def _unquoted(text: str) -> Any:
+    is_quoted = re.fullmatch(r'"(?:[^"\\]|\\.)*"', text)
+    return json_text.loads(text, "A quoted text") if is_quoted else text
+
+
+def write(start: Position, record: dict[str, Any]) -> str:
+    lines = [f"format: {record['format']} {record['version']}"]
+    lines += [f"name: {_quoted(name)}" for name in record.get("names", ())]
+    if "source" in record:
+        lines.append(f"source: {_quoted(record['source'])}")
+    if "cut" in record:
+        lines.append("cut: yes")
+    steps = record["steps"]
+    if _is_first_deal(start):
+        lines += [f"players: {start.player_count}", f"variant: {start.variant}", f"tiebreak: {start.tiebreak}"]
+        steps = [{"deal": start.factories}, *steps]
+    else:
+        lines.append(f"start: {start.to_line()}")
+    rounds = [""]
+    for step in steps:
+        if isinstance(step, dict):
+            rounds.append(line_text.write_groups(step["deal"], " ") + ":")
+        else:
+            rounds[-1] += f" {step}"
+    lines += ["", *(text.strip() for text in rounds if text)]
+    if "result" in record:
+        lines.append(f"# Final scores: {', '.join(map(str, record['result']['scores']))}")
+    return "\n".join(lines) + "\n"
+
+
+def read_deal(text: str) -> list[str]:
+    """A deal's factories: parted by commas or the like if there are any, else by spaces."""
+    parts = re.split(r"[,;/|]|(?<!light)-", text.lower().strip(" \t,;/|"))
+    if len(parts) == 1:
+        parts = text.split()
+    return [spelling.tiles(line_text.read_group(part), "", f"Factory {n}") for n, part in enumerate(parts[:100], 1)]
+
+
+def _round(line: str) -> list[Any]:
+    """The steps of a line, which may lack its deal, its moves or the colon between them."""
+    line = re.sub(r"(?i)^(?:round\s*[0-9]+\s*[.:)]?|[0-9]+[.)])(?:\s+|$)", "", line.partition("#")[0])
+    deal, colon, moves = line.partition(":")
+    if not colon:
+        leading = re.match(r"(?i)(?:(?:[byrkw]+|0)(?:[\s,;/|-]+|$))*", line)
+        deal = leading[0] if leading else ""
+        moves = line[len(deal) :]
+    return [*([{"deal": read_deal(deal)}] if deal.strip() else []), *spelling.moves(moves)]
+
+
+def _header(line: str) -> tuple[str, str] | None:
+    """A header's key and value, or None for the line of a round."""
+    key, colon, value = line.partition(":")
+    key = key.strip().lower()
+    if not colon or not key.isalpha() or not key.strip("byrkw"):
+        return None
+    if key not in _HEADERS:
+        raise _bad(f"A game has no header {spelling.shown(key)}. {spelling.nearest(key, _HEADERS)}")
+    return key, value.strip()
+
+
+def _note(headers: dict[str, Any], key: str, value: str) -> None:
+    if key == "name":
+        headers.setdefault("names", []).append(_unquoted(value))
+    elif key in headers:
+        raise _bad(f"The header '{key}' is given twice")
+    elif key == "names":
+        headers[key] = [name.strip() for name in value.split(",")]
+    elif key == "format":
+        headers["format"], _, version = " ".join(value.lower().split()).partition(" ")
+        headers["version"] = version or None
+    elif key == "cut":
+        headers[key] = spelling.word(value, ("yes", "no"), "/cut", "The header 'cut'", "bad_request") == "yes"
+    elif key == "players":
+        headers[key] = spelling.number(value, 2, 4, "", "The number of players", "bad_request")
+    else:
+        headers[key] = _unquoted(value)
+
+
+def _first_position(rules: dict[str, Any], names: list[str] | None, steps: list[Any]) -> Position:
+    if not steps or not isinstance(steps[0], dict):
+        raise _bad("A game starts with a deal, such as 'BBYR YRKK BYYK BYKW BRRW: 3Y2', or with a 'start:' header")
+    factories = steps[0]["deal"]
+    players = rules["players"] or len(names or ()) or _PLAYERS_BY_FACTORIES.get(len(factories))
+    if players is None:
+        raise _bad(f"The first deal has {len(factories)} factories, not 5, 7 or 9. If so, add a header 'players: 2'")
+    try:
+        return _undealt(players, len(factories), rules["variant"], rules["tiebreak"]).deal(factories)
+    except AzulError as error:
+        raise error.under("/start") from None
+
+
+def read(text: object) -> dict[str, Any]:
+    if not isinstance(text, str):
+        raise _bad(f"A game in plain text must be a text, not {spelling.shown(text)}")
+    json_text.check_length(text, "A game")
+    headers: dict[str, Any] = {}
+    steps: list[Any] = []
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))), 1):
+        if not line or line.startswith("#"):
+            continue
+        try:
+            if header := _header(line):
+                _note(headers, *header)
+            else:
+                steps += _round(line)
+        except AzulError as error:
+            raise located(error, f"Line {number}") from None
+        if len(steps) > MAX_STEPS + 1:  # enough for the record to refuse
+            break
+    rules = {key: headers.pop(key, None) for key in _RULE_HEADERS}
+    if "start" not in headers:
+        headers["start"] = _first_position(rules, headers.get("names"), steps)
+        del steps[0]
+    elif any(rules.values()):
+        raise _bad("The 'start' position gives the players, the variant and the tiebreak. Leave those headers out")
+    return {**headers, "steps": steps}

@@ -1,0 +1,79 @@
+"""JSON text in and out, with errors that say where the text is broken."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from azul_core.errors import AzulError
+from azul_core.spelling import shown
+
+MAX_TEXT = 1 << 20  # characters of one position or one game
+_SPACE = re.compile(r"[\s\ufeff]*")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise AzulError("bad_json", "", f"The field {shown(key)} is given twice in one object")
+        found[key] = value
+    return found
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, strict=False)
+
+
+def check_length(text: str, what: str) -> None:
+    if len(text) > MAX_TEXT:
+        raise AzulError("too_large", "", f"{what} may be {MAX_TEXT:,} characters long, and this has {len(text):,}")
+
+
+def _skip_space(text: str, at: int) -> int:
+    match = _SPACE.match(text, at)
+    return match.end() if match else at
+
+
+def is_json(text: str) -> bool:
+    """Whether the text starts as a JSON object or array does."""
+    return text.startswith(("{", "["), _skip_space(text, 0))
+
+
+def values(text: str) -> Iterator[Any]:
+    """Each JSON value of a text that holds any number of them, on one line each or on many."""
+    at = 0
+    while (at := _skip_space(text, at)) < len(text):
+        try:
+            value, at = _DECODER.raw_decode(text, at)
+        except AzulError:
+            raise
+        except json.JSONDecodeError as error:
+            cause = error.msg.removesuffix(" at").removesuffix(" starting")
+            if text.startswith(("“", "”", "'"), error.pos):
+                cause = 'JSON needs straight double quotes (")'
+            elif text.startswith(("//", "/*", "#"), error.pos):
+                cause = "JSON has no comments"
+            elif text.startswith(("}", "]"), error.pos) and text[: error.pos].rstrip().endswith(","):
+                cause = "JSON allows no comma after the last item"
+            message = f"The JSON is broken at line {error.lineno}, column {error.colno}: {cause}"
+            raise AzulError("bad_json", "", message) from None
+        except RecursionError:
+            raise AzulError("too_large", "", "The JSON is nested too deeply") from None
+        except ValueError:
+            raise AzulError("too_large", "", "The JSON holds a number of thousands of digits") from None
+        yield value
+
+
+def loads(text: object, what: str) -> Any:
+    """The one JSON value of a text."""
+    if not isinstance(text, str):
+        raise AzulError("bad_json", "", f"{what} in JSON must be a text, not {shown(text)}")
+    check_length(text, what)
+    found = list(values(text))
+    if len(found) != 1:
+        raise AzulError("bad_json", "", f"{what} is one JSON value, but the text holds {len(found):,}")
+    return found[0]
+
+
+def dumps(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

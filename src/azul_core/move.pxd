@@ -1,0 +1,10 @@
+from azul_core.moves cimport MoveCode
+
+
+cdef class Move:
+    cdef MoveCode code
+    cdef str text
+
+
+cdef Move move_for(MoveCode code)
+cdef Move as_move(object value)
