@@ -1,0 +1,1 @@
+"""Playing against the engine: its levels, and a game in progress."""

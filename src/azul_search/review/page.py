@@ -1,0 +1,91 @@
+"""A review as one HTML page that loads nothing and runs no script."""
+
+from html import escape
+from importlib.resources import files
+
+from azul_core import Game, Move, Position
+from azul_search.review import wording
+from azul_search.review.page_figures import draw_graph, draw_position
+from azul_search.review.results import JudgedMove, PlayerSummary, Review
+from azul_search.review.wording import MARKS, percent, signed_percent
+
+
+def render_page(game: Game, review: Review) -> str:
+    names = [escape(name) for name in wording.names(review)]
+    positions = game.positions()
+    title = " v ".join(names)
+    parts = [
+        f"<header><p class='kicker'>Azul game review</p><h1>{title}</h1>",
+        f"<p>{escape(wording.outcome(game, review))}</p>",
+        "" if review.complete else f"<p class='note'>The review was stopped after {len(review.moves)} moves.</p>",
+        "</header><div class='cards'>",
+        *(_card(player, name) for player, name in zip(review.players, names, strict=True)),
+        "</div>",
+    ]
+    if len(review.graph) > 1:
+        parts += [
+            "<section><h2>Win chance</h2>",
+            draw_graph(review, names),
+            "<p class='note'>Each band's height is that player's chance. A dot marks an error: click it.</p></section>",
+        ]
+    for number, deal, moves in wording.rounds(review):
+        parts += [
+            f"<section><h2>Round {number}</h2>",
+            f"<p class='note'>{escape(wording.luck_of(deal, review))}</p>" if deal else "",
+            "<div class='row head'><span>#</span><span>Player</span><span>Move</span><span>Verdict</span>"
+            "<span>Best</span><span>Win</span><span>Lost</span><span>Points</span></div>",
+            *(_move(n, move, positions[move.step], names) for n, move in moves),
+            "</section>",
+        ]
+    style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
+    body = "\n".join(filter(None, parts))
+    return (
+        "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>\n"
+        "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
+        f"<title>{title}: Azul game review</title>\n<style>\n{style}</style></head>\n"
+        f"<body><main>\n{body}\n</main></body></html>\n"
+    )
+
+
+def _card(player: PlayerSummary, name: str) -> str:
+    counts = player.verdicts.items()
+    bar = "".join(f"<i class='{verdict}' style='flex:{count}'></i>" for verdict, count in counts if count)
+    legend = "".join(f"<li class='{verdict}'><b>{count}</b> {verdict}</li>" for verdict, count in counts)
+    return (
+        f"<section class='card seat{player.seat}'><h2><i class='swatch'></i>{name}</h2><dl>"
+        f"<div><dt>Win chance lost</dt><dd>{percent(player.loss)}</dd></div>"
+        f"<div><dt>Points lost</dt><dd>{player.points_lost:.1f}</dd></div>"
+        f"<div><dt>Luck of the deals</dt><dd>{signed_percent(player.luck)}</dd></div>"
+        f"</dl><div class='bar'>{bar}</div><ul>{legend}</ul></section>"
+    )
+
+
+def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -> str:
+    bettered = move.best != move.move
+    cells = [
+        f"<span class='note'>{number}</span>",
+        f"<span class='who seat{move.seat}'><i class='swatch'></i>{names[move.seat - 1]}</span>",
+        f"<span><code>{move.move}{MARKS.get(move.verdict, '')}</code></span>",
+        f"<span><b class='verdict {move.verdict}'>{move.verdict}</b></span>",
+        f"<span><code>{move.best if bettered else ''}</code></span>",
+        f"<span>{percent(move.win)}</span>",
+        f"<span>{percent(move.loss) if bettered else ''}</span>",
+        f"<span>{f'{move.points_lost:.1f}' if bettered else ''}</span>",
+    ]
+    options = _option("Played", move.text, move.win, move.margin, move.reasons, move.pv)
+    if bettered:
+        options += _option("Best", move.best_text, move.best_win, move.best_margin, move.best_reasons, move.best_pv)
+    erred = move.verdict in MARKS
+    return (
+        f"<details id='move-{number}'{' open' if move.verdict in ('mistake', 'blunder') else ''}>"
+        f"<summary class='row'>{''.join(cells)}</summary><div class='options'>{options}</div>"
+        f"{draw_position(position, names) if erred else ''}</details>"
+    )
+
+
+def _option(label: str, text: str, win: float, margin: float, reasons: tuple[str, ...], pv: tuple[Move, ...]) -> str:
+    items = "".join(f"<li>{escape(reason)}</li>" for reason in reasons)
+    return (
+        f"<div><p class='kicker'>{label}: {percent(win)} to win, margin {margin:+.1f}</p><h3>{escape(text)}</h3>"
+        f"<ul>{items}</ul><p class='note'>Line: <code>{' '.join(map(str, pv))}</code></p></div>"
+    )

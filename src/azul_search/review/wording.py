@@ -1,0 +1,48 @@
+"""Words and figures that the terminal and the page show alike."""
+
+from collections.abc import Iterator
+
+from azul_core import Game
+from azul_core.files import printable
+from azul_search.review.results import JudgedDeal, JudgedMove, Review, Verdict
+
+# The chess annotator's marks, for the verdicts that deserve a second look.
+MARKS: dict[Verdict, str] = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
+
+
+def percent(chance: float) -> str:
+    return f"{round(100 * chance)}%"
+
+
+def signed_percent(change: float) -> str:
+    return f"{round(100 * change):+}%".replace("+0%", "0%")
+
+
+def names(review: Review) -> list[str]:
+    return [printable(player.name) for player in review.players]
+
+
+def outcome(game: Game, review: Review) -> str:
+    result = game.result
+    if result is None:
+        return f"Unfinished, in round {game.final.round}, at {' to '.join(map(str, game.final.scores))}."
+    winners = " and ".join(names(review)[seat - 1] for seat in result.winners)
+    verb = "won" if len(result.winners) == 1 else "shared the win"
+    return f"{winners} {verb}, {' to '.join(map(str, sorted(result.scores, reverse=True)))}."
+
+
+def luck_of(deal: JudgedDeal, review: Review) -> str:
+    seats = zip(names(review), deal.luck, strict=True)
+    return "Luck of the deal: " + ", ".join(f"{name} {signed_percent(luck)}" for name, luck in seats)
+
+
+def rounds(review: Review) -> Iterator[tuple[int, JudgedDeal | None, list[tuple[int, JudgedMove]]]]:
+    """Each round's number, its deal, and its moves, numbered through the game."""
+    deals = {deal.round: deal for deal in review.deals}
+    for number in sorted({move.round for move in review.moves} | deals.keys()):
+        yield number, deals.get(number), [(n, move) for n, move in enumerate(review.moves, 1) if move.round == number]
+
+
+def round_starts(review: Review) -> dict[int, int]:
+    """The round that starts on each position, by the position's index in the game."""
+    return {moves[0][1].step: number for number, _, moves in rounds(review) if moves}
