@@ -10,7 +10,7 @@ from rich.text import Text
 
 from azul_core import Position
 from azul_core.files import printable
-from azul_search import Candidate
+from azul_search import Candidate, Hint, explain
 
 TILE_STYLES = {
     "B": "bold color(231) on color(26)",
@@ -46,6 +46,22 @@ def draw_position(position: Position, names: Sequence[str] | None = None) -> Ren
         Text(),
         Text(f"Bag {_counts(fields['bag'])}   Lid {_counts(fields['lid'])}", style="dim"),
     )
+
+
+def draw_hint(
+    position: Position, hint: Hint, reasons: bool = True, labels: Sequence[str] | None = None
+) -> RenderableType:
+    """A hint's moves, and how far its search got."""
+    why = [explain(position, candidate) for candidate in hint.moves] if reasons else None
+    if hint.exact:
+        reach = "Proved to the end of the game"
+    elif hint.round_solved:
+        reach = "Searched to the end of the round"
+    else:
+        reach = f"Depth {hint.depth}"
+    work = f"{hint.nodes:,} {'playouts' if hint.algorithm == 'mcts' else 'nodes'} in {hint.time_ms:,.0f} ms"
+    footer = Text(f"{reach}: {work}. Win chance and margin are Player {hint.seat}'s.", style="dim")
+    return Group(move_table(position, hint.moves, why, labels), Text(), footer)
 
 
 def move_table(

@@ -22,11 +22,11 @@ SEED = click.IntRange(0, MAX_SEED)
 def limit_options(command: Command) -> Command:
     """Adds --time-ms, --nodes and --depth. The command gets `limits`: a Limits, or None if none was given."""
 
-    @click.option("--time-ms", type=click.IntRange(0, MAX_TIME_MS), metavar="MS", help="Search for this long.")
-    @click.option("--nodes", type=click.IntRange(1, MAX_NODES), metavar="N", help="Search this many positions.")
-    @click.option("--depth", type=click.IntRange(1, MAX_DEPTH), metavar="D", help="Search this many moves ahead.")
+    @click.option("--time-ms", type=click.FloatRange(0, MAX_TIME_MS), metavar="MS", help="Search for this long.")
+    @click.option("--nodes", type=click.IntRange(0, MAX_NODES), metavar="N", help="Search this many positions.")
+    @click.option("--depth", type=click.IntRange(0, MAX_DEPTH), metavar="D", help="Search this many moves ahead.")
     @functools.wraps(command)
-    def with_limits(*args: Any, time_ms: int | None, nodes: int | None, depth: int | None, **others: Any) -> Any:
+    def with_limits(*args: Any, time_ms: float | None, nodes: int | None, depth: int | None, **others: Any) -> Any:
         given = (time_ms, nodes, depth) != (None, None, None)
         return command(*args, limits=Limits(time_ms=time_ms, nodes=nodes, depth=depth) if given else None, **others)
 

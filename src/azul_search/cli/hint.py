@@ -1,0 +1,141 @@
+"""`azul hint`: the best moves in a position."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import click
+
+from azul_core import AzulError, Move, Position
+from azul_search import Engine, Hint, Interrupted, Limits
+from azul_search.cli.options import SEED, engine_options, limit_options, load_positions
+from azul_search.limits import MAX_THREADS, MAX_TOP
+from azul_search.protocol import wire
+from azul_search.protocol.answer import failure
+from azul_search.protocol.ops import effect, hint_fields
+
+Search = Callable[..., Hint]
+
+
+@click.command()
+@click.argument("source", metavar="POSITION")
+@limit_options
+@click.option("--infinite", is_flag=True, help="Search until Ctrl-C.")
+@click.option("--top", type=click.IntRange(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
+@click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
+@click.option(
+    "--algorithm",
+    type=click.Choice(["auto", "alphabeta", "mcts"], case_sensitive=False),
+    default="auto",
+    help="auto picks the stronger for the position.",
+)
+@click.option("--threads", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Seeds the deals that the search imagines.")
+@engine_options
+@click.option("--reasons/--no-reasons", default=None, help="Say what each move does.  [default: on; off with --json]")
+@click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
+def command(
+    source: str,
+    limits: Limits | None,
+    infinite: bool,
+    top: int | None,
+    only: tuple[str, ...],
+    algorithm: str,
+    threads: int,
+    seed: int,
+    engine: Engine,
+    reasons: bool | None,
+    as_json: bool,
+) -> None:
+    """Find the best moves in a position.
+
+    POSITION is a file of one or more positions, - for stdin, or a one-line position.
+    With no limit the search takes a second. Ctrl-C gives the best moves so far.
+
+    \b
+    Examples:
+      azul hint position.json
+      azul hint position.json --only 3R4
+      azul hint BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0 --top 5 --time-ms 200
+      azul new | azul hint - --json --nodes 100000
+    """
+    if infinite and limits:
+        raise click.UsageError("Give --infinite or a limit, not both.")
+    search = partial(
+        engine.hint, limits=limits or Limits(infinite=infinite), algorithm=algorithm, threads=threads, seed=seed
+    )
+    if as_json:
+        succeeded = _print_replies(source, search, top, only, bool(reasons))
+    else:
+        succeeded = _draw_hints(source, search, top, only, reasons is not False)
+    if not succeeded:
+        raise click.exceptions.Exit(1)
+
+
+def _moves(texts: Sequence[str]) -> list[Move]:
+    return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
+
+
+def _until_interrupted(search: Search, position: Position, top: int, only: Sequence[Move]) -> tuple[Hint, bool]:
+    try:
+        return search(position, top=min(top, MAX_TOP), only=only or None), False
+    except Interrupted as interruption:
+        return interruption.hint, True
+
+
+def _print_replies(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
+    try:
+        positions, asked = load_positions(source), _moves(only)
+    except AzulError as error:
+        click.echo(wire.encode(failure(error)))
+        return False
+    succeeded = True
+    for position in positions:
+        try:
+            hint, interrupted = _until_interrupted(search, position, top or len(asked) or 1, asked)
+        except AzulError as error:
+            click.echo(wire.encode(failure(error)))
+            succeeded = False
+            continue
+        click.echo(wire.encode({"id": None, "ok": True, **hint_fields(position, hint, reasons)}))
+        if interrupted:
+            break
+    return succeeded
+
+
+def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
+    from azul_search.cli.drawing import console, draw_hint, draw_position
+
+    positions, asked = load_positions(source), _moves(only)
+    screen, succeeded = console(), True
+    for index, position in enumerate(positions):
+        if index:
+            screen.print()
+        screen.print(draw_position(position), "")
+        try:
+            hint, labels, interrupted = _compare(search, position, top, asked)
+        except AzulError as error:
+            click.ClickException(failure(error)["error"]["message"]).show()
+            succeeded = False
+            continue
+        screen.print(draw_hint(position, hint, reasons, labels))
+        if interrupted:
+            break
+    return succeeded
+
+
+def _compare(
+    search: Search, position: Position, top: int | None, asked: Sequence[Move]
+) -> tuple[Hint, list[str] | None, bool]:
+    """The best moves. Moves that were asked about are then searched beside them, so that their values compare."""
+    for move in asked:
+        position.play(move)  # an illegal one is refused before any time is spent
+    hint, interrupted = _until_interrupted(search, position, top or (1 if asked else 3), ())
+    if not asked or interrupted:
+        return hint, None, interrupted
+    theirs = {effect(position, move) for move in asked}
+    both = [*asked, *(found.move for found in hint.moves if effect(position, found.move) not in theirs)]
+    hint, interrupted = _until_interrupted(search, position, len(both), both)
+    labels = ["Yours" if effect(position, found.move) in theirs else "" for found in hint.moves]
+    labels[0] = "Yours, best" if labels[0] else "Best"
+    return hint, labels, interrupted

@@ -1,0 +1,33 @@
+"""`azul perft`: a test of move generation, and of its speed."""
+
+import json
+import time
+
+import click
+
+from azul_core import perft
+from azul_search.cli.options import load_positions
+
+
+@click.command()
+@click.argument("source", metavar="POSITION")
+@click.option("--depth", type=int, default=4, show_default=True, metavar="D", help="The length of a line, in moves.")
+@click.option("--json", "as_json", is_flag=True, help='Print {"leaves": ..., "seconds": ...}.')
+def command(source: str, depth: int, as_json: bool) -> None:
+    """Count the lines of play of one length, playing every move.
+
+    Identical factories count apart. A line whose round ends sooner counts 0.
+    POSITION is a file of one or more positions, - for stdin, or a one-line position.
+
+    \b
+    Example:
+      azul perft opening.json --depth 4
+    """
+    for position in load_positions(source):
+        started = time.perf_counter()
+        leaves = perft(position, depth)
+        seconds = time.perf_counter() - started
+        if as_json:
+            click.echo(json.dumps({"leaves": leaves, "seconds": seconds}))
+        else:
+            click.echo(f"{leaves:,} leaves in {seconds:.3f} s ({leaves / max(seconds, 1e-9):,.0f} a second)")

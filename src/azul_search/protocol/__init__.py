@@ -1,0 +1,1 @@
+"""The JSON protocol: `answer` replies to one request, and `session` to a stream of them."""

@@ -1,0 +1,103 @@
+"""The requests' fields. These types check what comes in, and they are the source of the schema."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from azul_search.engine import Algorithm
+from azul_search.limits import MAX_DEPTH, MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, MAX_TOP
+
+# The game's own values are checked by azul_core, which knows their many spellings.
+PositionValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyPosition"})]
+GameValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyGame"})]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+
+
+class Request(Struct, forbid_unknown_fields=True, kw_only=True, tag_field="op", tag=str.lower):
+    id: Any = None
+
+
+class Search(Request, kw_only=True):
+    time_ms: Annotated[float, Meta(ge=0, le=MAX_TIME_MS)] | None = None
+    nodes: Annotated[int, Meta(ge=0, le=MAX_NODES)] | None = None
+    depth: Annotated[int, Meta(ge=0, le=MAX_DEPTH)] | None = None
+    infinite: bool = False
+    threads: Annotated[int, Meta(ge=1, le=MAX_THREADS)] = 1
+    seed: Seed = 0
+    progress_ms: Annotated[float, Meta(ge=1, le=MAX_TIME_MS)] | None = None
+
+
+class Hint(Search, kw_only=True):
+    """The best moves in a position."""
+
+    position: PositionValue
+    moves: tuple[str, ...] = ()
+    top: Annotated[int, Meta(ge=1, le=MAX_TOP)] = 1
+    only: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
+    algorithm: Algorithm = "auto"
+    reasons: bool = False
+
+
+class Review(Search, kw_only=True):
+    """A verdict on each move of a game."""
+
+    game: GameValue
+
+
+class Evaluate(Request, kw_only=True):
+    """A position's value, with no search."""
+
+    position: PositionValue
+
+
+class Legal(Request, kw_only=True):
+    """Every legal move."""
+
+    position: PositionValue
+
+
+class Play(Request, kw_only=True):
+    """The position after some moves."""
+
+    position: PositionValue
+    moves: tuple[str, ...]
+
+
+class Deal(Request, kw_only=True):
+    """The position after a given deal, or a random one."""
+
+    position: PositionValue
+    factories: Annotated[Any, Meta(extra_json_schema={"type": "array", "items": {"type": "string"}})] = None
+    seed: Seed | None = None
+
+
+class New(Request, kw_only=True):
+    """A new game, dealt."""
+
+    players: int = 2
+    variant: str = "standard"
+    tiebreak: str = "rows"
+    factory_count: int | None = None
+    seed: Seed | None = None
+
+
+class Validate(Request, kw_only=True):
+    """A position in full and canonical form."""
+
+    position: PositionValue
+
+
+class Info(Request, kw_only=True):
+    """The engine's name, version and limits."""
+
+
+class Stop(Request, kw_only=True):
+    """Ends the earlier search whose id is `target`, or every earlier search."""
+
+    target: Any = None
+
+
+OPS: dict[str, type[Request]] = {
+    kind.__name__.lower(): kind for kind in (Hint, Evaluate, Legal, Play, Deal, New, Validate, Review, Info, Stop)
+}

@@ -1,0 +1,101 @@
+"""JSON text to values and back, within the protocol's limits."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from azul_core import AzulError
+
+MAX_REQUEST_BYTES = 1 << 20
+MAX_NESTING = 32
+READ_AHEAD_BYTES = 8 << 20
+
+_STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
+_UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
+_decode = msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
+
+
+class _Identified(msgspec.Struct):
+    id: msgspec.Raw
+
+
+def too_large() -> AzulError:
+    advice = "Send the elements of a long array one a line"
+    return AzulError("too_large", "", f"A request may take {MAX_REQUEST_BYTES >> 20} MiB at most. {advice}")
+
+
+def brackets(text: bytes) -> bytes:
+    """The brackets of JSON text that stand outside its strings, each as `[` or `]`."""
+    return re.sub(_STRING + rb'|[^][{}"]+', b"", text).translate(bytes.maketrans(b"{}", b"[]"))
+
+
+def decode(text: bytes) -> Any:
+    """The value of one request's text. A one-line position may stand there without quotes."""
+    if len(text) > MAX_REQUEST_BYTES:
+        raise too_large()
+    if text.count(b"{") + text.count(b"[") > MAX_NESTING:
+        _check_nesting(text)
+    try:
+        value = _decode(text)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return text.decode() if re.fullmatch(_UNQUOTED_POSITION, text) else _decode_doubtful(text)
+    if type(value) is dict and isinstance(value.get("id"), (float, list, dict)):
+        # A float would lose digits on its way back, so such an id is kept as text.
+        value["id"] = msgspec.Raw(msgspec.json.format(msgspec.json.decode(text, type=_Identified).id, indent=-1))
+    return value
+
+
+def elements(text: bytes) -> list[bytes]:
+    """The text of each element of an array."""
+    _check_nesting(text)
+    try:
+        return [bytes(element) for element in msgspec.json.decode(text, type=list[msgspec.Raw])]
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        import json
+
+        return [json.dumps(element).encode() for element in _decode_doubtful(text)]
+
+
+def encode(reply: object) -> bytes:
+    """One line of JSON without its newline. It is ASCII, so that no locale misreads it and no terminal obeys it."""
+    line = _encode(reply)
+    if line.isascii() and b"\x7f" not in line:
+        return line
+    return re.sub("[^\x00-\x7e]", _escape, line.decode()).encode()
+
+
+def _escape(found: re.Match[str]) -> str:
+    return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
+
+
+def _check_nesting(text: bytes) -> None:
+    depth = 0
+    for bracket in brackets(text):
+        depth += 1 if bracket == ord("[") else -1
+        if depth > MAX_NESTING:
+            raise AzulError("too_large", "", f"A request may be nested {MAX_NESTING} deep at most")
+
+
+def _decode_doubtful(text: bytes) -> Any:
+    """Python's own reader says where the text is broken. It also reads NaN, which then fails at its own field."""
+    import json
+
+    try:
+        value = json.loads(text.decode())
+        json.dumps(value, ensure_ascii=False).encode()
+        if isinstance(value, dict):
+            json.dumps(value.get("id"), allow_nan=False)
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start + 1} is not UTF-8. Save the text as UTF-8 or UTF-16"
+    except UnicodeEncodeError:
+        cause = "a string holds half of a surrogate pair"
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if b"\n" in text else ""
+        cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at {line}column {error.colno}"
+    except ValueError:
+        cause = "a number is out of range"
+    else:
+        return value
+    raise AzulError("bad_json", "", f"This is not valid JSON: {cause}")
