@@ -14,6 +14,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from azul_core import AzulError
+from azul_search.limits import check_number
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -41,8 +42,7 @@ def run_tasks(
     A task whose worker dies is run again, so `function` must be free of side effects. It and the tasks must pickle.
     `tasks` is read lazily and may be endless. Closing the generator ends the local workers.
     """
-    if not 1 <= jobs <= MAX_JOBS:
-        raise AzulError("bad_request", "/jobs", f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    check_number("jobs", jobs, 1, MAX_JOBS)
     if jobs == 1 and scheduler is None:
         yield from ((task, function(task)) for task in tasks)
         return

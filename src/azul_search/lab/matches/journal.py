@@ -1,0 +1,114 @@
+"""A match's folder: `match.jsonl`, from which it resumes, and a record of each game under `games/`."""
+
+import contextlib
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from azul_core import AzulError
+from azul_core.files import decode, write_atomically
+from azul_search.lab.matches.referee import Outcome, Terms, game_number
+
+FORMAT, VERSION = "azul-match", 1
+
+Line = TypeVar("Line")
+
+
+class _Label(msgspec.Struct):
+    format: str
+    version: int
+
+
+class _Header(_Label):
+    terms: Terms
+    networks: list[str]  # digests, since a file in training keeps its name
+
+
+class _Entry(msgspec.Struct):
+    set: int
+    games: list[Outcome]
+
+
+class Journal:
+    """`sets` holds the finished sets by number."""
+
+    def __init__(self, folder: Path, terms: Terms) -> None:
+        self._folder, self._terms, self._path = folder, terms, folder / "match.jsonl"
+        networks = [_digest(Path(side.network)) for side in (terms.a, terms.b) if side.network]
+        header = _Header(FORMAT, VERSION, terms, networks)
+        self.sets = self._read(header) if self._path.exists() else {}
+        (folder / "games").mkdir(exist_ok=True)
+        # Written afresh, which drops a torn last line before anything is appended to it.
+        write_atomically(
+            self._path, msgspec.json.Encoder().encode_lines([header, *map(_Entry, self.sets, self.sets.values())])
+        )
+
+    def add(self, number: int, outcomes: list[Outcome], records: Sequence[str]) -> None:
+        """The records go first: a set that the journal lists is whole."""
+        for seat, record in enumerate(records, 1):
+            name = f"{game_number(self._terms, number, seat):06}.json"
+            write_atomically(self._folder / "games" / name, f"{record}\n".encode())
+        with self._path.open("ab") as file:
+            file.write(msgspec.json.encode(_Entry(number, outcomes)) + b"\n")
+
+    def _read(self, header: _Header) -> dict[int, list[Outcome]]:
+        lines = decode(self._path.read_bytes()).split("\n")
+        filled = [(count, line) for count, line in enumerate(lines, 1) if line.strip()]
+        if not filled:
+            return {}
+        self._check(filled[0], header)
+        sets = {}
+        for count, line in filled[1:]:
+            try:
+                entry = self._decode(count, line, _Entry)
+            except AzulError:
+                if count == len(lines):  # it has no newline: the match was killed while writing it
+                    break
+                raise
+            if len(entry.games) != self._terms.players or not all(0 <= game.share <= 1 for game in entry.games):
+                raise self._error(f"is damaged at line {count}: expected {self._terms.players} shares from 0 to 1")
+            sets[entry.set] = entry.games
+        return sets
+
+    def _check(self, first: tuple[int, str], header: _Header) -> None:
+        label = self._decode(*first, _Label)
+        if (label.format, label.version) != (FORMAT, VERSION):
+            raise self._error(f"is {label.format!r} version {label.version}, not {FORMAT!r} version {VERSION}")
+        found = self._decode(*first, _Header)
+        for name in Terms.__struct_fields__:
+            if (was := getattr(found.terms, name)) != (now := getattr(header.terms, name)):
+                raise self._error(f"holds another match: its {name} is {was}, not {now}. Choose another folder.")
+        if found.networks != header.networks:
+            raise self._error("holds another match: a network file has changed since. Choose another folder.")
+
+    def _decode(self, count: int, line: str, kind: type[Line]) -> Line:
+        try:
+            return msgspec.json.decode(line, type=kind)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise self._error(f"is damaged at line {count}: {error}") from None
+
+    def _error(self, problem: str) -> AzulError:
+        return AzulError("bad_request", "/out", f"{self._path} {problem}")
+
+
+@contextlib.contextmanager
+def open_journal(folder: Path, terms: Terms) -> Iterator[Journal]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / ".lock").open("w") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise AzulError("bad_request", "/out", f"Another match is running in {folder}") from None
+        yield Journal(folder, terms)
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]

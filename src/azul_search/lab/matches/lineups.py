@@ -1,0 +1,68 @@
+"""Keeps a match's players alive in a worker between sets, since an engine can take long to start."""
+
+import contextlib
+import threading
+from collections.abc import Iterator
+
+from azul_search.lab.matches.players import Player, make_player
+from azul_search.lab.matches.referee import Terms
+from azul_search.lab.workers import on_exit
+
+IDLE_SECONDS = 60  # a cluster's worker outlives the match and is not told of its end
+
+
+class _Lineup:
+    def __init__(self, match_id: str, terms: Terms, timeout: float) -> None:
+        self.match_id = match_id
+        self.players = make_player(terms.a, timeout), make_player(terms.b, timeout)
+        self.expiry: threading.Timer | None = None  # None while lent
+
+
+_lock = threading.RLock()
+_lineups: list[_Lineup] = []
+
+
+@contextlib.contextmanager
+def borrow(match_id: str, terms: Terms, timeout: float) -> Iterator[tuple[Player, Player]]:
+    """Lends players A and B, for this thread alone."""
+    with _lock:
+        lineup = next((each for each in _lineups if each.match_id == match_id and each.expiry), None)
+        if lineup is None:
+            _lineups.append(lineup := _Lineup(match_id, terms, timeout))
+        elif lineup.expiry:
+            lineup.expiry.cancel()
+            lineup.expiry = None
+    try:
+        yield lineup.players
+    except BaseException:
+        _close(lineup)
+        raise
+    lineup.expiry = timer = threading.Timer(IDLE_SECONDS, _expire, (lineup,))
+    timer.daemon = True
+    timer.start()
+
+
+def dismiss(match_id: str | None = None) -> None:
+    """Ends this process's players of one match, or of all."""
+    for lineup in list(_lineups):
+        if match_id in (None, lineup.match_id):
+            _close(lineup)
+
+
+def _expire(lineup: _Lineup) -> None:
+    with _lock:
+        if lineup.expiry is threading.current_thread():
+            _close(lineup)
+
+
+def _close(lineup: _Lineup) -> None:
+    with _lock:
+        if lineup.expiry:
+            lineup.expiry.cancel()
+        for player in lineup.players:
+            player.close()
+        if lineup in _lineups:
+            _lineups.remove(lineup)
+
+
+on_exit(dismiss)

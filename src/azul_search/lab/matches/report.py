@@ -1,0 +1,101 @@
+"""Adds up the sets of a match."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from azul_search.lab.matches.rating import LLR_BOUND, Sample, elo_of, expected_score
+from azul_search.lab.matches.referee import Fault, Outcome, Terms
+
+
+class SprtReport(msgspec.Struct, frozen=True):
+    elo0: float
+    elo1: float
+    llr: float
+    bound: float
+    verdict: str  # "pass", "fail" or "open"
+
+
+class MatchReport(msgspec.Struct, frozen=True):
+    """A match so far, seen from A. Intervals are at 95%. An Elo of None has no bound."""
+
+    a: str
+    b: str
+    players: int
+    variant: str
+    seed: int
+    games: int
+    wins: int
+    shared: int
+    losses: int
+    score: float
+    score_interval: tuple[float, float]
+    elo: float | None
+    elo_interval: tuple[float | None, float | None]
+    lead: float | None
+    ms_a_move: tuple[float | None, float | None]
+    cut: int
+    faults: tuple[Fault, ...]
+    sprt: SprtReport | None
+
+
+class Standings:
+    def __init__(self, terms: Terms, sprt: tuple[float, float] | None) -> None:
+        self._terms, self._sprt = terms, sprt
+        self._sample = Sample()
+        self._wins = self._losses = self._cut = self._lead = 0
+        self._timed, self._seconds = [0, 0], [0.0, 0.0]
+        self._faults: list[Fault] = []
+
+    def add(self, outcomes: Sequence[Outcome]) -> None:
+        self._sample.add(sum(outcome.share for outcome in outcomes) / len(outcomes))
+        for outcome in outcomes:
+            self._wins += outcome.share == 1
+            self._losses += outcome.share == 0
+            self._cut += outcome.cut
+            self._lead += outcome.lead or 0
+            if outcome.fault:
+                self._faults.append(outcome.fault)
+            for side in range(2):
+                self._timed[side] += outcome.timed[side]
+                self._seconds[side] += outcome.seconds[side]
+
+    def report(self) -> MatchReport:
+        terms, score, (low, high) = self._terms, self._sample.mean, self._sample.interval()
+        games = self._sample.count * terms.players
+        return MatchReport(
+            a=str(terms.a),
+            b=str(terms.b),
+            players=terms.players,
+            variant=terms.variant,
+            seed=terms.seed,
+            games=games,
+            wins=self._wins,
+            shared=games - self._wins - self._losses,
+            losses=self._losses,
+            score=round(score, 4),
+            score_interval=(round(low, 4), round(high, 4)),
+            elo=self._elo(score),
+            elo_interval=(self._elo(low), self._elo(high)),
+            lead=_average(self._lead, games - len(self._faults)),
+            ms_a_move=(self._ms_a_move(0), self._ms_a_move(1)),
+            cut=self._cut,
+            faults=tuple(self._faults),
+            sprt=self._test(*self._sprt) if self._sprt else None,
+        )
+
+    def _elo(self, score: float) -> float | None:
+        elo = elo_of(score, self._terms.players)
+        return None if elo is None else round(elo, 1) + 0.0  # never -0.0
+
+    def _ms_a_move(self, side: int) -> float | None:
+        return _average(1000 * self._seconds[side], self._timed[side])
+
+    def _test(self, elo0: float, elo1: float) -> SprtReport:
+        llr = self._sample.llr(*(expected_score(elo, self._terms.players) for elo in (elo0, elo1)))
+        verdict = "pass" if llr >= LLR_BOUND else "fail" if llr <= -LLR_BOUND else "open"
+        return SprtReport(elo0, elo1, round(llr, 3), round(LLR_BOUND, 3), verdict)
+
+
+def _average(total: float, count: int) -> float | None:
+    return round(total / count, 2) if count else None

@@ -1,0 +1,121 @@
+"""Runs a match: hands out its sets, counts them in order, and stops when the test has an answer."""
+
+import contextlib
+import functools
+import math
+import os
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from azul_core import AzulError
+from azul_search.lab.matches import lineups
+from azul_search.lab.matches.journal import open_journal
+from azul_search.lab.matches.players import make_player
+from azul_search.lab.matches.referee import Outcome, Table, Terms
+from azul_search.lab.matches.report import MatchReport, Standings
+from azul_search.lab.matches.sides import parse_side
+from azul_search.lab.workers import run_tasks
+from azul_search.limits import MAX_SEED, Limits, check_number
+
+DEFAULT_GAMES = 100
+DEFAULT_SPRT_GAMES = 100_000
+DEFAULT_TIMEOUT = 30.0
+MAX_GAMES = 100_000_000
+MAX_TIMEOUT = 86_400
+MAX_ELO = 2000
+
+
+def match(
+    a: str,
+    b: str,
+    limits: Limits | None = None,
+    *,
+    games: int | None = None,
+    players: int = 2,
+    variant: str = "standard",
+    seed: int = 0,
+    sprt: tuple[float, float] | None = None,
+    out: str | os.PathLike[str] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[MatchReport], None] | None = None,
+) -> MatchReport:
+    """Plays side `a` against side `b`, each written as for `azul match`. `limits` serves a side that names none.
+
+    `sprt=(elo0, elo1)` stops as soon as A's lead is shown to be nearer one than the other. `out` is a folder for the
+    records, from which the same call resumes. `progress` gets the report after each set.
+    """
+    check_number("seed", seed, 0, MAX_SEED)
+    check_number("timeout", timeout, 0.001, MAX_TIMEOUT, whole=False)
+    _check_sprt(sprt)
+    if limits and limits.infinite:
+        raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")
+    with _blaming("a"):
+        side_a = parse_side(a, limits)
+    with _blaming("b"):
+        side_b = parse_side(b, limits)
+    terms = Terms(side_a, side_b, players, variant, seed)
+    start = terms.start(1)
+    sets = planned_games(games, players, sprt) // players
+    for name, side in ("a", side_a), ("b", side_b):
+        with _blaming(name):
+            make_player(side, timeout).check(start)
+
+    with contextlib.ExitStack() as stack:
+        journal = None if out is None else stack.enter_context(open_journal(Path(out), terms))
+        finished = journal.sets if journal else {}
+        known = frozenset(finished)
+        match_id = uuid.uuid4().hex
+        stack.callback(lineups.dismiss, match_id)
+        play = functools.partial(_play, match_id, terms, timeout, journal is not None)
+        missing = (number for number in range(1, sets + 1) if number not in known)
+        arrivals = stack.enter_context(contextlib.closing(run_tasks(play, missing, jobs=jobs, scheduler=scheduler)))
+        standings = Standings(terms, sprt)
+        # Sets count in order, not as they finish: quick games would else sway the test, and jobs change its answer.
+        for number in range(1, sets + 1):
+            while number not in finished:
+                arrived, (outcomes, records) = next(arrivals)
+                finished[arrived] = outcomes
+                if journal:
+                    journal.add(arrived, outcomes, records)
+            standings.add(finished.pop(number))
+            report = standings.report()
+            if progress:
+                progress(report)
+            if report.sprt and report.sprt.verdict != "open":
+                break
+    return report
+
+
+def planned_games(games: int | None, players: int, sprt: tuple[float, float] | None) -> int:
+    """The most games that a match will play: whole sets."""
+    if games is None:
+        games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
+    check_number("games", games, 1, MAX_GAMES)
+    return math.ceil(games / players) * players
+
+
+def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, number: int) -> tuple[list[Outcome], list[str]]:
+    with lineups.borrow(match_id, terms, timeout) as players:
+        tables = [Table(terms, number, seat, players) for seat in range(1, terms.players + 1)]
+        outcomes = [table.play() for table in tables]
+    return outcomes, [table.record().to_json() for table in tables if recorded]
+
+
+@contextlib.contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except AzulError as error:
+        raise AzulError(error.code, f"/{name}{error.field}", f"Side {name.upper()}: {error.message}") from None
+
+
+def _check_sprt(sprt: tuple[float, float] | None) -> None:
+    if sprt is None:
+        return
+    for elo in sprt:
+        check_number("sprt", elo, -MAX_ELO, MAX_ELO, whole=False)
+    if len(sprt) != 2 or sprt[0] >= sprt[1]:
+        raise AzulError("bad_request", "/sprt", f"sprt must be a lower and a higher Elo, such as 0 and 10, not {sprt}")

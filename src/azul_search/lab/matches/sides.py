@@ -1,0 +1,99 @@
+"""One side of a match, as people type it: `nodes=2000,network=FILE`, `greedy`, `time_ms=50,command=PROGRAM`."""
+
+import difflib
+import re
+from typing import Any
+
+import msgspec
+
+from azul_core import AzulError
+from azul_search.limits import Limits
+
+DEFAULT_LIMITS = Limits(time_ms=100)
+
+_LIMITS = ("time_ms", "nodes", "depth")
+_SEARCH = (*_LIMITS, "algorithm", "threads")
+_ENGINE = ("evaluation", "network", "hash")
+_NUMBERS = (*_LIMITS, "threads", "hash")
+_KINDS = {"command": _SEARCH, "level": _ENGINE, "greedy": _ENGINE}  # each special player, and what it can be told
+_SETTINGS = (*_SEARCH, *_ENGINE, *_KINDS)
+_FIRST_SETTING = re.compile(r"\s*(greedy\s*(,|$)|[\w-]+\s*=)", re.IGNORECASE)
+_COMMAND = re.compile(r"(?:^|,)\s*command\s*=", re.IGNORECASE)
+
+
+class Side(msgspec.Struct, frozen=True, omit_defaults=True):
+    time_ms: int | float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    algorithm: str | None = None
+    threads: int | None = None
+    evaluation: str | None = None
+    network: str | None = None
+    hash: int | None = None
+    level: str | None = None
+    greedy: bool = False
+    command: str | None = None
+
+    def given(self, *names: str) -> dict[str, Any]:
+        """Those of the named settings that were set; with no names, all that were."""
+        return {name: value for name, value in msgspec.to_builtins(self).items() if not names or name in names}
+
+    @property
+    def limits(self) -> dict[str, Any]:
+        return self.given(*_LIMITS)
+
+    @property
+    def search(self) -> dict[str, Any]:
+        return self.given(*_SEARCH)
+
+    def __str__(self) -> str:
+        return ",".join(name if value is True else f"{name}={value}" for name, value in self.given().items())
+
+
+def parse_side(text: str, limits: Limits | None = None) -> Side:
+    """Text that starts with no setting is a command. A side that searches and names no limit gets `limits`."""
+    if _FIRST_SETTING.match(text):
+        listed, *command = _COMMAND.split(text, maxsplit=1)
+    else:
+        listed, command = "", [text]
+    settings: dict[str, Any] = {}
+    for item in [*filter(str.strip, listed.split(",")), *(f"command={words}" for words in command)]:
+        name, value = _parse_setting(item)
+        if name in settings:
+            raise _bad(name, f"{name} is given twice")
+        settings[name] = value
+    for kind in (kind for kind in _KINDS if kind in settings):
+        for name in (name for name in settings if name not in (kind, *_KINDS[kind])):
+            raise _bad(name, f"{name} has no meaning beside {kind}, which takes {', '.join(_KINDS[kind])}")
+    if not settings.keys() & {*_LIMITS, "level", "greedy"}:
+        limits = DEFAULT_LIMITS if limits in (None, Limits()) else limits
+        settings |= {name: getattr(limits, name) for name in _LIMITS}
+    side = Side(**settings)
+    Limits(**side.limits)  # checks their range
+    return side
+
+
+def _parse_setting(item: str) -> tuple[str, float | str]:
+    name, _, value = (part.strip() for part in item.partition("="))
+    name = name.lower().replace("-", "_")
+    if name not in _SETTINGS:
+        near = difflib.get_close_matches(name, _SETTINGS, n=1)
+        advice = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(_SETTINGS)}."
+        raise AzulError("bad_request", "", f"There is no setting {name[:40]!r}. {advice}")
+    if name == "greedy":
+        if value:
+            raise _bad(name, "greedy takes no value")
+        return name, True
+    if not value:
+        raise _bad(name, f"{name} needs a value")
+    if name not in _NUMBERS:
+        return name, value if name in ("network", "command") else value.lower()
+    if name == "time_ms" and re.fullmatch(r"[0-9]*\.[0-9]+", value):
+        return name, float(value)
+    if not re.fullmatch(r"[0-9]{1,19}(_[0-9]{3}){0,6}", value):
+        raise _bad(name, f"{name} must be a whole number, not {value[:40]!r}")
+    return name, int(value)
+
+
+def _bad(name: str, message: str) -> AzulError:
+    return AzulError("bad_request", f"/{name}", message)
