@@ -1,0 +1,248 @@
+"""The search tree as Python sees it: plant it, grow it from any number of threads, read it."""
+cimport cython
+from libc.math cimport rint
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free, malloc
+
+from azul_core.bits cimport load_shared, mix, store_shared
+from azul_core.deal cimport seeded_dice
+from azul_core.move cimport Move, move_for
+from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, move_code, play, source_of
+from azul_core.position cimport Position
+from azul_core.state cimport State
+from azul_core.table cimport CENTER
+
+from azul_search.clock cimport Clock
+from azul_search.evaluation.judge cimport Evaluator
+from azul_search.mcts.backup cimport proof_of, span_of
+from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, playout
+from azul_search.mcts.expand cimport Worker, list_moves, rate_moves
+from azul_search.mcts.latch cimport give_way, lock, unlock
+from azul_search.mcts.nodes cimport (
+    FIRST_BLOCK,
+    NOWHERE,
+    ROUND_SOLVED,
+    SETTLED,
+    Arena,
+    Block,
+    Edge,
+    Span,
+    Tuning,
+    best_edge,
+)
+from azul_search.mcts.recycle cimport recycle
+from azul_search.mcts.select cimport rank_moves
+
+from azul_search.results import Candidate
+
+cdef enum:
+    CACHE_LINE = 64
+    GAMES_A_GLANCE = 16  # at the clock; a random game takes about a microsecond
+
+
+cdef bint ask_function(void* context, const State* state, Edge* edges, int count) noexcept with gil:
+    cdef Tree tree = <Tree>context
+    cdef Position child
+    cdef list asked = [i for i in range(count) if edges[i].proof != SETTLED], children = []
+    cdef int at, seat
+    if not asked:
+        return True
+    try:
+        for at in asked:
+            child = Position.__new__(Position)
+            child.state = state[0]
+            play(&child.state, edges[at].move)
+            children.append(child)
+        for at, (wins, margins) in zip(asked, tree.function(children)):
+            for seat in range(state.players):
+                edges[at].value.win[seat] = wins[seat]
+                edges[at].value.margin[seat] = margins[seat]
+    except BaseException as error:
+        tree.clock.fail(error)
+        return False
+    return True
+
+
+cdef int moves_among(const State* state, list only, MoveCode* moves) except -1:
+    # Of the moves that differ only by identical factories, the first is kept.
+    cdef dict kept = {}
+    cdef Move move
+    cdef int source, count = 0
+    for move in only:
+        source = source_of(move.code)
+        heap = state.table.heaps[source] if source < CENTER else -source
+        kept.setdefault((heap, move.code - move_code(source, 0, 0)), move)
+    for move in kept.values():
+        moves[count] = move.code
+        count += 1
+    return count
+
+
+@cython.final
+cdef class Tree:
+    """Holds one search at a time, in a fixed amount of memory."""
+
+    cdef void* memory
+    cdef Tuning tuning
+    cdef object function
+    cdef Clock clock
+    cdef Arena arena
+    cdef int growers  # threads inside grow(); guarded by the arena's latch
+    cdef uint64_t least_visits  # that saved a subtree from the last recycling
+    cdef Root root
+    cdef readonly int recyclings
+
+    def __cinit__(self, size_t size, dict tuning not None, function):
+        self.tuning = tuning
+        self.function = function
+        self.memory = malloc(size + CACHE_LINE)
+        if not self.memory:
+            raise MemoryError(f"There is no room for a tree of {size >> 20} MB")
+        self.arena.blocks = <Block*>(<size_t>self.memory + CACHE_LINE & ~<size_t>(CACHE_LINE - 1))
+        self.arena.capacity = size // sizeof(Block)
+
+    def __dealloc__(self):
+        free(self.memory)
+
+    cdef void equip(self, Worker* worker, Evaluator evaluator) noexcept:
+        worker.arena = &self.arena
+        worker.tuning = &self.tuning
+        worker.judge = &evaluator.judge
+        worker.context = <void*>self
+        worker.ask = NULL
+        if self.function is not None:
+            worker.ask = ask_function
+
+    def plant(
+        self,
+        Position position not None,
+        list only,
+        int top,
+        uint64_t budget,
+        uint64_t seed,
+        Evaluator evaluator not None,
+        Clock clock not None,
+    ):
+        """Starts afresh with the first playout, which values every move. Returns whether more are called for."""
+        cdef Worker worker
+        cdef Root* root = &self.root
+        self.clock = clock
+        self.arena.untouched = FIRST_BLOCK
+        self.arena.spare = NOWHERE
+        self.arena.used = self.arena.full = self.recyclings = 0
+        self.least_visits = 2
+        self.equip(&worker, evaluator)
+        root.state = position.state
+        root.seed = mix(seed)
+        root.top = top
+        root.budget = budget
+        if only is None:
+            worker.count = distinct_moves(&root.state, worker.moves)
+        else:
+            worker.count = moves_among(&root.state, only, worker.moves)
+        if not rate_moves(&worker, &root.state):
+            raise clock.error
+        root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, 0, worker.count)]
+        root.proof = proof_of(&self.arena, root.node)
+        root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
+        if not root.playouts:
+            worker.dice = seeded_dice(seed)
+            playout(&worker, root)
+        return root.proof != SETTLED and root.playouts < budget
+
+    def grow(self, Evaluator evaluator not None, int thread):
+        """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over."""
+        cdef Worker worker
+        cdef Outcome outcome = BLOCKED
+        cdef Clock clock = self.clock
+        cdef bint full, leader = thread == 0
+        cdef int _playout, burst = GAMES_A_GLANCE if self.tuning.random_games else 1
+        self.equip(&worker, evaluator)
+        worker.dice = seeded_dice(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
+        with nogil:
+            lock(&self.arena.latch)
+            full = load_shared(&self.arena.full)
+            self.growers += 1
+            unlock(&self.arena.latch)
+            while not full and outcome != FINISHED and not clock.expired(leader):
+                for _playout in range(burst):
+                    outcome = playout(&worker, &self.root)
+                if outcome == BLOCKED:
+                    give_way()
+                full = load_shared(&self.arena.full)
+            lock(&self.arena.latch)
+            self.growers -= 1
+            unlock(&self.arena.latch)
+        return full and not clock.expired(leader)
+
+    def make_room(self):
+        """For the first thread, once grow() has paused: waits for the others to pause too, and recycles."""
+        cdef Clock clock = self.clock
+        cdef bint alone = False, done = False
+        self.recyclings += 1
+        with nogil:
+            while not alone and not clock.expired(True):
+                lock(&self.arena.latch)
+                alone = not self.growers
+                unlock(&self.arena.latch)
+                give_way()
+            done = alone and recycle(&self.arena, self.root.node, &self.least_visits, clock)
+            lock(&self.arena.latch)
+            store_shared(&self.arena.full, not done)
+            unlock(&self.arena.latch)
+
+    def read(self):
+        """The best moves so far, whether they are exact, whether the round is solved, and the number of playouts."""
+        cdef Edge* ranked[MAX_MOVES]
+        cdef Edge best[MAX_MOVES]
+        cdef Root* root = &self.root
+        cdef int i, count
+        # Making a Python object can run any code, so none is made under a latch.
+        lock(&root.node.latch)
+        count = rank_moves(&self.arena, root.node, root.state.turn, root.top, &self.tuning, ranked)
+        for i in range(count):
+            best[i] = ranked[i][0]
+        playouts, proof = root.playouts, root.proof
+        cdef bint exact = proof == SETTLED and self.is_exact(ranked, count)
+        unlock(&root.node.latch)
+        if not self.tuning.random_games:
+            best[0].visits += 1  # the first playout, which valued every move
+        return tuple([self.candidate(&best[i]) for i in range(count)]), exact, proof >= ROUND_SOLVED, playouts
+
+    cdef bint is_exact(self, Edge** ranked, int count) noexcept:
+        # No tie may change a listed move's result, or lift another move above it.
+        cdef int i, seat = self.root.state.turn, last = 0
+        cdef Span span
+        for i in range(self.root.node.listed):
+            span = span_of(&self.arena, ranked[i])
+            if i < count:
+                last = span.low[seat]
+            if span.high[seat] > last:
+                return False
+        return True
+
+    cdef object candidate(self, const Edge* edge):
+        cdef int seat = self.root.state.turn
+        cdef list wins = [chance(edge, other) for other in range(self.root.state.players)]
+        return Candidate(
+            move_for(edge.move), wins[seat], edge.value.margin[seat], tuple(wins), self.line(edge[0]), edge.visits
+        )
+
+    cdef tuple line(self, Edge edge):
+        cdef State state = self.root.state
+        cdef Block* node
+        cdef list moves = [move_for(edge.move)]
+        while edge.child >= FIRST_BLOCK and not edge.ends_round and len(moves) < MAX_STEPS:
+            play(&state, edge.move)
+            node = &self.arena.blocks[edge.child]
+            lock(&node.latch)
+            edge = best_edge(&self.arena, node, state.turn, &self.tuning)[0]
+            unlock(&node.latch)
+            moves.append(move_for(edge.move))
+        return tuple(moves)
+
+
+cdef double chance(const Edge* edge, int seat) noexcept:
+    cdef double win = edge.value.win[seat]
+    # A final share is a whole number of twelfths, which single precision cannot always hold.
+    return rint(12 * win) / 12 if edge.proof == SETTLED else min(max(win, 0), 1)
