@@ -21,7 +21,7 @@ _BYTE_ORDER_MARKS = (
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
@@ -33,7 +33,7 @@ def _encoding(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark, and with \\n between its lines."""
-    encoding = _encoding(data)
+    encoding = encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:

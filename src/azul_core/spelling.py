@@ -19,7 +19,7 @@ _COLOUR_WORDS = {
     "orange": "Y",
 }
 _OTHER_SPELLINGS = {"grey": "gray", "centre": "center"}
-_EMPTY_MARKS = (".", "-", "_", "·", "–")
+_EMPTY_MARKS = (".", "-", "_", "\N{MIDDLE DOT}", "\N{EN DASH}")
 _COLOUR_HELP = "The colours are B (blue), Y (yellow), R (red), K (black) and W (white)"
 _MOVE = (
     r"(?P<line>[1-5])\s*@\s*(?P<column>[1-5])"
@@ -60,7 +60,7 @@ def fields(
         raise _error(code, field, f"{what} must be an object, not {shown(value)}")
     found: dict[str, Any] = {}
     for key, item in value.items():
-        name = _OTHER_SPELLINGS.get(key, key)
+        name = _OTHER_SPELLINGS.get(key) or key
         if name not in known:
             raise _error(code, _pointer(field, key), f"{what} has no field {shown(key)}. {nearest(key, known)}")
         if name in found:

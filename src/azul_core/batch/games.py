@@ -1,0 +1,233 @@
+"""The batch: it checks each array once, and hands it to a compiled loop."""
+
+import operator
+import threading
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from azul_core import spelling
+from azul_core.batch.actions import Actions
+from azul_core.batch.layout import observation_fields
+from azul_core.errors import AzulError, located
+from azul_core.paths import load
+from azul_core.position import Position
+from azul_core.values import ROUND_LIMIT
+
+if TYPE_CHECKING:
+    from azul_core.batch import _batch
+else:
+    _batch = load("azul_core.batch._batch")
+
+MAX_SIZE = 10_000_000  # 216 bytes a game, so about 2 GB
+MAX_ROUND_LIMIT = 1_000
+
+
+class Phase(IntEnum):
+    """The values of Batch.phases()."""
+
+    DRAFT = 0
+    TILING = 1
+    DEAL = 2
+    OVER = 3
+
+
+class Results(NamedTuple):
+    """By game: whether it is done, and whether by the round limit; by game and seat: scores and shares of the win."""
+
+    done: NDArray[np.bool_]
+    cut: NDArray[np.bool_]
+    scores: NDArray[np.int16]
+    wins: NDArray[np.float32]
+
+
+def _rules(position: Position) -> dict[str, Any]:
+    return {
+        "players": position.player_count,
+        "variant": position.variant,
+        "tiebreak": position.tiebreak,
+        "factory_count": len(position.factories),
+    }
+
+
+def _described(value: object) -> str:
+    return f"{value.dtype} of shape {value.shape}" if isinstance(value, np.ndarray) else spelling.shown(value)
+
+
+def _output(out: NDArray[Any] | None, shape: tuple[int, int], dtype: type) -> NDArray[Any]:
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray) or out.shape != shape or out.dtype != dtype:
+        message = f"'out' must be an array of {np.dtype(dtype)} of shape {shape}, not {_described(out)}"
+        raise AzulError("bad_request", "/out", message)
+    if not out.flags.carray:
+        raise AzulError("bad_request", "/out", "'out' must be writable, aligned and C-contiguous")
+    return out
+
+
+class Batch:
+    """`size` games under the same rules, all dealt. Each has dice of its own, drawn from `seed` and its index."""
+
+    def __init__(
+        self,
+        size: int,
+        players: int = 2,
+        *,
+        variant: str = "standard",
+        tiebreak: str = "rows",
+        factory_count: int | None = None,
+        center: str = "last",
+        round_limit: int = ROUND_LIMIT,
+        seed: int | None = None,
+    ) -> None:
+        self._size = spelling.number(size, 1, MAX_SIZE, "/size", "The size", "bad_request")
+        limit = spelling.number(round_limit, 1, MAX_ROUND_LIMIT, "/round_limit", "The round limit", "bad_request")
+        like = Position.new(players, variant=variant, tiebreak=tiebreak, factory_count=factory_count, seed=0)
+        self._actions = Actions(players, variant=variant, factory_count=factory_count, center=center)
+        self._options = {**_rules(like), "center": self._actions._center, "round_limit": limit}
+        self._players = like.player_count
+        self._fields = observation_fields(self._players, len(like.factories), self._actions._center)
+        self._width = max(columns.stop for columns in self._fields.values())
+        codes = [move._code for move in self._actions._moves]
+        self._games = _batch.Games(self._size, like, codes, limit, spelling.seed(seed))
+        self._lock = threading.Lock()  # the loops run without the GIL
+        self._games.deal()
+
+    @classmethod
+    def from_positions(
+        cls,
+        positions: Iterable[Position],
+        *,
+        center: str = "last",
+        round_limit: int = ROUND_LIMIT,
+        seed: int | None = None,
+    ) -> Self:
+        """A game from each position. They must agree on the players, the wall, the tiebreak and the factories."""
+        given = list(positions)
+        if not given:
+            raise AzulError("bad_request", "/positions", "A batch needs at least one position")
+        for index, position in enumerate(given):
+            if not isinstance(position, Position):
+                message = f"Item {index} must be a Position, not {spelling.shown(position)}"
+                raise AzulError("bad_request", f"/positions/{index}", message)
+            if _rules(position) != _rules(given[0]):
+                message = f"Item {index} has the rules {_rules(position)}, but item 0 has {_rules(given[0])}"
+                raise AzulError("bad_request", f"/positions/{index}", message)
+        batch = cls(len(given), **_rules(given[0]), center=center, round_limit=round_limit, seed=seed)
+        for index, position in enumerate(given):
+            batch._games.set_position(index, position)
+        return batch
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: int) -> Position:
+        """One game's position."""
+        if not -self._size <= operator.index(index) < self._size:
+            raise IndexError(f"The batch has {self._size:,} games, so there is no index {index}")
+        with self._lock:
+            return self._games.position(operator.index(index) % self._size)
+
+    @property
+    def actions(self) -> Actions:
+        """The numbering that the masks and step() use."""
+        return self._actions
+
+    @property
+    def observation_fields(self) -> dict[str, slice]:
+        """The columns of each part of an observation. `board0` is the player to move's, `board1` the next one's."""
+        return dict(self._fields)
+
+    def _by_game(self, value: ArrayLike, kinds: str, dtype: type, name: str, wanted: str) -> NDArray[Any]:
+        try:
+            array = np.asarray(value)
+        except ValueError:  # a ragged list
+            array = np.empty(0, object)
+        if array.shape != (self._size,) or array.dtype.kind not in kinds:
+            message = f"'{name}' must be {wanted} of shape ({self._size},), one for each game, not {_described(array)}"
+            raise AzulError("bad_request", f"/{name}", message)
+        return np.require(array, dtype, ("C", "A"))
+
+    def legal_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """By game and action, whether it is legal. A game that waits for a deal or is done has none."""
+        out = _output(out, (self._size, len(self._actions)), np.bool_)
+        with self._lock:
+            self._games.legal_masks(out)
+        return out
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """A uniformly random legal action for each game, or -1 if it has none."""
+        out = np.empty(self._size, np.int64)
+        with self._lock:
+            self._games.random_actions(out)
+        return out
+
+    def step(self, actions: ArrayLike) -> None:
+        """Plays an action in each game that has a move. If one is illegal, no game changes. Nothing is dealt."""
+        checked = self._by_game(actions, "iu", np.int64, "actions", "whole numbers")
+        with self._lock:
+            index = self._games.step(checked)
+            if index is None:
+                return
+            position, action = self._games.position(index), int(checked[index])
+        try:
+            position.play(self._actions.move(action))
+        except AzulError as error:
+            raise located(error.under(f"/actions/{index}"), f"Action {action} at index {index}") from None
+        raise AzulError("bad_request", "/actions", "The actions were changed while they were being read")
+
+    def deal(self) -> int:
+        """Deals in each game that waits for it, and returns how many did."""
+        with self._lock:
+            return self._games.deal()
+
+    def reset(self, where: ArrayLike | None = None) -> None:
+        """Starts a new game, dealt, wherever `where` is true, or everywhere."""
+        chosen = np.ones(self._size, np.bool_) if where is None else where
+        checked = self._by_game(chosen, "b", np.bool_, "where", "booleans")
+        with self._lock:
+            self._games.reset(checked)
+
+    def observations(self, out: NDArray[np.int16] | None = None) -> NDArray[np.int16]:
+        """A row for each game: the whole position, with the boards in turn order from the player to move."""
+        out = _output(out, (self._size, self._width), np.int16)
+        with self._lock:
+            self._games.observations(out)
+        return out
+
+    def phases(self) -> NDArray[np.uint8]:
+        """Each game's Phase. A game that was cut at the round limit is OVER."""
+        out = np.empty(self._size, np.uint8)
+        with self._lock:
+            self._games.phases(out)
+        return out
+
+    def to_move(self) -> NDArray[np.uint8]:
+        """Each game's seat to move, from 1."""
+        out = np.empty(self._size, np.uint8)
+        with self._lock:
+            self._games.to_move(out)
+        return out
+
+    def results(self) -> Results:
+        """The scores so far and, for the games that are done, the final scores and who won."""
+        by_seat = (self._size, self._players)
+        done, cut = np.empty(self._size, np.bool_), np.empty(self._size, np.bool_)
+        scores, wins = np.empty(by_seat, np.int16), np.empty(by_seat, np.float32)
+        with self._lock:
+            self._games.results(done, cut, scores, wins)
+        return Results(done, cut, scores, wins)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._lock:
+            return self._options, [(self._games.position(n), self._games.dice(n)) for n in range(self._size)]
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        options, games = state
+        Batch.__init__(self, len(games), **options, seed=0)
+        for index, (position, dice) in enumerate(games):
+            self._games.set_position(index, position)
+            self._games.set_dice(index, *dice)
