@@ -1,0 +1,135 @@
+"""What MCTS claims to have proved, against a slow and plain max^n."""
+
+import random
+
+import pytest
+
+from azul_core import ROUND_LIMIT, Position
+from azul_search import Engine, Limits
+
+HANDMADE = Engine(evaluation="handmade")
+PLAYOUT = Engine(evaluation="playout")
+PLENTY = Limits(nodes=1_000_000)
+WALL = "BYRKW"
+
+
+def outcome(position):
+    """(win, margin) by seat."""
+    scores, winners = position.result.scores, position.result.winners
+    return tuple(
+        ((seat + 1 in winners) / len(winners), score - max(scores[:seat] + scores[seat + 1 :]))
+        for seat, score in enumerate(scores)
+    )
+
+
+def best_play(position):
+    """Every outcome that best play can reach, and whether a tie between best moves made a difference anywhere."""
+    if position.phase == "over":
+        return {outcome(position)}, False
+    seat = position.to_move - 1
+    children = [best_play(position.play(move)) for move in position.legal_moves()]
+    assured = max(min(result[seat] for result in results) for results, _ in children)
+    reached = {result for results, _ in children for result in results if result[seat] >= assured}
+    return reached, len(reached) > 1 or any(tied for _, tied in children)
+
+
+def last_round(seed, players, variant="standard"):
+    """A few takes from the end: seat 1's full top line will complete its row, whatever is played."""
+    dice = random.Random(seed)
+    boards = [{"score": dice.randrange(10, 15), "lines": [""] * 5, "wall": ["....."] * 5} for _ in range(players)]
+    boards[0].update(score=6, lines=["W", "", "", "", ""], wall=["BYRK.", *["....."] * 4])
+    for board in boards:
+        for line in (2, 3, 4):
+            board["lines"][line] = dice.choice(WALL) * dice.randrange(1, line + 1)
+    tiles = dice.sample(WALL, 3)
+    factory = tiles[0] * 4 if variant == "gray" else tiles[0] * 2 + tiles[1] * 2
+    center = tiles[2] * dice.randrange(1, 4) + tiles[1]
+    fields = {"variant": variant, "factories": [factory], "center": center, "to_move": dice.randrange(players) + 1}
+    if variant == "gray":
+        fields["center"] = center[:-1]
+    return Position.from_dict({**fields, "players": boards})
+
+
+@pytest.mark.parametrize("variant", ["standard", "gray"])
+@pytest.mark.parametrize("players", [2, 3, 4])
+@pytest.mark.parametrize("engine", [HANDMADE, PLAYOUT], ids=["handmade", "playout"])
+def test_a_solved_position_has_the_values_of_max_n(engine, players, variant):
+    for seed in range(4):
+        position = last_round(seed, players, variant)
+        seat = position.to_move - 1
+        hint = engine.hint(position, PLENTY, top=256, algorithm="mcts", threads=1 + seed % 2)
+        truths = [best_play(position.play(candidate.move)) for candidate in hint.moves]
+        assert hint.round_solved and hint.nodes < PLENTY.nodes
+        assert len(hint.moves) == len(position.legal_moves())
+        for candidate, (results, _) in zip(hint.moves, truths, strict=True):
+            assert (candidate.win, candidate.margin) in {result[seat] for result in results}
+            end = position
+            for move in candidate.pv:
+                end = end.play(move)
+            assert outcome(end)[seat] == (candidate.win, candidate.margin)
+            assert tuple(win for win, _ in outcome(end)) == candidate.wins
+        values = [(candidate.win, candidate.margin) for candidate in hint.moves]
+        assert values == sorted(values, reverse=True)
+        if any(len({result[seat] for result in results}) > 1 for results, _ in truths):
+            assert not hint.exact
+        if not any(tied for _, tied in truths):
+            assert hint.exact
+
+
+def kingmaker(third_score):
+    """Seat 1 has one take to make. Seat 2 then scores 1 with red or with blue, and seat 3 can score only with red."""
+    filled = ["KK", "KK", "KK", "KK"]
+    first = {"score": 10, "lines": ["W", "", "", "", ""], "wall": ["BYRK.", *["....."] * 4]}
+    second = {"score": 0, "lines": ["", "W", *filled[1:]]}
+    third = {"score": third_score, "lines": ["", "Y", "W", "W", "W"], "wall": ["B....", *["....."] * 4]}
+    return Position.from_dict({"factories": ["YYYY"], "center": "BR", "marker": 1, "players": [first, second, third]})
+
+
+def test_a_tie_that_changes_the_result_is_no_proof():
+    position = kingmaker(third_score=15)
+    results, _ = best_play(position.play("1Y5"))
+    assert len({result[0] for result in results}) == 2
+    hint = HANDMADE.hint(position, PLENTY, only=["1Y5"])
+    assert hint.round_solved and not hint.exact and hint.nodes < 100
+
+
+def test_a_tie_that_leaves_the_result_alone_is_a_proof():
+    position = Position.from_dict(
+        {**kingmaker(0).to_dict(), "players": [*kingmaker(0).to_dict()["players"], {"score": 12}], "bag": None}
+    )
+    results, tied = best_play(position.play("1Y5"))
+    assert tied and len({result[0] for result in results}) == 1
+    assert HANDMADE.hint(position, PLENTY, only=["1Y5"]).exact
+
+
+def test_a_seat_that_moves_twice_running_keeps_its_sign(case):
+    board = {"score": 20, "wall": ["BYRK."], "lines": ["W", "BB"]}
+    position = case(board, {"score": 20}, variant="gray")
+    hint = HANDMADE.hint(position, PLENTY, algorithm="mcts")
+    assert (str(hint.best), hint.exact, hint.moves[0].margin) == ("1@5", True, 10)
+    assert HANDMADE.hint(position.play("1@5"), PLENTY, algorithm="mcts").moves[0].margin == 10
+
+
+@pytest.mark.parametrize("engine", [HANDMADE, PLAYOUT], ids=["handmade", "playout"])
+def test_a_won_game_is_played_for_points(case, engine):
+    position = case({"score": 60, "wall": ["BYRK."], "lines": ["W"]}, {"score": 20}, center="BB")
+    hint = engine.hint(position, Limits(infinite=True), top=9, algorithm="mcts")
+    margins = {str(candidate.move): candidate.margin for candidate in hint.moves}
+    assert (str(hint.best), margins["CB2"], margins["CB3"], margins["CBF"]) == ("CB2", 50, 48, 46)
+
+
+def test_the_round_limit_ends_the_search_but_proves_nothing(case):
+    position = case({"score": 9}, {"score": 9}, center="RB", round=ROUND_LIMIT)
+    hint = HANDMADE.hint(position, Limits(infinite=True), algorithm="mcts")
+    assert (hint.round_solved, hint.exact, hint.moves[0].win, hint.moves[0].margin) == (True, False, 1, 1)
+
+
+def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
+    position = case(center="RBBK")
+    early, late = (HANDMADE.hint(position, Limits(nodes=nodes), algorithm="mcts") for nodes in (20, 600))
+    assert not early.round_solved  # 18 first moves, each with 12 replies
+    assert late.round_solved and not late.exact and late.nodes == 600
+    end = position
+    for move in late.moves[0].pv:
+        end = end.play(move)
+    assert end.phase == "deal"
