@@ -114,7 +114,7 @@ class TerminalGame:
             case "board":
                 self.draw()
             case "position":
-                self.say(position.to_line())
+                self.offer(position.to_line())
             case "undo":
                 self.undo()
             case "hint" | "moves" if position.phase == "deal":
@@ -123,7 +123,7 @@ class TerminalGame:
                 moves = self.engine.hint(position, _HINT_LIMITS, top=_HINT_MOVES).moves
                 self.console.print(drawing.move_table(position, moves, [explain(position, each) for each in moves]))
             case "moves":
-                self.console.print(" ".join(map(str, position.legal_moves())))
+                self.say(" ".join(map(str, position.legal_moves())))
             case _ if position.phase == "deal":
                 self.take_step(Deal(position.deal(read_deal(line)).factories))
             case _:
@@ -184,11 +184,15 @@ class TerminalGame:
                 self.saved = True
         if not self.saved:
             self.say(f"The game could not be saved to {self.path}. Here is its record:", "red")
-            print(self.session.record().to_json())
+            self.offer(self.session.record().to_json())
         elif self.position.phase == "over" or self.session.cut:
-            self.say(f"Review the game with: azul review {shlex.quote(self.path)}")
+            self.offer(f"Review the game with: azul review {shlex.quote(self.path)}")
         else:
-            self.say(f"Go on with: azul play --resume {shlex.quote(self.path)}")
+            self.offer(f"Go on with: azul play --resume {shlex.quote(self.path)}")
 
     def say(self, words: str, style: str = "") -> None:
-        self.console.print(printable(words), style=style, soft_wrap=True)
+        self.console.print(printable(words), style=style)
+
+    def offer(self, words: str) -> None:
+        """Prints what may be copied, so with no line break put in."""
+        self.console.print(printable(words), soft_wrap=True)

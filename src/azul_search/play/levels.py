@@ -4,13 +4,15 @@ import random
 from typing import NamedTuple
 
 from azul_core import AzulError, Move, Position, WrongPhase
+from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits, Stop
+from azul_search.limits import Limits
 
 
 class Level(NamedTuple):
     description: str
     limits: Limits | None = None  # without them the level looks one move ahead
+    playouts: int | None = None  # replaces the limits with 3 or 4 players, where a node is a far dearer playout
     noise: float = 0.0  # standard deviation, in points, of its error on each move's worth
     blocks: bool = True  # whether it looks at the other boards at all
 
@@ -20,8 +22,8 @@ LEVELS: dict[str, Level] = {
     "beginner": Level("Minds its own board and never blocks", noise=2.0, blocks=False),
     "easy": Level("Looks one move ahead, and often misjudges", noise=2.0),
     "medium": Level("Looks one move ahead, and seldom misjudges", noise=0.5),
-    "hard": Level("Searches a few moves ahead", Limits(nodes=1_000)),
-    "expert": Level("Searches most of a round", Limits(nodes=30_000)),
+    "hard": Level("Searches a few moves ahead", Limits(nodes=1_000), playouts=400),
+    "expert": Level("Searches most of a round", Limits(nodes=30_000), playouts=3_000),
     "full": Level("Full strength, a second a move", Limits(time_ms=1_000)),
 }
 
@@ -38,7 +40,8 @@ def choose(engine: Engine, position: Position, level: str, seed: int = 0, *, sto
     """The move that a level plays. Below full strength, the same position and seed give the same move."""
     settings = find_level(level)
     if settings.limits:
-        return engine.hint(position, settings.limits, seed=seed, stop=stop).best
+        limits = Limits(nodes=settings.playouts) if settings.playouts and position.player_count > 2 else settings.limits
+        return engine.hint(position, limits, seed=seed, stop=stop).best
     moves = position.legal_moves()
     if not moves:
         raise WrongPhase("", f"There is no move to make in phase {position.phase}.")

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from azul_core import Move, Position
+from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits, Stop
+from azul_search.limits import Limits
 from azul_search.results import Hint
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from azul_core import AzulError, Game, Move
+from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits, Stop
+from azul_search.limits import Limits
 from azul_search.review.analyst import Analyst, Stopped
 from azul_search.review.deals import before_first_deal, luck
 from azul_search.review.moves import judge_move

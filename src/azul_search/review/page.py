@@ -26,7 +26,8 @@ def render_page(game: Game, review: Review) -> str:
         parts += [
             "<section><h2>Win chance</h2>",
             draw_graph(review, names),
-            "<p class='note'>Each band's height is that player's chance. A dot marks an error: click it.</p></section>",
+            "<p class='note'>Each band's height is that player's chance. Dots mark errors. "
+            "Click a dot to go to its move, and a move to see its reasons.</p></section>",
         ]
     for number, deal, moves in wording.rounds(review):
         parts += [

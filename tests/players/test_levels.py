@@ -1,0 +1,57 @@
+from itertools import pairwise
+
+import pytest
+
+from azul_core import AzulError, Position, WrongPhase
+from azul_search import Engine
+from azul_search.play.levels import LEVELS, choose
+
+ENGINE = Engine(hash_mb=4)
+
+
+def margin(levels, seed):
+    position = Position.new(2, seed=seed)
+    while position.phase != "over":
+        if position.phase == "deal":
+            position = position.deal(seed=100 * seed + position.round)
+        else:
+            position = position.play(choose(ENGINE, position, levels[position.to_move - 1], seed))
+    return position.scores[0] - position.scores[1]
+
+
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(list(LEVELS)[:4])))
+def test_each_cheap_level_outscores_the_one_below_with_seats_swapped(weaker, stronger):
+    assert sum(margin((stronger, weaker), seed) - margin((weaker, stronger), seed) for seed in range(6)) > 0
+
+
+@pytest.mark.parametrize("level", list(LEVELS)[:-1])
+@pytest.mark.parametrize(("players", "variant"), [(2, "gray"), (3, "standard"), (4, "gray")])
+def test_a_level_plays_a_legal_move_that_follows_from_the_seed(level, players, variant):
+    position = Position.new(players, variant=variant, seed=1)
+    move = choose(ENGINE, position, level, 7)
+    assert move in position.legal_moves()
+    assert choose(ENGINE, position, level, 7) == move
+
+
+def test_a_beginner_does_not_look_at_the_other_board():
+    own = {"lines": ["W", "", "", "", ""], "wall": ["BYRK.", ".....", ".....", ".....", "....."]}  # the last round
+
+    def moves(level, colour):
+        other = {"lines": ["", "", "", "", colour * 4], "wall": ["B.R..", "W.Y..", "K.B..", "R.W..", "....."]}
+        position = Position.from_dict({"factories": [""], "center": "YK", "marker": 2, "players": [own, other]})
+        return [choose(ENGINE, position, level, seed).colour for seed in range(12)]
+
+    assert moves("beginner", "Y") == moves("beginner", "K")
+    assert set(moves("beginner", "Y")) == {"Y", "K"}
+    assert (set(moves("hard", "Y")), set(moves("hard", "K"))) == ({"Y"}, {"K"})
+
+
+def test_an_unknown_level_is_refused_with_the_known_ones():
+    with pytest.raises(AzulError, match="beginner, easy"):
+        choose(ENGINE, Position.new(seed=1), "wizard")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_no_level_moves_before_the_deal(level):
+    with pytest.raises(WrongPhase):
+        choose(ENGINE, Position.from_dict({"factories": [""], "players": [{}, {}]}), level)
