@@ -1,0 +1,93 @@
+"""The routes that need no search: they make, read, write and walk through games."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from azul_core import AzulError, Deal, Game, Move, Position
+from azul_core.files import decode, read_positions
+from azul_core.json_text import is_json
+from azul_core.values import MAX_STEPS
+from azul_search.web.views import view
+
+Reached = list[dict[str, Any]]  # the start, then each step with the position after it
+
+
+class New(Struct):
+    players: int
+    variant: str = "standard"
+    tiebreak: str = "rows"
+    dealt: bool = True
+
+
+class PageDeal(Struct):
+    deal: list[str] | None  # None asks for a random one
+
+
+class Branch(Struct):
+    parent: int  # 0 is the start, and n is the position after the nth branch
+    step: str | PageDeal
+
+
+class Walk(Struct):
+    start: Any
+    steps: list[Branch]
+
+
+class Save(Struct):
+    game: Any
+    format: Literal["json", "txt"]
+
+
+def _reached(step: Move | Deal | None, position: Position) -> dict[str, Any]:
+    return {"step": {"deal": step.factories} if isinstance(step, Deal) else step and str(step), "view": view(position)}
+
+
+def new(request: New) -> Reached:
+    position = Position.new(request.players, variant=request.variant, tiebreak=request.tiebreak)
+    if not request.dealt:
+        undealt = {"factories": [""] * len(position.factories), "bag": None}
+        position = Position.from_dict(position.to_dict() | undealt)
+    return [_reached(None, position)]
+
+
+def walk(request: Walk) -> Reached:
+    """Plays out a tree of steps. An error's field points into the start, or into the factories of a deal."""
+    if len(request.steps) > MAX_STEPS:
+        raise AzulError("too_large", "/steps", f"A game and its side lines may have {MAX_STEPS:,} steps at most")
+    positions = [Position.parse(request.start)]
+    steps: list[Move | Deal | None] = [None]
+    for index, branch in enumerate(request.steps):
+        if not 0 <= branch.parent <= index:
+            raise AzulError("bad_request", f"/steps/{index}/parent", "A step must follow an earlier position")
+        if isinstance(branch.step, str):
+            steps.append(Move.parse(branch.step))
+            positions.append(positions[branch.parent].play(branch.step))
+        else:
+            positions.append(positions[branch.parent].deal(branch.step.deal))
+            steps.append(Deal(positions[-1].factories))
+    return list(map(_reached, steps, positions))
+
+
+def open_file(data: bytes) -> dict[str, Any]:
+    game = _game_or_position(data)
+    reached = list(map(_reached, (None, *game.steps), game.positions()))
+    return {"reached": reached, "names": game.names, "source": game.source, "cut": game.cut}
+
+
+def _game_or_position(data: bytes) -> Game:
+    text = decode(data)
+    # The kind is told by its look, so that a broken file gets the error of its own kind.
+    is_position = '"start"' not in text if is_json(text) else re.search(r"(?m)^[^#:\n]*_", text) or not text.strip()
+    if not is_position:
+        return Game.parse(text)
+    positions = read_positions(data)
+    if len(positions) > 1:
+        raise AzulError("bad_request", "", f"The board opens one position, but this holds {len(positions):,}")
+    return Game(positions[0])
+
+
+def save(request: Save) -> dict[str, str]:
+    game = Game.parse(request.game)
+    return {"text": game.to_text() if request.format == "txt" else game.to_json() + "\n"}

@@ -1,0 +1,54 @@
+// Keeps one search running on the position shown, and remembers the finished ones.
+
+import { search } from "./api.js";
+import { enginesTurn } from "./opponent.js";
+import { complain, state, update } from "./state.js";
+
+const finished = new WeakMap(); // node -> Map of a question's text -> its reply
+let running = null; // {node, key, controller}
+
+// Asks about this position only, even with hints off: {} for a hint, {threat: true}, or {compare: move}.
+export function askHere(question) {
+  update({ asked: question && { node: state.node, ...question }, preview: null });
+}
+
+export function setHints(changes) {
+  update({ hints: { ...state.hints, ...changes }, asked: null, preview: null });
+}
+
+// The hint for the player to move, once there is one.
+export function bestHere() {
+  const { analysis, node } = state;
+  return (analysis?.node === node && !analysis.threat && analysis.reply?.moves[0]) || null;
+}
+
+async function analyse(node, { threat, compare }, signal) {
+  const report = (changes) => signal.aborted || update({ analysis: { ...state.analysis, ...changes } });
+  const remembered = finished.get(node) ?? finished.set(node, new Map()).get(node);
+  const hint = async (fields, slot) => {
+    const request = { position: (threat ? node.view.threat : node.view).line, time_ms: state.hints.timeMs, ...fields };
+    const key = JSON.stringify(request);
+    if (!remembered.has(key)) remembered.set(key, await search("hint", request, signal, (r) => report({ [slot]: r })));
+    report({ [slot]: remembered.get(key) });
+    return remembered.get(key);
+  };
+  try {
+    const { best, moves } = await hint({ top: state.hints.top }, "reply");
+    if (compare && !moves.some(({ move }) => move === compare)) await hint({ top: 2, only: [best, compare] }, "compared");
+  } finally {
+    report({ running: false });
+  }
+}
+
+export function followAnalysis() {
+  const { node, hints } = state;
+  const asked = state.asked?.node === node ? state.asked : null;
+  const isIdle = state.setup || state.retry || state.reviewing || enginesTurn() || !node.view.moves.length;
+  const question = { threat: Boolean(asked?.threat), compare: asked?.compare };
+  const key = !isIdle && (hints.on || asked) ? JSON.stringify([hints.timeMs, hints.top, question]) : null;
+  if (running?.node === node && running.key === key) return;
+  running?.controller.abort();
+  running = { node, key, controller: new AbortController() };
+  update({ analysis: key && { node, ...question, reply: null, compared: null, running: true } });
+  if (key) analyse(node, question, running.controller.signal).catch(complain);
+}

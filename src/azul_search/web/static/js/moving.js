@@ -1,0 +1,58 @@
+// Makes a move out of clicks or keys: the source, the colour, then the line.
+
+import { advance } from "./game.js";
+import { enginesTurn } from "./opponent.js";
+import { judgeTry } from "./retry.js";
+import { say, state, update } from "./state.js";
+import { colourName } from "./words.js";
+
+export const canMove = () => !enginesTurn() && !state.retry?.tried;
+
+// The legal moves that one more click would make.
+export function openMoves() {
+  const { picked, node } = state;
+  if (!canMove()) return [];
+  if (node.view.phase === "tiling") return node.view.moves;
+  return node.view.moves.filter((move) => move.source === picked?.source && move.colour === picked?.colour);
+}
+
+export async function play(move) {
+  if (!canMove()) return;
+  const node = await advance(move);
+  if (state.retry) judgeTry(node);
+}
+
+export function pick(source, colour) {
+  if (!canMove()) return;
+  const again = state.picked?.source === source && state.picked?.colour === colour;
+  update({ picked: again ? null : { source, colour }, preview: null });
+}
+
+export function point(preview) {
+  if (state.preview !== preview) update({ preview });
+}
+
+// One key of a typed move such as 3R4. A gray placement is just its column.
+export async function typeKey(key) {
+  const { picked, node: { view } } = state;
+  const number = Number(key);
+  if (!canMove()) return;
+  if (view.phase === "tiling") {
+    const move = view.moves.find((each) => each.column === number);
+    return move ? play(move.move) : say(`Type a free column: ${view.moves.map((each) => each.column).join(", ")}.`);
+  }
+  if (picked?.colour && (number || key === "F")) {
+    const move = openMoves().find((each) => each.line === (number || null));
+    return move ? play(move.move) : say(`Line ${key} cannot take ${colourName(picked.colour)}.`);
+  }
+  if (number || key === "C") {
+    const source = number || "center";
+    if (view.moves.some((move) => move.source === source)) return update({ picked: { source, colour: null } });
+    return say(`There are no tiles ${number ? `on factory ${number}` : "in the center"}.`);
+  }
+  if (!picked || key === "F") return say("Start with a factory's number, or C for the center.");
+  if (!view.moves.some((move) => move.source === picked.source && move.colour === key)) {
+    return say(`There is no ${colourName(key)} there.`);
+  }
+  update({ picked: { ...picked, colour: key } });
+}

@@ -1,0 +1,95 @@
+// A player's board in play: where the picked tiles may go, the move pointed at, and what the round would score.
+
+import { h } from "../dom.js";
+import { inTurn } from "../game.js";
+import { openMoves, play } from "../moving.js";
+import { state } from "../state.js";
+import { isDeal } from "../tree.js";
+import { range, signed } from "../words.js";
+import { previewing } from "./controls.js";
+import { board, described, floorPieces, floorSpaces, marker, space, tile, wallColour } from "./pieces.js";
+
+const ghost = (colour) => tile(colour, { class: "ghost" });
+
+// A button if `move` can be made here, else a picture.
+function destination(selector, move, props, children) {
+  if (!move) return h(`div.${selector}`, { role: "img", ...props }, children);
+  const action = { "aria-label": move.text, onclick: () => inTurn(() => play(move.move)), ...previewing(move.move) };
+  return h(`button.${selector}.target`, { ...props, ...action }, children);
+}
+
+function line({ now, before, aim, targets }, row) {
+  const tiles = now.lines[row - 1];
+  const aimed = aim?.line === row && !aim.column;
+  const cells = range(row).map((number) => {
+    const isFresh = number > before.lines[row - 1].length;
+    if (number <= tiles.length) return tile(tiles[0], { class: isFresh && "fresh" });
+    return aimed && number <= tiles.length + aim.placed ? ghost(aim.colour) : space();
+  });
+  const classes = [tiles.length === row && "full", aimed && "aimed"];
+  const props = { class: classes, "data-key": row, "aria-label": described(`Line ${row}`, tiles) };
+  return destination("line", targets.find((move) => move.line === row && !move.column), props, cells);
+}
+
+function wallRow({ position, now, before, aim, targets, tally }, row) {
+  const tiles = now.wall[row - 1];
+  const cells = range(5).map((column) => {
+    const colour = tiles[column - 1];
+    if (colour !== ".") return tile(colour, { class: before.wall[row - 1][column - 1] === "." && "fresh" });
+    const isHere = (each) => each?.line === row && each.column === column;
+    const target = targets.find(isHere);
+    const preview = isHere(aim) && ghost(now.lines[row - 1][0]);
+    if (target) return destination("space", target, {}, preview || h("span.points", null, column));
+    const due = tally.placements.find(isHere);
+    const classes = due ? [due.colour, "due"] : wallColour(position, row, column);
+    return preview || space({ class: classes }, due && h("span.points", null, signed(due.points)));
+  });
+  const props = { class: position.variant, role: "group", "aria-label": described(`Wall row ${row}`, tiles) };
+  return h("div.wall-row", props, cells);
+}
+
+function floor({ position, now, aim, targets }, seat) {
+  const pieces = floorPieces(position, seat);
+  if (aim?.marker) pieces.push(marker({ class: "ghost" }));
+  pieces.push(...range(aim?.dropped ?? 0).map(() => ghost(aim.colour)));
+  const label = described(position.marker === seat ? "Floor, with the marker" : "Floor", now.floor);
+  const props = { class: aim?.line === null && "aimed", "aria-label": label };
+  return destination("floor", targets.find((move) => move.line === null), props, floorSpaces(pieces));
+}
+
+function projection({ placements, floor: cost, bonus, ends_game: endsGame, score }) {
+  const wall = placements.reduce((sum, each) => sum + each.points, 0);
+  const parts = [wall && `wall ${signed(wall)}`, cost && `floor ${signed(-cost)}`, endsGame && bonus && `bonus ${signed(bonus)}`];
+  return h(
+    "p.projection",
+    { title: "The score if the round ended now" },
+    h("b", null, score),
+    " if scored now",
+    h("br"),
+    parts.filter(Boolean).join(", ") || "no change",
+  );
+}
+
+// `aim` is the move to show on this board, if any.
+export function boardInPlay(node, seat, aim) {
+  const { position, tallies, moves, result } = node.view;
+  // What the last move changed stays marked through the deal that follows it.
+  const moved = node.parent && isDeal(node.step) ? node.parent : node;
+  const before = (moved.parent ?? moved).view.position.players[seat - 1];
+  const now = position.players[seat - 1];
+  const toMove = moves.length > 0 && position.to_move === seat;
+  const parts = { position, now, before, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
+  const gain = now.score - before.score;
+  const level = state.game.levels[seat - 1];
+  return board(position, seat, {
+    toMove,
+    header: [
+      level && h("span.note", null, level),
+      (toMove || result?.winners.includes(seat)) && h("span.badge", null, toMove ? "to move" : "winner"),
+      h("span.gain.push", { class: gain < 0 && "lost" }, gain !== 0 && signed(gain)),
+      h("span.score", { title: "Score" }, now.score),
+    ],
+    rows: range(5).map((row) => [line(parts, row), wallRow(parts, row)]),
+    footer: [floor(parts, seat), moves.length > 0 && projection(parts.tally)],
+  });
+}

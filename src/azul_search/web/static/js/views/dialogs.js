@@ -1,0 +1,146 @@
+// The dialogs: a new game, opening, saving, sharing and help.
+
+import { h } from "../dom.js";
+import { download, linkTo, newGame, open } from "../files.js";
+import { state, update } from "../state.js";
+import { hasEarlier, swapWithEarlier } from "../storage.js";
+import { capital, range } from "../words.js";
+import { button, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { seatDot } from "./pieces.js";
+
+const DEALS = [[true, "At random"], [false, "I enter them, from a real table"]];
+const STARTS = [[false, "A new game"], [true, "The position shown"]];
+const KEYS = [
+  ["3 R 4", "Factory 3, red, to line 4. C is the center, F the floor, K black."],
+  ["← →", "Step back and on"],
+  ["↑ ↓", "Switch between side lines"],
+  ["Home End", "To the start and the end"],
+  ["Esc", "Drop the tiles, or go back to the game"],
+  ["Space", "Get a hint, then play it"],
+  ["L", "Step into the engine's line"],
+  ["H T", "Hints on or off; the threat"],
+  ["U D", "Take back; deal at random"],
+  ["A M", "Review the game; next mistake"],
+  ["N O", "New game; open"],
+  ["S E", "Set up a position; edit this one"],
+];
+
+const choices = { players: 2, variant: "standard", tiebreak: "rows", autoDeal: true, names: [], levels: [null, "medium"] };
+
+export const openDialog = (name) => update({ dialog: { name, text: "", fromHere: false, error: null, note: null } });
+
+const change = (object, key) => (value) => update(void (object[key] = value));
+const typed = (object, key) => ({ value: object[key] ?? "", oninput: (event) => change(object, key)(event.target.value) });
+
+// A failure shows in the dialog, which keeps what was typed.
+const attempt = (action) => (event) => {
+  const { dialog } = state;
+  event.preventDefault();
+  action(event).catch((error) => change(dialog, "error")(error.message));
+};
+
+function seatChoice(seat) {
+  const levels = Object.keys(state.about.levels).map((level) => [level, `Engine: ${level}`]);
+  const level = choices.levels[seat - 1] ?? null;
+  const name = { id: `name-${seat}`, placeholder: `Player ${seat}`, maxlength: 40, ...typed(choices.names, seat - 1) };
+  const props = { "aria-label": `Who plays seat ${seat}`, title: state.about.levels[level] };
+  const who = select([[null, "Person"], ...levels], level, change(choices.levels, seat - 1), props);
+  return field([seatDot(seat), ` Seat ${seat}`], name.id, h("div.row", null, h("input", name), who));
+}
+
+function newDialog(dialog) {
+  const { view } = state.node;
+  const seats = range(dialog.fromHere ? view.position.players.length : choices.players);
+  const choice = (label, key, options, object = choices) =>
+    field(label, `new-${key}`, select(options, object[key], change(object, key), { id: `new-${key}`, key }));
+  const levels = seats.map((seat) => choices.levels[seat - 1] ?? null);
+  const names = seats.map((seat) => choices.names[seat - 1]?.trim() || `${levels[seat - 1] ? "Engine" : "Player"} ${seat}`);
+  const counts = Object.keys(state.about.factories).map((count) => [Number(count), count]);
+  const rules = [choice("Players", "players", counts), choice("Wall", "variant", WALLS), choice("Tied points", "tiebreak", TIEBREAKS)];
+  return {
+    title: "New game",
+    body: h("div.fields", null, choice("Start from", "fromHere", STARTS, dialog), !dialog.fromHere && rules, seats.map(seatChoice), choice("Deals", "autoDeal", DEALS)),
+    submit: ["Start", () => newGame({ ...choices, levels, names, from: dialog.fromHere && view.line })],
+  };
+}
+
+function openFileDialog(dialog) {
+  const onchange = attempt(async ({ target }) => {
+    const [file] = target.files;
+    target.value = ""; // so that the same file, once mended, can be chosen again
+    if (file) await open(file);
+  });
+  const text = { rows: 7, spellcheck: "false", "aria-label": "Game or position", ...typed(dialog, "text") };
+  return {
+    title: "Open a game or a position",
+    body: [
+      h("textarea", { placeholder: "Paste a game record, a position or a link", "aria-invalid": Boolean(dialog.error), ...text }),
+      h("label.row", null, "Or choose a file", h("input", { type: "file", onchange })),
+    ],
+    extra: hasEarlier() && button("The game before", null, { onclick: attempt(swapWithEarlier) }),
+    submit: ["Open", () => open(dialog.text)],
+  };
+}
+
+function saveDialog() {
+  return {
+    title: "Save the game",
+    body: h("p", null, "Both kinds of file open here and in ", h("code", null, "azul review"), ". Side lines are left out."),
+    extra: button("Save as text", null, { onclick: attempt(() => download("txt")) }),
+    submit: ["Save as JSON", () => download("json")],
+  };
+}
+
+function shareDialog(dialog) {
+  const row = (label, value) => {
+    const onclick = attempt(async () => {
+      await navigator.clipboard.writeText(value);
+      change(dialog, "note")(`The ${label} is copied.`);
+    });
+    const input = h("input", { id: `share-${label}`, readonly: true, value, onfocus: ({ target }) => target.select() });
+    return field(capital(label), `share-${label}`, h("div.row", null, input, button("Copy", null, { onclick, "aria-label": `Copy the ${label}` })));
+  };
+  const note = dialog.note ?? "The link opens for anyone who runs azul serve. The line works wherever a position does.";
+  return {
+    title: "Share this position",
+    body: [h("div.fields", null, row("link", linkTo(state.node)), row("line", state.node.view.line)), h("p.note", { role: "status" }, note)],
+  };
+}
+
+function helpDialog() {
+  const rows = KEYS.map(([keys, meaning]) => [h("span.row", null, keys.split(" ").map((key) => h("kbd", null, key))), h("span", null, meaning)]);
+  const about = `An unofficial analysis board for Azul, version ${state.about.version}.`;
+  return {
+    title: "Help",
+    body: [h("p", null, "To move, click tiles and then a lit line. Or type:"), h("div.fields", null, rows), h("p.note", null, about)],
+  };
+}
+
+const DIALOGS = { new: newDialog, open: openFileDialog, save: saveDialog, share: shareDialog, help: helpDialog };
+
+export function dialogBox() {
+  const { dialog } = state;
+  const close = () => update({ dialog: null });
+  // Closing is reported late, by when another dialog may be open.
+  const props = { "aria-labelledby": "dialog-title", oncancel: close, onclose: ({ target }) => target.open || close() };
+  if (!dialog) return h("dialog", props);
+  const { title, body, extra, submit } = DIALOGS[dialog.name](dialog);
+  return h(
+    "dialog",
+    props,
+    h(
+      "form.stack",
+      { key: dialog.name, onsubmit: attempt(submit?.[1] ?? (async () => close())) },
+      h("h2", { id: "dialog-title" }, title),
+      body,
+      dialog.error && h("p.error", { key: "error", role: "alert" }, dialog.error),
+      h(
+        "div.row.end",
+        { key: "actions" },
+        button(submit ? "Cancel" : "Close", close),
+        extra,
+        submit && h("button.button.primary", { type: "submit" }, submit[0]),
+      ),
+    ),
+  );
+}

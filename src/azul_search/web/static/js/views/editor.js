@@ -1,0 +1,178 @@
+// The editor: the same table and boards, with every part a field.
+
+import { h } from "../dom.js";
+import * as setup from "../setup.js";
+import { state, update } from "../state.js";
+import { capital, colourName, colours, playerName, range } from "../words.js";
+import { button, card, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import * as pieces from "./pieces.js";
+
+const { described, space, tile } = pieces;
+
+// The places that can show an error, the narrowest first. Any other error stands above the buttons.
+const PLACES = /^\/(players\/\d\/(lines|wall)\/\d|players\/\d|factories|center|lid|round|to_move|marker)/;
+
+function errorAt(...places) {
+  const { error } = state.setup;
+  const isHere = error && places.includes(error.field.match(PLACES)?.[0] ?? "");
+  return isHere && h("p.error", { key: "error", id: "error", role: "alert", tabindex: -1 }, error.message);
+}
+
+function validity(pointer) {
+  const isWrong = `${state.setup.error?.field}/`.startsWith(`${pointer}/`);
+  return { "data-field": pointer, "aria-invalid": isWrong, "aria-describedby": isWrong && "error" };
+}
+
+function tileField(pointer, name, classes) {
+  if (!state.setup.whole && !pointer.startsWith("/factories")) return { class: classes };
+  const { cursor } = state.setup;
+  return {
+    class: ["field", cursor.field === pointer && "cursor", classes],
+    role: "group",
+    tabindex: 0,
+    "aria-label": described(name, setup.valueAt(pointer)),
+    onfocus() {
+      if (state.setup.cursor.field !== pointer) state.setup.cursor = { field: pointer, space: null };
+      update();
+    },
+    ...validity(pointer),
+  };
+}
+
+function numberField(pointer, props) {
+  return h("input", {
+    inputmode: "numeric",
+    autocomplete: "off",
+    value: String(setup.valueAt(pointer) ?? ""),
+    onfocus: (event) => event.target.select(),
+    oninput: (event) => setup.setValue(pointer, event.target.value || null),
+    ...validity(pointer),
+    ...props,
+  });
+}
+
+function editableTable(draft) {
+  const factories = draft.factories.map((tiles, index) => {
+    const cells = range(state.about.factory_size).map((n) => (tiles[n - 1] ? tile(tiles[n - 1]) : space()));
+    return pieces.factory(index + 1, draft.factories.length, tileField(`/factories/${index}`, `Factory ${index + 1}`), cells);
+  });
+  const middle = pieces.center(draft, tileField("/center", "Center"), (_, tiles) => h("span.pile", null, tiles));
+  return pieces.table(draft, factories, middle, errorAt("/factories", "/center"));
+}
+
+function editableRow(draft, seat, row) {
+  const { cursor, whole } = state.setup;
+  const [line, wall] = ["lines", "wall"].map((part) => `/players/${seat - 1}/${part}/${row - 1}`);
+  const cell = (pointer, number, isChosen, pattern) => {
+    const colour = setup.valueAt(pointer)[number - 1] ?? ".";
+    const chosen = cursor.field === pointer && isChosen && "chosen";
+    const onclick = whole && (() => setup.chooseSpace(pointer, number));
+    return colour === "." ? space({ class: [pattern, chosen], onclick }) : tile(colour, { class: chosen, onclick });
+  };
+  const wallCells = range(5).map((n) => cell(wall, n, n === cursor.space, pieces.wallColour(draft, row, n)));
+  return [
+    h("div.line", { "data-key": row, ...tileField(line, `Line ${row}`) }, range(row).map((n) => cell(line, n, n <= cursor.space))),
+    h("div.wall-row", tileField(wall, `Wall row ${row}`, draft.variant), wallCells),
+    errorAt(line, wall),
+  ];
+}
+
+function editableBoard(draft, seat) {
+  const at = `/players/${seat - 1}`;
+  const toggle = (label, pointer, otherwise) => {
+    const isOn = setup.valueAt(pointer) === seat;
+    const onclick = () => setup.setValue(pointer, isOn ? otherwise : seat);
+    return button(label, null, { class: "small", "aria-pressed": isOn, onclick, ...validity(pointer) });
+  };
+  const score = h("label.push.note", null, "Score", numberField(`${at}/score`));
+  const floor = h("div.floor", tileField(`${at}/floor`, "Floor"), pieces.floorSpaces(pieces.floorPieces(draft, seat)));
+  const { whole } = state.setup;
+  return pieces.board(draft, seat, {
+    toMove: draft.to_move === seat,
+    header: whole ? [toggle("To move", "/to_move", seat), score] : h("span.score.push", null, draft.players[seat - 1].score),
+    rows: range(5).map((row) => editableRow(draft, seat, row)),
+    footer: [floor, whole && toggle("Has the marker", "/marker", "center")],
+    error: errorAt(at),
+  });
+}
+
+export function stageInEditor() {
+  const { draft, whole, view } = state.setup;
+  const title = whole ? "Set up a position" : `Round ${draft.round}: enter the deal`;
+  const counted = whole ? view?.position : draft;
+  const status = h("div.status", null, h("h2", { id: "heading" }, title), counted && pieces.supply(counted));
+  return [status, pieces.layout(draft, editableTable(draft), (seat) => editableBoard(draft, seat))];
+}
+
+function palette() {
+  const keepFocus = (event) => event.preventDefault();
+  const key = (label, onclick, face, letter) =>
+    h("button", { "aria-label": label, title: label, onclick, onmousedown: keepFocus }, face, h("kbd", null, letter));
+  return h(
+    "div.palette",
+    { role: "group", "aria-label": "Tiles" },
+    colours().map((colour) => key(capital(colourName(colour)), () => setup.putColour(colour), tile(colour), colour)),
+    key("Erase", setup.erase, space({}, "⌫"), "Del"),
+  );
+}
+
+let hasMovedOn = false;
+
+// The focus moves on once no further digit could follow. A Tab typed from habit then must not skip a colour.
+function lidCount(colour, index) {
+  const following = colours()[index + 1];
+  const input = numberField(`/lid/${colour}`, {
+    "aria-label": `${capital(colourName(colour))} in the lid`,
+    oninput({ target: { value } }) {
+      setup.setValue(`/lid/${colour}`, value || null);
+      hasMovedOn = Boolean(following) && /^([03-9]|\d\d)$/.test(value);
+      if (hasMovedOn) update({ focus: `[data-field="/lid/${following}"]` });
+    },
+    onkeydown(event) {
+      if (hasMovedOn && event.key === "Tab") event.preventDefault();
+      hasMovedOn = false;
+    },
+  });
+  return h("label", null, tile(colour), input);
+}
+
+function settings(draft) {
+  const choice = (label, id, options, value, onChoice = (chosen) => setup.setValue(`/${id}`, chosen)) =>
+    field(label, `setup-${id}`, select(options, value, onChoice, { id: `setup-${id}` }));
+  const counts = (numbers) => numbers.map((number) => [Number(number), number]);
+  return h(
+    "div.fields",
+    { key: "settings" },
+    choice("Players", "players", counts(Object.keys(state.about.factories)), draft.players.length, setup.setPlayerCount),
+    choice("Factories", "factories", counts(range(state.about.max_factories)), draft.factories.length, setup.setFactoryCount),
+    choice("Wall", "variant", WALLS, draft.variant),
+    choice("Tied points", "tiebreak", TIEBREAKS, draft.tiebreak),
+    field("Round", "setup-round", numberField("/round", { id: "setup-round" })),
+    errorAt("/round", "/to_move", "/marker"),
+    h("span", null, "Lid"),
+    h("div.lid", null, colours().map(lidCount)),
+    errorAt("/lid"),
+  );
+}
+
+export function editorCard() {
+  const { draft, whole } = state.setup;
+  const help = whole
+    ? "Click a factory, the center or a floor, then its colours. On a line, click the last tile's space, then the colour. On a wall, click each tile."
+    : `Click or type each factory's colours. ${playerName(draft.to_move)} starts.`;
+  return card(
+    "editor",
+    "Editor",
+    palette(),
+    h("p.note", { key: "help" }, help),
+    whole && [settings(draft), h("p.note", { key: "lid" }, "The lid is optional: tiles that are nowhere else count as in the bag.")],
+    errorAt(""),
+    h(
+      "div.row.end",
+      { key: "actions" },
+      whole && button("Clear", setup.setUpPosition),
+      button("Cancel", setup.cancelSetup),
+      button(whole ? "Analyse" : "Deal", setup.finishSetup, { class: "primary" }),
+    ),
+  );
+}

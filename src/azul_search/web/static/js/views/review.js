@@ -1,0 +1,102 @@
+// The review of the game, and the puzzles made of its mistakes.
+
+import { h } from "../dom.js";
+import { enterLine } from "../game.js";
+import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
+import { cancelReview, judgements, markOf, mistakes, nextMistake, startReview } from "../review.js";
+import { state } from "../state.js";
+import { end, path } from "../tree.js";
+import { percent, playerName, signed } from "../words.js";
+import { button, card } from "./controls.js";
+import { graph } from "./graph.js";
+import { reasonList } from "./hints.js";
+import { seatDot } from "./pieces.js";
+
+const small = { class: "small" };
+const signedPercent = (change) => `${signed(100 * change)}%`;
+const cost = ({ loss, points_lost: points }) => `${percent(loss)} of win chance and ${points.toFixed(1)} points`;
+
+function judgement(judged, ...more) {
+  const verdict = [h("span.verdict", null, judged.verdict), `: ${judged.text}.`];
+  const loss = judged.verdict !== "best" && ` It gives away ${cost(judged)}.`;
+  return h("div.judgement", { key: "judgement", class: judged.verdict }, h("p", null, verdict, loss), more);
+}
+
+// What the review says of the step that led here.
+function here({ result, last }) {
+  const { node } = state;
+  const judged = judgements().get(node);
+  if (judged?.verdict === "best") return judgement(judged);
+  if (judged) {
+    const showBest = () => enterLine(node.parent, judged.best_pv);
+    const actions = [markOf(judged) && button("Retry", () => retry(node), small), button("Show the best move", showBest, small)];
+    return judgement(judged, h("div.row", null, actions));
+  }
+  const deal = result.deals.find(({ step }) => (step ?? -1) + 1 === path(last).indexOf(node));
+  const lucks = deal?.luck.map((luck, index) => `${playerName(index + 1)} ${signedPercent(luck)}`);
+  return deal && h("p.judgement", { key: "luck" }, `Luck of this deal: ${lucks.join(", ")}.`);
+}
+
+function summary(players) {
+  const marks = Object.entries(state.about.marks);
+  const head = [
+    h("td"),
+    marks.map(([verdict, mark]) => h("th", { title: verdict, "aria-label": verdict }, h("span.mark", { class: verdict }, mark))),
+    h("th", { title: "Points given away" }, "Lost"),
+    h("th", { title: "Win chance gained from the deals" }, "Luck"),
+    h("td"),
+  ];
+  const row = ({ seat, verdicts, points_lost: points, luck }) => {
+    const [first] = mistakes(seat);
+    const props = { ...small, disabled: !first, "aria-label": `Retry the mistakes of ${playerName(seat)}` };
+    const figures = [...marks.map(([verdict]) => verdicts[verdict]), points.toFixed(0), signedPercent(luck)];
+    const cells = [...figures, button("Retry", () => retry(first), props)].map((cell) => h("td", null, cell));
+    return h("tr", null, h("th.name", { scope: "row" }, seatDot(seat), " ", playerName(seat)), cells);
+  };
+  return h("table.summary", null, h("thead", null, h("tr", null, head)), h("tbody", null, players.map(row)));
+}
+
+export function reviewCard() {
+  const { reviewing, game: { review, root } } = state;
+  const header = (...controls) => h("header.row", null, h("h2", null, "Review"), h("span.push"), controls);
+  if (reviewing) {
+    const share = reviewing.done / reviewing.total;
+    const bar = { role: "progressbar", "aria-label": "Review", "aria-valuenow": Math.round(100 * share), vars: { share } };
+    return card("review", "Review", header(button("Cancel", cancelReview, small)), h("div.bar", bar));
+  }
+  const start = (label) => button(label, () => void startReview(), small);
+  if (!review) return end(root) !== root && card("review", "Review", header(start("Judge every move")));
+  return card(
+    "review",
+    "Review",
+    header(review.last !== end(root) && start("Update"), button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length })),
+    review.result.graph.length > 0 && graph(review),
+    review.result.complete === false && h("p.note", null, "Time ran out, so the review covers the game's start only."),
+    summary(review.result.players),
+    here(review),
+  );
+}
+
+export function retryCard() {
+  const { mistake, tried, judged, revealed } = state.retry;
+  const original = judgements().get(mistake);
+  const all = mistakes(original.seat);
+  const isSolved = judged && !markOf(judged);
+  const answer = h("div.judgement.best", { key: "answer" }, h("b", null, `Best: ${original.best_text}.`), reasonList(original.best_reasons));
+  const isOver = isSolved || revealed;
+  return card(
+    "retry",
+    "Retry",
+    h("header.row", null, h("h2", null, "Find a better move"), h("span.note.push", null, `${all.indexOf(mistake) + 1} of ${all.length}`)),
+    h("p", null, `${playerName(original.seat)} played ${original.move} here, and gave away ${cost(original)}.`),
+    h("div.stack", { key: "outcome", "aria-live": "polite" }, tried && (judged ? judgement(judged) : h("p.note", null, "Judging…")), isOver && answer),
+    h(
+      "div.row",
+      { key: "actions" },
+      tried && !isSolved && button("Try again", () => retry(mistake), { class: !isOver && "primary" }),
+      !isOver && button("Show the answer", reveal),
+      button(isOver ? "Next" : "Skip", nextPuzzle, { class: isOver && "primary" }),
+      button("Stop", stopRetry),
+    ),
+  );
+}

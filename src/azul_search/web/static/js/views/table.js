@@ -1,0 +1,69 @@
+// The factories and the center in play, and what stands in their place between rounds.
+
+import { h } from "../dom.js";
+import { dealAtRandom, inTurn } from "../game.js";
+import { pick } from "../moving.js";
+import { dealIsComing } from "../opponent.js";
+import { startReview } from "../review.js";
+import { enterDeal } from "../setup.js";
+import { state, update } from "../state.js";
+import { colourName, countOf, playerName } from "../words.js";
+import { button } from "./controls.js";
+import { center, described, factory, table } from "./pieces.js";
+
+export function outcome({ winners }) {
+  return `${winners.map(playerName).join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}`;
+}
+
+function takeProps(source, colour, tiles) {
+  const from = source === "center" ? "the center" : `factory ${source}`;
+  return {
+    "aria-label": `Take ${countOf(tiles, colour)} ${colourName(colour)} from ${from}`,
+    "aria-pressed": state.picked?.source === source && state.picked?.colour === colour,
+    onclick: (event) =>
+      inTurn(() => {
+        pick(source, colour);
+        // A key press has no click count. It goes on to the lines, without a walk through the other tiles.
+        if (event.detail === 0) update({ focus: ".target" });
+      }),
+  };
+}
+
+function prompt({ phase, result, position }) {
+  if (phase === "over") {
+    const review = !state.game.review && !state.retry && state.node.parent;
+    const scores = result.scores.toSorted((a, b) => b - a).join(" to ");
+    return [h("h2", null, outcome(result)), h("p", null, scores), review && button("Review the game", () => void startReview())];
+  }
+  if (phase === "tiling") return h("p", null, `${playerName(position.to_move)} picks a wall column.`);
+  if (dealIsComing() || state.retry) return h("p", null, state.retry ? "The round is over." : "Dealing…");
+  return h("div.row", null, button("Deal at random", dealAtRandom, { class: "primary" }), button("Enter the deal", enterDeal));
+}
+
+// `aim` is the move, or the half move, to light up.
+export function tableInPlay(view, aim) {
+  const { position } = view;
+  const named = (source) => state.picked?.source === source && "named";
+  const isLit = (source, colour) => aim?.source === source && aim.colour === colour;
+  const factories = position.factories.map((tiles, index) => {
+    const source = index + 1;
+    const take = (colour, at) =>
+      h("button.tile", {
+        class: [colour, isLit(source, colour) && "lit"],
+        tabindex: tiles.indexOf(colour) === at ? null : -1,
+        ...takeProps(source, colour, tiles),
+      });
+    const props = { class: [!tiles && "empty", named(source)], "aria-label": described(`Factory ${source}`, tiles) };
+    return factory(source, position.factories.length, props, [...tiles].map(take));
+  });
+  if (view.phase !== "draft") {
+    return table(position, factories, h("div.center", { key: "prompt" }, h("div.prompt", null, prompt(view))));
+  }
+  const middle = center(
+    position,
+    { class: named("center"), "aria-label": described("Center", position.center) },
+    (colour, tiles) => h("button.pile", { key: colour, ...takeProps("center", colour, position.center) }, tiles),
+    (colour) => (colour === "marker" ? aim?.source === "center" && aim.colour : isLit("center", colour)),
+  );
+  return table(position, factories, middle);
+}

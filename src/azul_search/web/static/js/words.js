@@ -1,0 +1,28 @@
+// Words and figures that several views share.
+
+import { state } from "./state.js";
+
+export const colours = () => Object.keys(state.about.colours);
+
+export const colourName = (colour) => state.about.colours[colour];
+
+export const playerName = (seat) => (!state.setup?.whole && state.game.names?.[seat - 1]) || `Player ${seat}`;
+
+export const capital = (text) => text[0].toUpperCase() + text.slice(1);
+
+export const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+export const percent = (chance) => `${Math.round(100 * chance)}%`;
+
+export function signed(number, digits = 0) {
+  const size = Math.abs(number).toFixed(digits);
+  return Number(size) === 0 ? size : (number < 0 ? "−" : "+") + size;
+}
+
+export const countOf = (tiles, colour) => tiles.split(colour).length - 1;
+
+// "2 blue, 1 red", for a screen reader.
+export function spoken(tiles) {
+  const present = colours().filter((colour) => tiles.includes(colour));
+  return present.map((colour) => `${countOf(tiles, colour)} ${colourName(colour)}`).join(", ") || "empty";
+}

@@ -1,0 +1,64 @@
+"""Runs searches in threads and streams their replies, a line each, for as long as the page listens."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from starlette.types import ASGIApp, Receive, Send
+
+from azul_search import Engine, Stop
+from azul_search.protocol import wire
+from azul_search.protocol.answer import failure
+from azul_search.protocol.ops import Reply
+from azul_search.web.searches import Job
+
+MAX_SEARCHES = 4  # at once; each has its own table, and further ones wait
+MAX_JOB_SECONDS = 120.0  # a review has no time limit of its own
+
+
+class Streams:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._threads = ThreadPoolExecutor(MAX_SEARCHES, thread_name_prefix="search")
+        self._stops: set[Stop] = set()
+
+    def stop_all(self) -> None:
+        """Has every search answer with its best so far."""
+        for stop in self._stops:
+            stop.set()
+
+    def response(self, job: Job) -> ASGIApp:
+        return lambda scope, receive, send: self._stream(job, receive, send)
+
+    async def _stream(self, job: Job, receive: Receive, send: Send) -> None:
+        loop = asyncio.get_running_loop()
+        replies: asyncio.Queue[Reply] = asyncio.Queue()
+        stop = Stop()
+
+        def report(reply: Reply) -> None:
+            loop.call_soon_threadsafe(replies.put_nowait, reply)
+
+        def work() -> None:
+            try:
+                report(job(self._engine, stop, report))
+            except Exception as error:
+                report(failure(error))
+
+        # The body has been read, so the only message left to come is that the page has gone.
+        gone = asyncio.ensure_future(receive())
+        gone.add_done_callback(lambda _: stop.set())
+        deadline = loop.call_later(MAX_JOB_SECONDS, stop.set)
+        self._stops.add(stop)
+        self._threads.submit(work)
+        try:
+            headers = [(b"content-type", b"application/x-ndjson")]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            more = True
+            while more:
+                reply = await replies.get()
+                more = "partial" in reply
+                await send({"type": "http.response.body", "body": wire.encode(reply) + b"\n", "more_body": more})
+        finally:
+            stop.set()
+            self._stops.discard(stop)
+            deadline.cancel()
+            gone.cancel()
