@@ -48,7 +48,9 @@ def match(
     records, from which the same call resumes. `progress` gets the report after each set.
     """
     check_number("seed", seed, 0, MAX_SEED)
-    check_number("timeout", timeout, 0.001, MAX_TIMEOUT, whole=False)
+    check_number("timeout", timeout, 0, MAX_TIMEOUT, whole=False)
+    if not timeout:
+        raise AzulError("bad_request", "/timeout", "timeout must be more than 0")
     _check_sprt(sprt)
     if limits and limits.infinite:
         raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")

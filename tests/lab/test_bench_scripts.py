@@ -1,0 +1,90 @@
+"""Keeps the scripts of bench/ running and their sums right. No speed is judged here."""
+
+import importlib
+import json
+import shlex
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+BENCH = Path(__file__).parents[2] / "bench"
+
+RIVAL = """
+import json, sys
+if sys.argv[1:] == ["speed"]:
+    sys.exit(print(json.dumps({"perft_leaves": 1, "perft_leaves_per_s": 1000, "random_games_per_s": 10})))
+for line in sys.stdin:
+    print(json.dumps({"nodes": 1, "solved": False}), flush=True)
+"""
+# Seat 1 scores 5 for the white, 2 for the blue under the yellow, and 2 for the row.
+ENDGAME = {
+    "factories": [""],
+    "center": "BB",
+    "marker": 2,
+    "players": [{"lines": ["W", "", "", "", ""], "wall": ["BYRK.", ".....", ".....", ".....", "....."]}, {}],
+}
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(BENCH)
+    return importlib.import_module
+
+
+@pytest.fixture
+def compare(script, tmp_path):
+    def run(*arguments, margin=9):
+        endgames = tmp_path / "endgames.jsonl"
+        endgames.write_text(json.dumps({"position": ENDGAME, "margin": margin}))
+        options = ["--rival", shlex.join([sys.executable, "-c", RIVAL]), "--endgames", str(endgames), "--json"]
+        options += ["--perft-depth", "3", "--scale", "0.001", "--repeats", "1"]
+        result = CliRunner().invoke(script("compare").main, [*options, *arguments], catch_exceptions=False)
+        return result.exit_code, {row["work"]: row for row in json.loads(result.stdout)["rows"]}
+
+    return run
+
+
+def test_a_ratio_is_taken_against_what_the_rival_says(compare):
+    status, rows = compare("perft", "games", "playouts", "nodes", "--repeats", "3")
+    assert status == 0
+    assert [rows[work]["base"] for work in ("perft", "random games", "MCTS playouts")] == [1000, 10, 10]
+    assert rows["perft"]["figure"] == pytest.approx(rows["perft"]["ours"] / 1000)
+    assert len(rows["alpha-beta"]["figures"]) == 3
+    assert "another tree" in rows["perft"]["notes"][0]
+
+
+def test_a_wrong_proof_fails_the_comparison(compare):
+    status, rows = compare("proofs")
+    assert (status, rows["proving 1 endgames"]["notes"]) == (0, ["the rival left 1 unproved, so the ratio is a floor"])
+    status, rows = compare("proofs", margin=8)
+    assert (status, rows["proving 1 endgames"]["verdict"]) == (1, "WRONG")
+
+
+def test_the_rows_with_no_rival_run(compare):
+    names = ["threads", "jobs", "requests", "startup", "time", "memory", "batch", "threads-match", "long-search"]
+    status, rows = compare(*names, "--scale", "0.0001")
+    assert (status, len(rows)) == (0, 13)
+    assert all(row["ours"] >= 0 for row in rows.values())
+
+
+def test_the_median_of_the_repeats_ratios_meets_or_misses_the_target(script):
+    reading, summarise = script("measuring").Reading, script("compare").summarise
+    row = summarise([reading("work", "s", ours, base, at_least=2.5) for ours, base in [(6, 2), (8, 4), (1, 1)]])
+    assert (row["figure"], row["figures"], row["verdict"]) == (2, [3, 2, 1], "missed")
+    assert summarise([reading("work", "MB", 90, at_most=150)])["verdict"] == "met"
+
+
+def test_calibration_sorts_positions_by_tenths(script):
+    low, high = script("calibration").by_tenths([[(0.12, 0), (0.9, 1), (1.0, 1)], [(0.18, 1), (0.95, 0)]])
+    assert (low.tenth, low.positions, low.said, low.won) == pytest.approx((1, 2, 0.15, 0.5))
+    assert (high.tenth, high.positions, high.said, high.won) == pytest.approx((9, 3, 0.95, 2 / 3))
+
+
+def test_calibration_plots_each_tenth_and_sure_wins_are_won(script, tmp_path):
+    arguments = ["--games", "10", "--nodes", "200", "--json", "--svg", str(tmp_path / "plot.svg")]
+    tenths = json.loads(CliRunner().invoke(script("calibration").main, arguments).stdout)
+    assert tenths[0]["won"] < 0.5 < tenths[-1]["won"]
+    assert len(ElementTree.parse(tmp_path / "plot.svg").findall("{*}circle")) == len(tenths)

@@ -1,0 +1,55 @@
+import json
+import socket
+
+import msgspec
+import pytest
+
+from azul_core import AzulError
+from azul_search.lab import match, self_play, workers
+from azul_search.lab.data import read_selfplay
+
+
+def games_in(paths):
+    return [played.game for path in paths for played in read_selfplay(path)]
+
+
+def test_a_match_survives_a_killed_worker_with_no_game_lost_or_counted_twice(cluster, tmp_path):
+    killed = False
+
+    def kill_midway(report):
+        nonlocal killed
+        killed = killed or (report.games >= 6 and cluster.kill_a_busy_worker())
+
+    spread = match("nodes=200", "nodes=20", games=40, out=tmp_path, scheduler=cluster.address, progress=kill_midway)
+    alone = match("nodes=200", "nodes=20", games=40)
+
+    assert cluster.workers_alive == 1
+    assert msgspec.structs.replace(spread, ms_a_move=alone.ms_a_move) == alone
+    entries = (tmp_path / "match.jsonl").read_text().splitlines()[1:]
+    assert sorted(json.loads(entry)["set"] for entry in entries) == list(range(1, 21))
+    assert len(list((tmp_path / "games").iterdir())) == 40
+
+
+def test_self_play_survives_a_killed_worker_with_no_game_lost_or_counted_twice(cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr(self_play, "BATCH_GAMES", 3)
+    done, killed = 0, False
+
+    def kill_midway(games):
+        nonlocal done, killed
+        done += games
+        killed = killed or (done >= 6 and cluster.kill_a_busy_worker())
+
+    spread = self_play.selfplay(tmp_path / "spread", 45, nodes=100, scheduler=cluster.address, progress=kill_midway)
+    alone = self_play.selfplay(tmp_path / "alone", 45, nodes=100)
+
+    assert (cluster.workers_alive, done) == (1, 45)
+    assert games_in(spread) == games_in(alone)
+    assert len(set(games_in(spread))) == 45
+
+
+def test_a_scheduler_that_is_not_there_is_a_clear_error(monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as reserved, pytest.raises(AzulError, match="No Dask scheduler answers"):
+        reserved.bind(("127.0.0.1", 0))
+        match("nodes=1", "nodes=1", scheduler=f"127.0.0.1:{reserved.getsockname()[1]}")

@@ -1,0 +1,130 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import msgspec
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from azul_core import ROUND_LIMIT, Deal, Game, Position
+from azul_search import Engine
+from azul_search.cli import azul
+from azul_search.lab import match
+from azul_search.lab.matches.players import make_player
+from azul_search.lab.matches.sides import parse_side
+
+
+def faulty(*arguments):
+    return shlex.join(map(str, [sys.executable, "-S", Path(__file__).with_name("faulty_engine.py"), *arguments]))
+
+
+def records(folder):
+    return [Game.load(path) for path in sorted((folder / "games").iterdir())]
+
+
+def results(report):
+    return msgspec.structs.replace(report, a="", b="", ms_a_move=None)
+
+
+@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (2, "gray"), (3, "gray"), (4, "standard")])
+def test_a_plays_each_seat_on_the_same_deals_and_the_report_agrees_with_the_records(players, variant, tmp_path):
+    report = match("nodes=60", "nodes=20", games=2 * players - 1, players=players, variant=variant, out=tmp_path)
+    games = records(tmp_path)
+    seats = [game.names.index("A") + 1 for game in games]
+    assert seats == [*range(1, players + 1)] * 2
+    assert {game.start.variant for game in games} == {variant}
+    deals = [(game.start, next(step for step in game.steps if isinstance(step, Deal))) for game in games]
+    assert deals == [deals[0]] * players + [deals[-1]] * players
+    assert deals[0] != deals[-1]
+    shares, leads = [], []
+    for seat, game in zip(seats, games, strict=True):
+        scores = list(game.result.scores)
+        shares.append((seat in game.result.winners) / len(game.result.winners))
+        leads.append(scores.pop(seat - 1) - max(scores))
+    assert (report.games, report.wins, report.losses) == (2 * players, shares.count(1), shares.count(0))
+    assert report.score == pytest.approx(sum(shares) / len(games), abs=1e-4)
+    assert report.lead == pytest.approx(sum(leads) / len(games), abs=0.01)
+
+
+def test_equal_sides_split_every_pair():
+    report = match("nodes=30,algorithm=mcts", "nodes=30,algorithm=mcts", games=6)
+    assert (report.score, report.elo, report.lead) == (0.5, 0, 0)
+
+
+def test_the_seed_decides_the_match_and_jobs_do_not():
+    first = match("nodes=200", "nodes=20", games=8, seed=1)
+    assert results(match("nodes=200", "nodes=20", games=8, seed=1, jobs=2)) == results(first)
+    assert match("nodes=200", "nodes=20", games=8, seed=2).lead != first.lead
+
+
+def test_our_own_command_plays_as_the_same_settings_do():
+    command = shlex.join([sys.executable, "-m", "azul_search", "engine"])
+    outside = match(f"nodes=50,algorithm=mcts,command={command}", "nodes=20", games=2, variant="gray")
+    assert results(outside) == results(match("nodes=50,algorithm=mcts", "nodes=20", games=2, variant="gray"))
+
+
+def test_greedy_takes_the_best_evaluation_for_its_own_seat():
+    position, engine = Position.new(3, seed=4), Engine()
+    position = position.play(position.legal_moves()[0])
+    wins = {move: engine.evaluate(position.play(move)).wins[1] for move in position.legal_moves()}
+    assert wins[make_player(parse_side("greedy"), 1).choose(position, 0)] == max(wins.values()) > min(wins.values())
+
+
+def test_the_sequential_test_stops_early_either_way():
+    up = match("nodes=500", "level=beginner", games=200, sprt=(0, 150))
+    down = match("level=beginner", "nodes=500", games=200, sprt=(0, 150))
+    assert (up.sprt.verdict, down.sprt.verdict) == ("pass", "fail")
+    assert max(up.games, down.games) < 60
+    assert match("nodes=20", "nodes=20", games=2, sprt=(0, 5)).sprt.verdict == "open"
+
+
+def test_a_game_that_never_ends_is_cut_and_marked(tmp_path):
+    report = match(faulty("chatty"), faulty("none"), games=2, out=tmp_path)
+    assert (report.cut, report.shared, report.faults) == (2, 2, ())
+    for game in records(tmp_path):
+        assert game.cut
+        assert 1 + sum(isinstance(step, Deal) for step in game.steps) == ROUND_LIMIT
+
+
+@pytest.mark.parametrize(
+    ("habit", "kind", "detail"),
+    [
+        ("crash", "crash", r"exit status 1: out of \x1b[31mmemory"),
+        ("hang", "hang", "no reply"),
+        ("ramble", "hang", "no reply"),
+        ("illegal", "illegal move", "9R1"),
+        ("no-move", "bad reply", "best"),
+        ("refuse", "bad reply", "No gray wall"),
+        ("stale", "bad reply", "request -1"),
+        ("banner", "bad reply", "Welcome!"),
+    ],
+)
+def test_a_fault_loses_the_game_and_is_reported(habit, kind, detail, tmp_path):
+    report = match("nodes=1", faulty(habit, tmp_path), games=2, timeout=0.01 if kind == "hang" else 30)
+    assert (report.wins, report.lead) == (2, None)
+    assert [(fault.game, fault.side, fault.kind) for fault in report.faults] == [(1, "b", kind), (2, "b", kind)]
+    assert detail in report.faults[0].detail
+    assert not any(psutil.pid_exists(int(path.name)) for path in tmp_path.iterdir())
+
+
+def test_a_crashed_engine_is_started_again_once_and_kept(tmp_path):
+    report = match(faulty("crash-once", tmp_path), "nodes=20", games=6)
+    assert [(fault.game, fault.side) for fault in report.faults] == [(1, "a")]
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_the_other_seats_share_a_forfeited_game():
+    assert match("nodes=1", faulty("illegal"), games=3, players=3).score == 0.5
+    assert match(faulty("illegal"), "nodes=1", games=3, players=3).score == 0
+
+
+def test_the_command_reports_in_words_and_in_json():
+    arguments = ["match", "greedy", faulty("illegal"), "--games", "4", "--sprt", "0,10"]
+    words = CliRunner().invoke(azul, arguments).stdout
+    assert "A won 4, shared 0 and lost 0" in words
+    assert "B lost 4 by illegal move" in words
+    assert "SPRT    open" in words
+    report = json.loads(CliRunner().invoke(azul, [*arguments, "--json"]).stdout)
+    assert (report["score"], report["elo"], len(report["faults"])) == (1, None, 4)
