@@ -62,7 +62,8 @@ class Commands(click.Group):
         try:
             super().invoke(ctx)
         except click.ClickException as error:
-            error.message = "\n".join(printable(line) for line in error.message.split("\n"))
+            # It may quote an argument.
+            vars(error)["message"] = "\n".join(printable(line) for line in error.message.split("\n"))
             raise
         except AzulError as error:
             raise click.ClickException(describe_error(error)) from None

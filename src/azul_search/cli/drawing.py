@@ -20,6 +20,7 @@ TILE_STYLES = {
     "W": "bold color(16) on color(195)",
     "1": "bold reverse",  # the first-player marker
 }
+_FULL_WALL = Position.from_dict({"factories": [""], "players": [{"wall": ["xxxxx"] * 5}, {}]}).boards[0].wall
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -28,7 +29,7 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def tiles(letters: str) -> Text:
-    """Two columns a tile. Any other character stands for an empty space."""
+    """Two columns a tile. A dot or a small letter is an empty space."""
     return Text.assemble(*((f"{letter} ", TILE_STYLES.get(letter, "dim")) for letter in letters))
 
 
@@ -122,6 +123,8 @@ def _board(position: Position, board: dict[str, Any], seat: int, label: str) -> 
     if playing:
         text.append(f" ({position.projected()[seat - 1]} if scored now)", style="dim")
     for number, (line, row) in enumerate(zip(board["lines"], board["wall"], strict=True), 1):
+        if position.variant == "standard":
+            row = "".join(tile if tile in row else tile.lower() for tile in _FULL_WALL[number - 1])
         text += Text.assemble(f"\n{number} ", tiles(line.rjust(number, ".").rjust(5)), "| ", tiles(row))
     floor = ("1" if position.marker == seat else "") + board["floor"]
     return text + Text.assemble("\nF ", tiles(floor.ljust(7, ".")))

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import get_args
 
 import click
 
 from azul_core import AzulError, Move, Position
 from azul_search import Engine, Hint, Interrupted, Limits
 from azul_search.cli.options import SEED, engine_options, limit_options, load_positions
+from azul_search.engine import Algorithm
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
@@ -25,7 +27,7 @@ Search = Callable[..., Hint]
 @click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
 @click.option(
     "--algorithm",
-    type=click.Choice(["auto", "alphabeta", "mcts"], case_sensitive=False),
+    type=click.Choice(get_args(Algorithm), case_sensitive=False),
     default="auto",
     help="auto picks the stronger for the position.",
 )
@@ -40,7 +42,7 @@ def command(
     infinite: bool,
     top: int | None,
     only: tuple[str, ...],
-    algorithm: str,
+    algorithm: Algorithm,
     threads: int,
     seed: int,
     engine: Engine,

@@ -14,96 +14,112 @@ from azul_search.protocol.reading import read_request
 
 _FRAME_OVERHEAD = 64  # what Python spends on each waiting text
 _ERROR_SIZE = 1024
-MAX_HELD_REPLIES = 256  # finished, but behind a request that is not
+_BACKSLASH = ord("\\")  # an escape could spell "stop"
+_MAX_TURNS = 256  # bounds the replies that are finished, but held behind a search that is not
 
 
-class Job:
-    """A request from its start until its reply's turn has come."""
+class Search:
+    """A long search, from its start until it has its reply."""
 
-    __slots__ = ("endless", "frame", "key", "number", "reply", "stop")
-
-    def __init__(self, number: int, frame: Frame) -> None:
+    def __init__(self, number: int, request: requests.Search, value: Any) -> None:
         self.number = number
-        self.frame = frame
-        self.key: bytes | None = None  # its id, once it is known to be a long search
-        self.stop: Stop | None = None
-        self.endless = False
+        self.request = request
+        self.value = value
+        self.key = _key(request.id)
+        self.stop = Stop()
         self.reply: bytes | None = None
 
 
 class Backlog:
-    """Requests are numbered as they come. The caller keeps two threads from being in here at once."""
+    """Requests are numbered as they come. Every method but `take` needs the caller's lock."""
 
     def __init__(self) -> None:
-        self.waiting: deque[Frame] = deque()
-        self.started: deque[Job] = deque()
         self.ended = False  # no more requests will come
-        self._size = 0
-        self._read = 0
+        self._waiting: deque[Frame] = deque()
+        self._turns: deque[Search | list[bytes]] = deque()  # a list is a run of quick replies
+        self._added = self._added_size = 0
+        self._taken = self._taken_size = 0
         self._stop_all_before = 0
         # Waiting requests stay text, so a stop's target is matched when its search starts.
         self._stop_before: dict[bytes, int] = {}
 
     @property
     def wants_input(self) -> bool:
-        return not self.ended and self._size < wire.READ_AHEAD_BYTES
+        return not self.ended and self._added_size - self._taken_size < wire.READ_AHEAD_BYTES
 
     @property
-    def can_start(self) -> bool:
-        return bool(self.waiting) and len(self.started) < MAX_HELD_REPLIES
+    def has_work(self) -> bool:
+        return bool(self._waiting) and len(self._turns) < _MAX_TURNS
 
     def add(self, frames: list[Frame], ended: bool) -> None:
         for frame in frames:
             if isinstance(frame, bytes) and (stop := _as_stop(frame)):
                 if stop.target is None:
-                    self._stop_all_before = self._read
+                    self._stop_all_before = self._added
                 else:
-                    self._stop_before[_key(stop.target)] = self._read
-            self._read += 1
-            self._size += _size(frame)
-        self.waiting += frames
+                    self._stop_before[_key(stop.target)] = self._added
+            self._added += 1
+            self._added_size += _size(frame)
+        self._waiting += frames
         self.ended = ended
         self._apply_stops()
         self._forget_stops()
 
-    def start(self) -> Job:
-        job = Job(self._read - len(self.waiting), self.waiting.popleft())
-        self._size -= _size(job.frame)
-        self.started.append(job)
-        return job
+    def take(self) -> Frame | None:
+        """The next request. One thread at a time may call this without the lock."""
+        try:
+            frame = self._waiting.popleft()
+        except IndexError:
+            return None
+        self._taken += 1
+        self._taken_size += _size(frame)
+        return frame
 
-    def make_stoppable(self, job: Job, request: requests.Search) -> None:
-        job.key, job.stop = _key(request.id), Stop()
-        job.endless = request.infinite
+    def add_replies(self, replies: list[bytes]) -> None:
+        self._turns.append(replies)
+
+    def start_search(self, request: requests.Search, value: Any) -> Search:
+        """Keeps the place of the request that was taken last."""
+        search = Search(self._taken - 1, request, value)
+        self._turns.append(search)
         self._apply_stops()
+        return search
 
-    def finish(self, job: Job, reply: bytes) -> list[bytes]:
-        """The replies whose turn has now come."""
-        job.reply = reply
-        due = []
-        while self.started and (first := self.started[0].reply) is not None:
-            due.append(first)
-            self.started.popleft()
+    def add_partial(self, search: Search, reply: bytes) -> None:
+        if self._turns[0] is search:  # else it would overtake an earlier reply
+            self._turns.appendleft([reply])
+
+    def pop_due(self) -> list[bytes]:
+        """The replies whose turn has come."""
+        due: list[bytes] = []
+        while self._turns:
+            turn = self._turns[0]
+            if isinstance(turn, list):
+                due += turn
+            elif turn.reply is None:
+                break
+            else:
+                due.append(turn.reply)
+            self._turns.popleft()
         return due
 
     def abandon(self) -> None:
         """Stops what has started, and drops what has not."""
-        self.waiting.clear()
-        self._stop_all_before = self._read
+        self._waiting.clear()
+        self._stop_all_before = self._added
         self.add([], ended=True)
 
-    def _forget_stops(self) -> None:
-        """Drops the targets that no unanswered request can match, so that memory stays flat."""
-        if len(self._stop_before) > 2 * (len(self.waiting) + len(self.started)):
-            first = self.started[0].number if self.started else self._read - len(self.waiting)
-            self._stop_before = {key: number for key, number in self._stop_before.items() if number > first}
-
     def _apply_stops(self) -> None:
-        for job in self.started:
-            if job.stop is not None and job.key is not None:
-                stopped = job.number < max(self._stop_all_before, self._stop_before.get(job.key, 0))
-                if stopped or (job.endless and not self.wants_input):  # no stop could ever reach it
-                    job.stop.set()
+        for search in self._turns:
+            if isinstance(search, Search):
+                stopped = search.number < max(self._stop_all_before, self._stop_before.get(search.key, 0))
+                if stopped or (search.request.infinite and not self.wants_input):  # no stop could ever reach it
+                    search.stop.set()
+
+    def _forget_stops(self) -> None:
+        """Drops the targets that no search yet to start can match, so that memory stays flat."""
+        if len(self._stop_before) > 2 * len(self._waiting):
+            self._stop_before = {key: number for key, number in self._stop_before.items() if number >= self._taken}
 
 
 def _size(frame: Frame) -> int:
@@ -121,7 +137,7 @@ def _key(identity: Any) -> bytes:
 
 
 def _as_stop(text: bytes) -> requests.Stop | None:
-    if b"stop" in text.lower() or b"\\u" in text:
+    if b"stop" in text.lower() or _BACKSLASH in text:
         with suppress(AzulError):
             if isinstance(request := read_request(wire.decode(text)), requests.Stop):
                 return request

@@ -64,6 +64,8 @@ def _read_field(name: str, annotation: Any, value: Any) -> Any:
     kind = msgspec.inspect.type_info(annotation)
     if isinstance(kind, msgspec.inspect.UnionType):
         kind = kind.types[0]
+    if isinstance(kind, msgspec.inspect.Metadata):
+        kind = kind.type
     if isinstance(kind, msgspec.inspect.VarTupleType) and isinstance(value, str):
         value = [value]
     if isinstance(kind, msgspec.inspect.LiteralType):
@@ -82,6 +84,8 @@ def _expected(kind: msgspec.inspect.Type) -> str:
     match kind:
         case msgspec.inspect.IntType(ge=None):
             return "a whole number"
+        case msgspec.inspect.IntType(ge=least, le=None):
+            return f"a whole number from {least} up"
         case msgspec.inspect.IntType(ge=least, le=most):
             return f"a whole number from {least:,} to {most:,}"
         case msgspec.inspect.FloatType(ge=least, le=most):

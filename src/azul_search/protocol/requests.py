@@ -10,7 +10,7 @@ from azul_search.limits import MAX_DEPTH, MAX_NODES, MAX_SEED, MAX_THREADS, MAX_
 # The game's own values are checked by azul_core, which knows their many spellings.
 PositionValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyPosition"})]
 GameValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyGame"})]
-Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+Seed = Annotated[int, Meta(ge=0, extra_json_schema={"maximum": MAX_SEED})]  # past msgspec's range: the API checks it
 
 
 class Request(Struct, forbid_unknown_fields=True, kw_only=True, tag_field="op", tag=str.lower):

@@ -5,25 +5,23 @@ reads. A thread wakes the others only as it starts a long search. So quick reque
 long search there is always a thread left to read a `stop`.
 """
 
-import os
-import select
-import sys
 import threading
-import time
+from functools import partial
 from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import Any
 
 from azul_core import AzulError
 from azul_search import Engine
 from azul_search.protocol import requests, wire
 from azul_search.protocol.answer import answer_request, failure
-from azul_search.protocol.backlog import Backlog, Job
+from azul_search.protocol.backlog import Backlog, Search
 from azul_search.protocol.framing import Frame, Framer
 from azul_search.protocol.log import Log
 from azul_search.protocol.ops import Reply
+from azul_search.protocol.pipes import is_closed, read_some, write_all
 from azul_search.protocol.reading import read_request
 
-_READ_BYTES = 1 << 16
 _BATCH_SECONDS = 0.002  # quick replies share one write while more requests wait, for this long at most
 _WATCH_SECONDS = 0.05
 _GRACE_SECONDS = 5  # after a signal, for a client to take the last replies
@@ -37,14 +35,12 @@ class Session:
         self._exits: SimpleQueue[None] = SimpleQueue()  # unlike an Event, it is safe against Ctrl-C at any moment
         self._fault: BaseException | None = None
         self._write_lock = threading.Lock()
-        self._written_at = 0.0
         self._lock = threading.Lock()  # guards all that follows
         self._changed = threading.Condition(self._lock)
         self._backlog = Backlog()
-        self._due: list[bytes] = []
         self._reading = False
-        self._busy = 0  # threads that have a job
-        self._quick: Job | None = None  # a job not known to be long: another beside it would only fight for the GIL
+        self._busy = 0  # threads that are answering
+        self._taking = False  # one of them is answering quick requests: a second would only fight it for the GIL
 
     def run(self) -> None:
         """Returns when all input is answered or nobody reads the replies. Ctrl-C first writes what has started."""
@@ -52,7 +48,7 @@ class Session:
             for _ in range(self._jobs + 1):
                 threading.Thread(target=self._work, daemon=True).start()
             while not self._is_done(_WATCH_SECONDS):
-                if _is_closed(self._sink):
+                if is_closed(self._sink):
                     self._abandon()
                 with self._lock:
                     self._changed.notify()  # keeps input flowing while a write waits for a client that is still sending
@@ -79,35 +75,31 @@ class Session:
         try:
             while self._take_turn():
                 pass
-            self._write()
         except BaseException as fault:
             self._fault = fault
         self._abandon()
         self._exits.put(None)
 
     def _take_turn(self) -> bool:
-        """Answers a request or reads some. False once there is nothing left to do."""
-        backlog, job = self._backlog, None
+        """Answers some requests or reads some. False once there is nothing left to do."""
+        backlog = self._backlog
         with self._lock:
             while True:
-                if backlog.can_start and self._busy < self._jobs and self._quick is None:
-                    self._quick = job = backlog.start()
+                if backlog.has_work and self._busy < self._jobs and not self._taking:
+                    self._taking, turn = True, self._answer
                     self._busy += 1
                     break
                 if backlog.wants_input and not self._reading:
-                    self._reading = True
+                    self._reading, turn = True, self._read
                     break
-                if backlog.ended and not backlog.waiting and not self._busy:
+                if backlog.ended and not self._busy:
                     return False
                 self._changed.wait()
-        if job is None:
-            self._read()
-        else:
-            self._deliver(job, wire.encode(self._answer(job)))
+        turn()
         return True
 
     def _read(self) -> None:
-        data = _read_some(self._source)
+        data = read_some(self._source)
         frames = self._framer.feed(data)
         if self._log:
             self._log.requests(frames)
@@ -116,55 +108,59 @@ class Session:
             if not self._backlog.ended:
                 self._backlog.add(frames, ended=not data)
 
-    def _answer(self, job: Job) -> Reply:
-        value = None
-        try:
-            value = _value(job.frame)
-            request = read_request(value)
-        except Exception as error:
-            return failure(error, value)
-        if not isinstance(request, requests.Search) or _is_quick(request):
-            return answer_request(request, value, self._engine, None, None)
+    def _answer(self) -> None:
+        """Answers a run of quick requests, and then the long search that ended the run, if one did."""
+        replies, long = self._answer_quick_ones()
         with self._lock:
-            self._backlog.make_stoppable(job, request)
-            self._quick = None
-            self._changed.notify_all()
+            self._backlog.add_replies(replies)
+            search = self._backlog.start_search(*long) if long else None
+            self._taking = False
+            if search:
+                self._changed.notify_all()
         self._write()
-        return answer_request(request, value, self._engine, job.stop, lambda reply: self._report(job, reply))
-
-    def _report(self, job: Job, partial: Reply) -> None:
-        line = wire.encode(partial)
-        with self._lock:
-            if self._backlog.started[0] is job:  # else it would jump the queue
-                self._due.append(line)
-        self._write()
-
-    def _deliver(self, job: Job, reply: bytes) -> None:
-        with self._lock:
-            self._due += self._backlog.finish(job, reply)
-            more_at_hand = self._backlog.can_start and job.stop is None
-        if not more_at_hand or time.monotonic() - self._written_at > _BATCH_SECONDS:
+        if search:
+            report = partial(self._report, search)
+            search.reply = wire.encode(answer_request(search.request, search.value, self._engine, search.stop, report))
             self._write()
         with self._lock:
             self._busy -= 1
-            if self._quick is job:
-                self._quick = None
+
+    def _answer_quick_ones(self) -> tuple[list[bytes], tuple[requests.Search, Any] | None]:
+        replies: list[bytes] = []
+        deadline = monotonic() + _BATCH_SECONDS
+        while monotonic() < deadline and (frame := self._backlog.take()) is not None:
+            value = None
+            try:
+                value = _value(frame)
+                request = read_request(value)
+            except Exception as error:
+                replies.append(wire.encode(failure(error, value)))
+                continue
+            if isinstance(request, requests.Search) and not _is_quick(request):
+                return replies, (request, value)
+            replies.append(wire.encode(answer_request(request, value, self._engine, None, None)))
+        return replies, None
+
+    def _report(self, search: Search, reply: Reply) -> None:
+        line = wire.encode(reply)
+        with self._lock:
+            self._backlog.add_partial(search, line)
+        self._write()
 
     def _write(self) -> None:
         with self._write_lock:
             with self._lock:
-                lines, self._due = self._due, []
+                lines = self._backlog.pop_due()
             if not lines:
                 return
             if self._log:
                 self._log.replies(lines)
             try:
-                _write_all(self._sink, b"\n".join(lines) + b"\n")
+                write_all(self._sink, b"\n".join(lines) + b"\n")
             except OSError as error:
                 if not isinstance(error, ConnectionError):
                     self._fault = error
                 self._abandon()
-            self._written_at = time.monotonic()
 
 
 def _value(frame: Frame) -> Any:
@@ -179,30 +175,3 @@ def _is_quick(request: requests.Search) -> bool:
         return False
     players = request.position.get("players") if type(request.position) is dict else None
     return not request.infinite and not (type(players) is list and len(players) > 2)
-
-
-def _read_some(source: int) -> bytes:
-    while True:
-        try:
-            return os.read(source, _READ_BYTES)
-        except BlockingIOError:  # Node and some shells hand over pipes that do not block
-            select.select([source], [], [])
-        except ConnectionError:
-            return b""
-
-
-def _write_all(sink: int, data: bytes) -> None:
-    while data:
-        try:
-            data = data[os.write(sink, data) :]
-        except BlockingIOError:
-            select.select([], [sink], [])
-
-
-def _is_closed(sink: int) -> bool:
-    """Whether the reader has gone. Where this cannot be asked, the next write tells."""
-    if sys.platform != "linux":
-        return False
-    watcher = select.poll()
-    watcher.register(sink, 0)  # errors and hang-ups are reported unasked
-    return bool(watcher.poll(0))
