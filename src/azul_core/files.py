@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import stat
+from collections.abc import Iterable
 from typing import Any
 
 from azul_core import json_text
@@ -42,6 +43,16 @@ def decode(data: bytes) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def play_moves(position: Position, moves: Iterable[str]) -> Position:
+    """The position after the `moves` of a request."""
+    for index, move in enumerate(moves):
+        try:
+            position = position.play(move)
+        except AzulError as error:
+            raise error.under(f"/moves/{index}") from None
+    return position
+
+
 def _position(value: Any) -> Position:
     """A position, bare or inside a request or a reply of the protocol."""
     if not (isinstance(value, dict) and "position" in value):
@@ -53,12 +64,7 @@ def _position(value: Any) -> Position:
     moves = value.get("moves") or []
     if not isinstance(moves, list):
         raise AzulError("bad_request", "/moves", "The moves to play on the position must be a list")
-    for index, move in enumerate(moves):
-        try:
-            position = position.play(move)
-        except AzulError as error:
-            raise error.under(f"/moves/{index}") from None
-    return position
+    return play_moves(position, moves)
 
 
 def read_positions(data: bytes) -> list[Position]:
@@ -69,7 +75,8 @@ def read_positions(data: bytes) -> list[Position]:
         for value in json_text.values(text):
             values += value if isinstance(value, list) else [value]
     else:
-        values = [line for line in map(str.strip, text.split("\n")) if line and not line.startswith("#")]
+        lines = map(str.strip, text.split("\n"))
+        values = [line for line in lines if line and not line.startswith(json_text.COMMENT_MARKS)]
     if not values:
         raise AzulError("bad_request", "", "The file holds no position")
     positions = []

@@ -9,6 +9,7 @@ Headers come first. Then each line is a round: its deal, a colon, and its moves.
 """
 
 import re
+from itertools import islice
 from typing import Any
 
 from azul_core import json_text, line_text, spelling
@@ -87,7 +88,7 @@ def _round(line: str) -> list[Any]:
         leading = re.match(r"(?i)(?:(?:[byrkw]+|0)(?:[\s,;/|-]+|$))*", line)
         deal = leading[0] if leading else ""
         moves = line[len(deal) :]
-    return [*([{"deal": read_deal(deal)}] if deal.strip() else []), *spelling.moves(moves)]
+    return [*([{"deal": read_deal(deal)}] if deal.strip() else []), *islice(spelling.moves(moves), MAX_STEPS + 2)]
 
 
 def _header(line: str) -> tuple[str, str] | None:
@@ -139,7 +140,7 @@ def read(text: object) -> dict[str, Any]:
     headers: dict[str, Any] = {}
     steps: list[Any] = []
     for number, line in enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))), 1):
-        if not line or line.startswith("#"):
+        if not line or line.startswith(json_text.COMMENT_MARKS):
             continue
         try:
             if header := _header(line):

@@ -9,7 +9,8 @@ from azul_core.errors import AzulError
 from azul_core.spelling import shown
 
 MAX_TEXT = 1 << 20  # characters of one position or one game
-_SPACE = re.compile(r"[\s\ufeff]*")
+COMMENT_MARKS = ("#", "//", "```")  # a Markdown fence is skipped as a comment is
+_SPACE = re.compile(rf"(?:[\s\ufeff]+|(?:{'|'.join(COMMENT_MARKS)})[^\r\n]*)*")
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -52,7 +53,7 @@ def values(text: str) -> Iterator[Any]:
             if text.startswith(("“", "”", "'"), error.pos):
                 cause = 'JSON needs straight double quotes (")'
             elif text.startswith(("//", "/*", "#"), error.pos):
-                cause = "JSON has no comments"
+                cause = "JSON allows no comment inside a value"
             elif text.startswith(("}", "]"), error.pos) and text[: error.pos].rstrip().endswith(","):
                 cause = "JSON allows no comma after the last item"
             message = f"The JSON is broken at line {error.lineno}, column {error.colno}: {cause}"

@@ -4,6 +4,7 @@ from typing import Any, Literal, final
 from azul_core.move import Move
 from azul_core.values import Board, Result, Tally
 
+ROUND_LIMIT: int
 BONUSES: dict[str, int]
 
 @final

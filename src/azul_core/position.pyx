@@ -22,7 +22,7 @@ from azul_core.moves cimport (
 )
 from azul_core.projection cimport MAYBE, SPILLED, YES, Certainty, Tiling, is_last_round, project
 from azul_core.reading cimport read_deal, read_position
-from azul_core.state cimport DEAL, MAX_PLAYERS, OVER, State, add_bonuses, phase_of, winners
+from azul_core.state cimport DEAL, MAX_PLAYERS, OVER, ROUND_LIMIT as LAST_ROUND, State, add_bonuses, phase_of, winners
 from azul_core.table cimport CENTER, MAX_FACTORIES
 from azul_core.tiles cimport COLOURS, count_of
 from azul_core.wall cimport COLOUR_BONUS, COLUMN_BONUS, ROW_BONUS, ROWS, column_bits, row_bits
@@ -41,6 +41,7 @@ from azul_core import drawing, json_text, line_text, refusals, spelling, values
 from azul_core.errors import AzulError
 
 
+ROUND_LIMIT = <int>LAST_ROUND
 BONUSES = {"row": ROW_BONUS, "column": COLUMN_BONUS, "colour": COLOUR_BONUS}
 
 cdef tuple PHASES = ("draft", "tiling", "deal", "over")

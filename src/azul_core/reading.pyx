@@ -1,12 +1,35 @@
-"""Reads and checks a position or a deal. Whatever passes here is safe for the kernels.
-
-Canonical input is read directly. Anything else goes through `spelling` first, and is then checked alike.
-"""
+"""Reads and checks a position or a deal. Whatever passes here is safe for the kernels."""
 from libc.string cimport memset
 
 from azul_core.bits cimport least, lowest_bit, popcount
 from azul_core.board cimport FLOOR_SPACES, Board, bonus, put_on_wall, reopen, spaces_of
 from azul_core.deal cimport new_game
+from azul_core.fields cimport (
+    BAG,
+    FACTORY,
+    FLOOR_TILES,
+    LID,
+    LINE,
+    MIDDLE,
+    NO_COLOUR,
+    SCORE,
+    WALL_ROW,
+    Census,
+    Place,
+    at,
+    colour_for,
+    is_plain_object,
+    is_plain_row,
+    is_second,
+    is_within,
+    note,
+    read_list,
+    read_number,
+    read_tiles,
+    refuse,
+    refuse_list,
+    spelled,
+)
 from azul_core.lines cimport full_lines, with_tiles
 from azul_core.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, close_round, game_ends
 from azul_core.table cimport CENTER, FACTORY_TILES, MAX_FACTORIES
@@ -19,167 +42,15 @@ from azul_core.values import COLOUR_NAMES, MAX_SCORE, TIEBREAKS, VARIANTS
 
 
 cdef enum:
-    NO_COLOUR = -1
     MOST_FOR_A_TILE = 10  # a full row and a full column
 
-# Where a value stands. Its pointer and its name are only spelled out when they are needed.
-cdef enum Part:
-    FACTORY, MIDDLE, BAG, LID, LINE, WALL_ROW, FLOOR_TILES, SCORE
-
-cdef struct Place:
-    Part part
-    int seat
-    int index
-
-# The tiles on the table and the boards, and where each colour's count first passed 20.
-cdef struct Census:
-    int seen[5]
-    Place excess[5]
-
-cdef tuple PARTS = (
-    ("/factories/{1}", "Factory {1}"),
-    ("/center", "The center"),
-    ("/bag", "The bag"),
-    ("/lid", "The lid"),
-    ("/players/{0}/lines/{1}", "Player {0}'s line {1}"),
-    ("/players/{0}/wall/{1}", "Player {0}'s wall row {1}"),
-    ("/players/{0}/floor", "Player {0}'s floor"),
-    ("/players/{0}/score", "Player {0}'s score"),
-)
 cdef dict POSITION_FIELDS = dict.fromkeys(
     "variant tiebreak round to_move starter marker factories center players bag lid".split()
 )
 cdef dict BOARD_FIELDS = dict.fromkeys(("score", "lines", "wall", "floor"))
-cdef tuple LETTERS = tuple(COLOUR_NAMES)
 cdef tuple NAMES = tuple(COLOUR_NAMES.values())
 cdef tuple FIVE_EMPTY = (None,) * 5
 cdef int SCORE_ALLOWANCE = MAX_SCORE
-
-
-cdef inline Place at(Part part, int seat, int index) noexcept:
-    cdef Place place
-    place.part, place.seat, place.index = part, seat, index
-    return place
-
-
-cdef tuple spelled(Place place):
-    pointer, name = PARTS[<int>place.part]
-    return pointer.format(place.seat, place.index), name.format(place.seat + 1, place.index + 1)
-
-
-cdef int refuse(Place place, str cause) except -1:
-    pointer, name = spelled(place)
-    raise InvalidPosition(pointer, f"{name} {cause}")
-
-
-cdef inline int colour_for(Py_UCS4 letter) noexcept:
-    if letter == "B":
-        return 0
-    elif letter == "Y":
-        return 1
-    elif letter == "R":
-        return 2
-    elif letter == "K":
-        return 3
-    elif letter == "W":
-        return 4
-    return NO_COLOUR
-
-
-cdef bint is_plain_object(object value, dict known) except -1:
-    if type(value) is not dict:
-        return False
-    for key in <dict>value:
-        if key not in known:
-            return False
-    return True
-
-
-cdef inline bint is_within(object value, int low, int high) except -1:
-    return type(value) is int and low <= value <= high
-
-
-cdef int read_number(object value, int low, int high, int default, str pointer, str name) except -1:
-    if value is None:
-        return default
-    return value if is_within(value, low, high) else spelling.number(value, low, high, pointer, name)
-
-
-cdef bint is_second(object value, tuple choices, str pointer, str name) except -1:
-    # Of two words, the first is the default.
-    if value is not None and not (type(value) is str and value in choices):
-        value = spelling.word(value, choices, pointer, name)
-    return value == choices[1]
-
-
-cdef tuple read_list(object value, int shortest, int longest):
-    # None if this is no such list. A copy, which nothing can shorten while it is read.
-    if isinstance(value, (list, tuple)) and len(value) <= longest:
-        items = tuple(value)
-        if shortest <= len(items) <= longest:
-            return items
-    return None
-
-
-cdef int refuse_list(object value, str pointer, str wanted) except -1:
-    got = f"a list of {len(value):,}" if isinstance(value, (list, tuple)) else spelling.shown(value)
-    raise InvalidPosition(pointer, f"{wanted}, not {got}")
-
-
-cdef bint count_plain(object value, int* counts) except -1:
-    cdef Py_UCS4 letter
-    cdef int colour
-    memset(counts, 0, COLOURS * sizeof(int))
-    if type(value) is str and len(<str>value) <= 1000:
-        for letter in <str>value:
-            colour = colour_for(letter)
-            if colour == NO_COLOUR:
-                return False
-            counts[colour] += 1
-        return True
-    if type(value) is dict and len(<dict>value) == COLOURS:
-        for colour in range(COLOURS):
-            count = (<dict>value).get(LETTERS[colour])
-            if not is_within(count, 0, TILES_OF_A_COLOUR):
-                return False
-            counts[colour] = count
-        return True
-    return value is None
-
-
-cdef inline void note(Census* census, int colour, int count, Place place) noexcept:
-    if census.seen[colour] <= TILES_OF_A_COLOUR:
-        census.excess[colour] = place
-    census.seen[colour] += count
-
-
-cdef Tiles read_tiles(object value, int room, Place place, Census* census) except? 0xFFFFFFFF:
-    cdef int counts[5]
-    cdef int colour, found = 0
-    cdef Tiles tiles = 0
-    if not count_plain(value, counts):
-        count_plain(spelling.tiles(value, *spelled(place)), counts)
-    for colour in range(COLOURS):
-        found += counts[colour]
-    for colour in range(COLOURS):
-        if counts[colour] > TILES_OF_A_COLOUR:
-            refuse(place, f"holds {counts[colour]} {NAMES[colour]} tiles, but the game has only 20")
-        tiles += tiles_of(colour, counts[colour])
-        if census != NULL and counts[colour]:
-            note(census, colour, counts[colour], place)
-    if found > room:
-        refuse(place, f"holds {found} tiles, but has room for only {room}")
-    return tiles
-
-
-cdef bint is_plain_row(object value) except -1:
-    cdef Py_UCS4 letter
-    if type(value) is not str or len(<str>value) != ROWS:
-        return False
-    for letter in <str>value:
-        if letter != "." and colour_for(letter) == NO_COLOUR:
-            return False
-    return True
 
 
 cdef int read_wall_row(object value, Board* board, bint gray, Place place, Census* census) except -1:
@@ -196,7 +67,9 @@ cdef int read_wall_row(object value, Board* board, bint gray, Place place, Censu
         if colour == NO_COLOUR:
             if gray:
                 refuse(place, f"has an x in column {column + 1}, but the gray wall needs each tile's colour")
-            colour = (column + ROWS - row) % ROWS
+            colour = 0
+            while standard_column(row, colour) != column:
+                colour += 1
         if not gray and column != standard_column(row, colour):
             refuse(
                 place,

@@ -52,6 +52,15 @@ def _error(code: str, field: str, message: str) -> AzulError:
     return InvalidPosition(field, message) if code == "invalid_position" else AzulError(code, field, message)
 
 
+def _folded(text: str) -> str:
+    """In lower case, with full-width letters and no-break spaces made plain."""
+    if not text.isascii():
+        from unicodedata import normalize
+
+        text = normalize("NFKC", text)
+    return text.lower()
+
+
 def fields(
     value: object, known: Collection[str], field: str, what: str, code: str = "invalid_position"
 ) -> dict[str, Any]:
@@ -81,7 +90,7 @@ def number(value: object, low: int, high: int, field: str, what: str, code: str 
     """A whole number in a range, from 4, 4.0 or "4", but never from true."""
     whole = None
     if isinstance(value, str):
-        if match := re.fullmatch(r"([+-]?[0-9]{1,30})(\.0*)?", value.strip()):
+        if match := re.fullmatch(r"([+-]?[0-9]{1,30})(\.0*)?", _folded(value).strip()):
             whole = int(match[1])
     elif isinstance(value, float):
         whole = int(value) if value.is_integer() else None
@@ -100,7 +109,7 @@ def seed(value: object) -> int:
 
 
 def _plain_word(text: str) -> str:
-    text = text.strip().lower()
+    text = _folded(text).strip()
     return _OTHER_SPELLINGS.get(text, text)
 
 
@@ -130,7 +139,7 @@ def _words(value: object, field: str, what: str) -> Iterator[str]:
     for item in items:
         if item is not None and not isinstance(item, str):
             raise InvalidPosition(field, f"{what} must hold tiles as letters or colour names, not {shown(item)}")
-        text = re.sub(r"light[\s_-]*blue", "lightblue", (item or "").lower())
+        text = re.sub(r"light[\s_-]*blue", "lightblue", _folded(item or ""))
         yield from re.findall(r"[a-z]+|[0-9]+|[^\s,;]", text) or ["."]
 
 
@@ -195,14 +204,14 @@ def _not_a_move(value: object) -> IllegalMove:
 
 def move(value: object) -> str:
     """A move's canonical text, from such as "3r4" and "centre light blue floor"."""
-    if isinstance(value, str) and len(value) <= _LONGEST and (match := re.fullmatch(_MOVE, value.strip().lower())):
+    if isinstance(value, str) and len(value) <= _LONGEST and (match := re.fullmatch(_MOVE, _folded(value).strip())):
         return _canonical_move(match)
     raise _not_a_move(value)
 
 
 def moves(text: str) -> Iterator[str]:
     """The canonical text of each move in a row of them, parted by spaces, commas or semicolons."""
-    for match in re.finditer(rf"(?:{_MOVE})(?![^\s,;])|(?P<other>[^\s,;]+)", text.lower()):
+    for match in re.finditer(rf"(?:{_MOVE})(?![^\s,;])|(?P<other>[^\s,;]+)", _folded(text)):
         if match["other"]:
             raise _not_a_move(match["other"].upper())
         yield _canonical_move(match)

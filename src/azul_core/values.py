@@ -7,7 +7,6 @@ COLOUR_NAMES = {"B": "blue", "Y": "yellow", "R": "red", "K": "black", "W": "whit
 VARIANTS = ("standard", "gray")
 TIEBREAKS = ("rows", "none")
 
-ROUND_LIMIT = 30  # where matches, self-play and playouts stop a game that does not end
 MAX_SCORE = 1_000  # before what the wall's tiles and bonuses can have earned
 MAX_SEED = 2**64 - 1
 MAX_STEPS = 5_000  # of a game; 30 rounds of 4 players on the gray wall take 1,710 at most

@@ -124,3 +124,8 @@ def test_the_game_fixtures_open(fixtures, name):
     game = Game.load(fixtures / name)
     assert (game.steps, game.names, game.source) == (Game.parse(TEXT).steps, ("Ann", "Ben"), "a fixture")
     assert (game.cut, game.result) == (True, ((1 + 1, 1), (1,)))
+
+
+def test_the_example_is_a_whole_game(examples):
+    game = Game.load(examples / "game.json")
+    assert (game.start.round, game.final.phase) == (1, "over")

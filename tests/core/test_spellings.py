@@ -13,6 +13,7 @@ from azul_core import AzulError, IllegalMove, Move, Position, files
     [
         "bykw",
         "W K Y B",
+        "\uff22\uff39\u00a0KW",
         "w, k, y, b",
         ["W", "k", "Y", "B"],
         ["blue", "yellow", "black", "white"],
@@ -106,6 +107,7 @@ def test_files_of_positions(midgame, encoding, newline):
         json.dumps([p.to_dict() for p in both], indent=2),
         "\n\n".join(p.to_json() for p in both),
         "\n".join(json.dumps({"id": 1, "position": p.to_dict()}, indent=1) for p in both) + "\n",
+        "// exported\n```json\n" + json.dumps([p.to_dict() for p in both]) + "\n```\n",
         "# two positions\n" + "\n".join(p.to_line() for p in both) + "\n\n",
     ):
         assert files.read_positions(text.replace("\n", newline).encode(encoding)) == both

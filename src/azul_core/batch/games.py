@@ -14,8 +14,7 @@ from azul_core.batch.actions import Actions
 from azul_core.batch.layout import observation_fields
 from azul_core.errors import AzulError, located
 from azul_core.paths import load
-from azul_core.position import Position
-from azul_core.values import ROUND_LIMIT
+from azul_core.position import ROUND_LIMIT, Position
 
 if TYPE_CHECKING:
     from azul_core.batch import _batch

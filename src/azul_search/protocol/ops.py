@@ -1,12 +1,13 @@
 """What each op does: a call of the Python API, and its result as a reply."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import azul_core
 import azul_search
 from azul_core import AzulError, Move, Position
+from azul_core.files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Candidate, Engine, Hint, Limits, Stop, limits
 from azul_search.protocol import requests, wire
@@ -26,7 +27,7 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
             position = _position(request.position)
             reply |= {"moves": [str(move) for move in position.legal_moves()], "phase": position.phase}
         case requests.Play():
-            reply |= _position_fields(_play(_position(request.position), request.moves))
+            reply |= _position_fields(play_moves(_position(request.position), request.moves))
         case requests.Deal():
             reply |= _position_fields(_position(request.position).deal(request.factories, seed=request.seed))
         case requests.Validate():
@@ -95,21 +96,12 @@ def _position(value: Any) -> Position:
         raise error.under("/position") from None
 
 
-def _play(position: Position, moves: Iterable[str]) -> Position:
-    for index, move in enumerate(moves):
-        try:
-            position = position.play(move)
-        except AzulError as error:
-            raise error.under(f"/moves/{index}") from None
-    return position
-
-
 def _limits(request: requests.Search) -> Limits:
     return Limits(time_ms=request.time_ms, nodes=request.nodes, depth=request.depth, infinite=request.infinite)
 
 
 def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
-    position = _play(_position(request.position), request.moves)
+    position = play_moves(_position(request.position), request.moves)
 
     def report(so_far: Hint) -> None:
         if partial:
