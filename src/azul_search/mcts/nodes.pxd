@@ -4,6 +4,7 @@ from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from azul_core.bits cimport store_shared
+from azul_core.moves cimport MAX_MOVES
 from azul_core.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
@@ -67,6 +68,7 @@ cdef struct Tuning:
     float exploration
     float prior_width
     float reluctance
+    float virtual_loss
     float doubt
     float greed
     float mean_width
@@ -163,19 +165,21 @@ cdef inline int blocks_for(int edges) noexcept nogil:
 
 cdef inline Index new_chain(Arena* arena, int edges) noexcept nogil:
     # Cleared blocks with room for so many edges, or NOWHERE if the tree is full.
-    cdef Index chain = NOWHERE, index
-    cdef int _block, count = blocks_for(edges)
+    cdef Index taken[MAX_MOVES]
+    cdef Index chain = NOWHERE
+    cdef int i, count = blocks_for(edges)
     lock(&arena.latch)
     if arena.used + count > arena.capacity - FIRST_BLOCK:
         store_shared(&arena.full, 1)
-    else:
-        arena.used += count
-        for _block in range(count):
-            index = take_block(arena)
-            memset(&arena.blocks[index], 0, sizeof(Block))
-            arena.blocks[index].next = chain
-            chain = index
+        count = 0
+    arena.used += count
+    for i in range(count):
+        taken[i] = take_block(arena)
     unlock(&arena.latch)
+    for i in range(count - 1, -1, -1):
+        memset(&arena.blocks[taken[i]], 0, sizeof(Block))
+        arena.blocks[taken[i]].next = chain
+        chain = taken[i]
     return chain
 
 

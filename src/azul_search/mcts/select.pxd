@@ -59,7 +59,7 @@ cdef inline Choice choose_move(
                 value = total / (<float>node.visits + 1)
             value -= tuning.reluctance * node.scale
             choice.all_tried = edge.busy != 0  # later untried moves are rated lower, so the scan can end
-        value += urge * edge.prior / (tries + 1)
+        value += (urge * edge.prior - tuning.virtual_loss * node.scale * edge.busy) / (tries + 1)
         if value > most:
             most = value
             choice.edge = edge
