@@ -19,7 +19,7 @@ class Level(NamedTuple):
 
 # Weakest first.
 LEVELS: dict[str, Level] = {
-    "beginner": Level("Minds its own board and never blocks", noise=2.0, blocks=False),
+    "beginner": Level("Minds its own board and never blocks", noise=3.0, blocks=False),
     "easy": Level("Looks one move ahead, and often misjudges", noise=2.0),
     "medium": Level("Looks one move ahead, and seldom misjudges", noise=0.5),
     "hard": Level("Searches a few moves ahead", Limits(nodes=1_000), playouts=400),
