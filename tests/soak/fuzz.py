@@ -7,6 +7,7 @@ sanitize.sh runs this on a build that also catches bad memory accesses and undef
 """
 
 import argparse
+import codecs
 import faulthandler
 import json
 import pickle
@@ -15,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 
 import msgspec
@@ -173,18 +175,19 @@ class Fuzzer:
         ).to_bytes()
 
 
-def reply_counts(text: bytes) -> range:
+def reply_counts(text: bytes) -> Container[int]:
     """How many replies a text may get: one, or one for each element of an array."""
-    parts = [line for line in (line.removeprefix(b"\xef\xbb\xbf").strip() for line in text.splitlines()) if line]
+    lines = [line.removeprefix(codecs.BOM_UTF8) for line in text.splitlines()]
+    lines = [line for line in lines if line.strip()]
     try:
-        value = json.loads(b"\n".join(parts).decode())
+        value = json.loads(b"\n".join(lines).strip().decode(errors="replace"), parse_int=str)
     except (ValueError, RecursionError):
         value = None
-    if len(parts) > 1:  # the damage may have split it anywhere
-        return range(1, len(text))
-    if isinstance(value, list):  # it may be refused whole
-        return range(min(1, len(value)), len(value) + 1 + (not value))
-    return range(len(parts), len(parts) + 1)
+    if len(lines) > 1:
+        well_laid_out = lines[0].strip() in (b"{", b"[") and not any(line[0] in b"{[" for line in lines[1:])
+        if value is None or not well_laid_out:  # the damage may have split it anywhere
+            return range(1, len(text))
+    return (1, len(value)) if isinstance(value, list) else (min(1, len(lines)),)  # an array may be refused whole
 
 
 def try_each(inputs, use) -> int:

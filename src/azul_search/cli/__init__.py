@@ -1,5 +1,6 @@
 """The `azul` command. Each subcommand is a module of this package, imported only when it is called."""
 
+import gc
 import importlib
 import os
 import signal
@@ -109,4 +110,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
-    azul(prog_name="azul")
+    try:
+        azul(prog_name="azul")
+    finally:
+        gc.freeze()  # Python's last collections would take far longer than a quick hint

@@ -100,8 +100,8 @@ def _print_replies(source: str, search: Search, top: int | None, only: Sequence[
             succeeded = False
             continue
         click.echo(wire.encode({"id": None, "ok": True, **hint_fields(position, hint, reasons)}))
-        if interrupted:
-            break
+        if interrupted and len(positions) > 1:
+            raise KeyboardInterrupt
     return succeeded
 
 
@@ -121,8 +121,8 @@ def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str
             succeeded = False
             continue
         screen.print(draw_hint(position, hint, reasons, labels))
-        if interrupted:
-            break
+        if interrupted and len(positions) > 1:
+            raise KeyboardInterrupt
     return succeeded
 
 

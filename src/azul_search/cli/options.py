@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from azul_core import AzulError, Position
+from azul_core.errors import located
 from azul_core.files import read_positions
 from azul_search import Engine, Limits
 from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS
@@ -63,7 +64,7 @@ def engine_options(command: Command) -> Command:
 def read_input(name: str) -> bytes:
     """The bytes of a file, or of stdin for `-`."""
     if name == "-":
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
+        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
     else:
         with open(name, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -81,8 +82,10 @@ def load_positions(argument: str) -> list[Position]:
     except AzulError as error:
         if argument.lstrip().startswith("{"):
             raise
-        message = f"There is no file {argument!r}. Read as a one-line position: {error.message}"
-        raise AzulError(error.code, error.field, message) from None
+        missing = f"There is no file {argument!r}"
+        if argument.count("_") < 3:  # too few parts to have been meant as a position
+            raise AzulError("bad_request", "", f"{missing}, and that is not a one-line position either") from None
+        raise located(error, f"{missing}. As a one-line position") from None
 
 
 def load_position(argument: str) -> Position:

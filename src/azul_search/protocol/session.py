@@ -170,8 +170,5 @@ def _value(frame: Frame) -> Any:
 
 
 def _is_quick(request: requests.Search) -> bool:
-    """Whether the search looks just one move ahead. With more than two players even that takes many playouts."""
-    if not isinstance(request, requests.Hint) or request.depth != 1 or request.algorithm == "mcts":
-        return False
-    players = request.position.get("players") if type(request.position) is dict else None
-    return not request.infinite and not (type(players) is list and len(players) > 2)
+    """A look one move ahead takes less time than a handover to another thread."""
+    return isinstance(request, requests.Hint) and request.depth == 1
