@@ -88,3 +88,14 @@ def test_calibration_plots_each_tenth_and_sure_wins_are_won(script, tmp_path):
     tenths = json.loads(CliRunner().invoke(script("calibration").main, arguments).stdout)
     assert tenths[0]["won"] < 0.5 < tenths[-1]["won"]
     assert len(ElementTree.parse(tmp_path / "plot.svg").findall("{*}circle")) == len(tenths)
+
+
+def test_a_path_with_another_signature_fails_the_comparison(script, compare, monkeypatch):
+    def bench(words, environment):
+        fast = environment["AZUL_VECTOR_PATH"] == "avx2"
+        return json.dumps({"perft_leaves_per_s": 30 if fast else 10, "signature": int(fast)})
+
+    monkeypatch.setattr(script("own_rows"), "available_paths", lambda: ["portable", "avx2"])
+    monkeypatch.setattr(script("own_rows"), "output", bench)
+    status, rows = compare("paths")
+    assert (status, rows["perft, avx2"]["figure"], rows["perft, avx2"]["verdict"]) == (1, 3, "WRONG")

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shutil
 import signal
@@ -9,6 +10,7 @@ import msgspec
 import pytest
 
 from azul_core import AzulError
+from azul_search import evaluation
 from azul_search.lab import match
 
 SIDES = "nodes=100", "nodes=20"
@@ -78,3 +80,14 @@ def test_another_matchs_journal_or_a_damaged_one_is_refused_and_kept(old, new, c
 def test_two_matches_cannot_share_a_folder(tmp_path):
     with pytest.raises(AzulError, match="Another match is running"):
         match(*SIDES, games=2, out=tmp_path, progress=lambda _: match(*SIDES, games=2, out=tmp_path))
+
+
+def test_a_match_does_not_resume_on_a_changed_network(tmp_path):
+    shipped, network = Path(evaluation.__file__).with_name("networks"), tmp_path / "own.aznet"
+    shutil.copy(shipped / evaluation.shipped_name("standard", 2), network)
+    match(f"nodes=1,network={network}", "nodes=1", games=2, out=tmp_path)
+    journal = tmp_path / "match.jsonl"
+    digest = hashlib.sha256(network.read_bytes()).hexdigest()[:16]
+    journal.write_text(journal.read_text().replace(digest, "0" * 16))
+    with pytest.raises(AzulError, match="a network file has changed"):
+        match(f"nodes=1,network={network}", "nodes=1", games=2, out=tmp_path)
