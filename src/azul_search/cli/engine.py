@@ -3,7 +3,7 @@
 import click
 
 from azul_search import Engine
-from azul_search.cli.options import engine_options
+from azul_search.cli.options import Between, engine_options
 from azul_search.limits import MAX_THREADS
 from azul_search.protocol.log import Log
 from azul_search.protocol.session import Session
@@ -12,9 +12,7 @@ _STDIN, _STDOUT = 0, 1
 
 
 @click.command()
-@click.option(
-    "--jobs", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="Search this many requests at once."
-)
+@click.option("--jobs", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search this many requests at once.")
 @engine_options
 @click.option("--log", metavar="FILE", help="Add each request and reply to this file.")
 def command(jobs: int, engine: Engine, log: str | None) -> None:

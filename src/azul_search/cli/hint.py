@@ -9,7 +9,7 @@ import click
 
 from azul_core import AzulError, Move, Position
 from azul_search import Engine, Hint, Interrupted, Limits
-from azul_search.cli.options import SEED, engine_options, limit_options, load_positions
+from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions
 from azul_search.engine import Algorithm
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
@@ -23,7 +23,7 @@ Search = Callable[..., Hint]
 @click.argument("source", metavar="POSITION")
 @limit_options
 @click.option("--infinite", is_flag=True, help="Search until Ctrl-C.")
-@click.option("--top", type=click.IntRange(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
+@click.option("--top", type=Between(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
 @click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
 @click.option(
     "--algorithm",
@@ -31,7 +31,7 @@ Search = Callable[..., Hint]
     default="auto",
     help="auto picks the stronger for the position.",
 )
-@click.option("--threads", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
+@click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Seeds the deals that the search imagines.")
 @engine_options
 @click.option("--reasons/--no-reasons", default=None, help="Say what each move does.  [default: on; off with --json]")

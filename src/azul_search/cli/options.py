@@ -12,20 +12,39 @@ from azul_core import AzulError, Position
 from azul_core.errors import located
 from azul_core.files import read_positions
 from azul_search import Engine, Limits
-from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS
+from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS, check_number
 
 Command = Callable[..., Any]
 
 MAX_FILE_BYTES = 64 << 20
-SEED = click.IntRange(0, MAX_SEED)
+
+
+class Between(click.ParamType):  # type: ignore[type-arg]  # older Clicks take no type argument
+    """A number in a range. Unlike Click's own, it keeps the bounds out of the help, and refuses NaN."""
+
+    name = "number"
+
+    def __init__(self, low: int, high: int, *, whole: bool = True) -> None:
+        self._low, self._high, self._whole = low, high, whole
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = (click.INT if self._whole else click.FLOAT).convert(value, param, ctx)
+        try:
+            check_number("it", number, self._low, self._high, whole=self._whole)
+        except AzulError as error:
+            self.fail(error.message, param, ctx)
+        return number
+
+
+SEED = Between(0, MAX_SEED)
 
 
 def limit_options(command: Command) -> Command:
     """Adds --time-ms, --nodes and --depth. The command gets `limits`: a Limits, or None if none was given."""
 
-    @click.option("--time-ms", type=click.FloatRange(0, MAX_TIME_MS), metavar="MS", help="Search for this long.")
-    @click.option("--nodes", type=click.IntRange(0, MAX_NODES), metavar="N", help="Search this many positions.")
-    @click.option("--depth", type=click.IntRange(0, MAX_DEPTH), metavar="D", help="Search this many moves ahead.")
+    @click.option("--time-ms", type=Between(0, MAX_TIME_MS, whole=False), metavar="MS", help="Search for this long.")
+    @click.option("--nodes", type=Between(0, MAX_NODES), metavar="N", help="Search this many positions.")
+    @click.option("--depth", type=Between(0, MAX_DEPTH), metavar="D", help="Search this many moves ahead.")
     @functools.wraps(command)
     def with_limits(*args: Any, time_ms: float | None, nodes: int | None, depth: int | None, **others: Any) -> Any:
         given = (time_ms, nodes, depth) != (None, None, None)
@@ -40,7 +59,7 @@ def engine_options(command: Command) -> Command:
     @click.option(
         "--hash",
         "hash_mb",
-        type=click.IntRange(1, MAX_HASH_MB),
+        type=Between(1, MAX_HASH_MB),
         default=DEFAULT_HASH_MB,
         show_default=True,
         metavar="MB",

@@ -82,21 +82,26 @@ class Session:
 
     def _take_turn(self) -> bool:
         """Answers some requests or reads some. False once there is nothing left to do."""
-        backlog = self._backlog
         with self._lock:
             while True:
-                if backlog.has_work and self._busy < self._jobs and not self._taking:
+                if self._may_answer():
                     self._taking, turn = True, self._answer
                     self._busy += 1
                     break
-                if backlog.wants_input and not self._reading:
+                if self._may_read():
                     self._reading, turn = True, self._read
                     break
-                if backlog.ended and not self._busy:
+                if self._backlog.ended and not self._busy:
                     return False
                 self._changed.wait()
         turn()
         return True
+
+    def _may_answer(self) -> bool:
+        return self._backlog.has_work and self._busy < self._jobs and not self._taking
+
+    def _may_read(self) -> bool:
+        return self._backlog.wants_input and not self._reading
 
     def _read(self) -> None:
         data = read_some(self._source)
@@ -115,7 +120,7 @@ class Session:
             self._backlog.add_replies(replies)
             search = self._backlog.start_search(*long) if long else None
             self._taking = False
-            if search:
+            if search and (self._may_answer() or self._may_read()):
                 self._changed.notify_all()
         self._write()
         if search:
