@@ -15,7 +15,7 @@ import own_rows
 import rival_rows
 from measuring import Reading, Repeat, openings
 
-from azul_core import AzulError, Position, vector_path
+from azul_core import AzulError, Position, spelling, vector_path
 from azul_core.files import decode, printable
 from azul_core.json_text import values
 from azul_search import __version__
@@ -126,7 +126,11 @@ def _read_endgames(path: Path) -> list[dict[str, Any]]:
     ]
     if not cases or not all(isinstance(case, dict) and "position" in case for case in cases):
         raise AzulError("bad_request", "", f"{path} must hold JSON objects, each with a position")
-    return [case | {"position": Position.parse(case["position"])} for case in cases]
+    for case in cases:
+        case["position"] = Position.parse(case["position"])
+        if "margin" in case:
+            case["margin"] = spelling.number(case["margin"], -10_000, 10_000, "/margin", "A margin", "bad_request")
+    return cases
 
 
 def _table(lines: list[dict[str, Any]]) -> str:

@@ -57,7 +57,7 @@ def test_a_ratio_is_taken_against_what_the_rival_says(compare):
 
 
 def test_a_wrong_proof_fails_the_comparison(compare):
-    status, rows = compare("proofs")
+    status, rows = compare("proofs", margin="9")
     assert (status, rows["proving 1 endgames"]["notes"]) == (0, ["the rival left 1 unproved, so the ratio is a floor"])
     status, rows = compare("proofs", margin=8)
     assert (status, rows["proving 1 endgames"]["verdict"]) == (1, "WRONG")
