@@ -34,7 +34,8 @@ async function analyse(node, { threat, compare }, signal) {
   };
   try {
     const { best, moves } = await hint({ top: state.hints.top }, "reply");
-    if (compare && !moves.some(({ move }) => move === compare)) await hint({ top: 2, only: [best, compare] }, "compared");
+    if (compare && !moves.some(({ move }) => move === compare))
+      await hint({ top: 2, only: [best, compare] }, "compared");
   } finally {
     report({ running: false });
   }

@@ -25,7 +25,7 @@ export async function ask(route, body = {}) {
 // Gives a search's final reply. Aborting `signal` closes the connection, which stops the search.
 export async function search(route, body, signal, onPartial = () => {}) {
   const reader = (await post(route, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+  for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
     const lines = (rest + chunk.value).split("\n");
     rest = lines.pop();
     signal?.throwIfAborted();

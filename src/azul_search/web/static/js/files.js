@@ -8,8 +8,9 @@ import { putAside, swapWithEarlier } from "./storage.js";
 import { end } from "./tree.js";
 
 export function replaceGame(game) {
-  if (state.game) putAside();
-  if (state.game?.root.children.length) {
+  // A random deal that nobody has played on must not push out the game that was put aside for it.
+  if (state.game && (!state.game.isFresh || state.game.root.children.length)) {
+    putAside();
     say("The game before is put aside.", { action: { label: "Bring it back", run: () => inTurn(swapWithEarlier) } });
   }
   cancelReview();
@@ -22,15 +23,15 @@ export async function newGame({ levels = [null, null], names = null, variant, ti
   const reached = from
     ? await ask("walk", { start: from, steps: [] })
     : await ask("new", { players: levels.length, variant, tiebreak, dealt: autoDeal });
-  replaceGame(gameOf(reached, { levels, names, autoDeal }));
+  replaceGame(gameOf(reached, { levels, names, autoDeal, isFresh: !from }));
   update({ hints: { ...state.hints, on: !levels.some(Boolean) } });
 }
 
 // Opens a game or a position, from a file or from text, which may be a link to this page.
 export async function open(content) {
   const bytes = content instanceof Blob ? content : new Blob([content.replace(/^\s*https?:\S*#/, "")]);
-  const { reached, ...fields } = await ask("open", bytes);
-  replaceGame(gameOf(reached, fields));
+  const { reached, names, source, cut } = await ask("open", bytes);
+  replaceGame(gameOf(reached, { names, source, cutAt: cut ? reached.at(-1).view.line : null }));
 }
 
 export async function openLink() {

@@ -8,7 +8,7 @@ let pending = Promise.resolve();
 
 // Runs an action after those before it, so that fast typing meets the position that it was meant for.
 export function inTurn(action) {
-  return (pending = pending.then(action).catch(complain));
+  return (pending = pending.then(() => action()).catch(complain));
 }
 
 export function show(node) {
@@ -23,24 +23,29 @@ export async function walk(start, steps) {
 export function gameOf([first, ...rest], fields = {}) {
   const root = rootOf(first.view);
   rest.reduce((node, reached) => grow(node, reached), root);
-  return { root, names: null, source: null, cut: false, levels: [], autoDeal: false, review: null, ...fields };
+  return { root, names: null, source: null, cutAt: null, levels: [], autoDeal: false, review: null, ...fields };
 }
 
 // The record of the game up to a node.
 export function recordTo(node) {
-  const { root, names, source, cut } = state.game;
-  const steps = path(node).slice(1).map((each) => each.step);
-  return { start: root.view.line, steps, names, source, cut: cut && node === end(root) };
+  const { root, names, source, cutAt } = state.game;
+  const steps = path(node)
+    .slice(1)
+    .map((each) => each.step);
+  return { start: root.view.line, steps, names, source, cut: cutAt === node.view.line };
 }
 
-export const hasEngine = () => state.game.levels.some(Boolean);
+const isPersonsTurn = ({ view }) => view.moves.length > 0 && !state.game.levels[view.position.to_move - 1];
 
 // Adds a move or a deal. Against the engine, a different move is a take-back: it becomes the game.
 export async function advance(step, from = state.node) {
   const known = childBy(from, step);
-  const isTakeBack = hasEngine() && !state.retry && !departure(from) && !end(from).view.result;
-  const node = grow(from, known ?? (await walk(from.view.line, [step]))[0], Boolean(state.retry));
-  if (isTakeBack && !state.game.levels[from.view.position.to_move - 1]) promote(node);
+  const isPlaying = state.game.levels.some(Boolean) && !state.retry && !departure(from) && !end(from).view.result;
+  let node = grow(from, known ?? (await walk(from.view.line, [step]))[0], Boolean(state.retry));
+  if (isPlaying) {
+    promote(node);
+    while (next(node) && !isPersonsTurn(node)) node = next(node); // the engine has answered this move before
+  }
   if (state.node === from) show(node);
   else update();
   return node;
@@ -90,9 +95,7 @@ export function deleteLine() {
 
 // Takes back the last move that a person made, and whatever followed it. It stays as a side line.
 export function takeBack() {
-  const byPerson = ({ parent, step }) =>
-    typeof step === "string" && !state.game.levels[parent.view.position.to_move - 1];
-  const node = path(state.node).findLast(byPerson);
+  const node = path(state.node).findLast(({ parent }) => parent && isPersonsTurn(parent));
   if (!node) return;
   node.side = true;
   show(node.parent);

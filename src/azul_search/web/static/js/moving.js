@@ -34,7 +34,10 @@ export function point(preview) {
 
 // One key of a typed move such as 3R4. A gray placement is just its column.
 export async function typeKey(key) {
-  const { picked, node: { view } } = state;
+  const {
+    picked,
+    node: { view },
+  } = state;
   const number = Number(key);
   if (!canMove()) return;
   if (view.phase === "tiling") {

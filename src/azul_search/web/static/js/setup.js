@@ -4,7 +4,7 @@
 import { ask } from "./api.js";
 import { replaceGame } from "./files.js";
 import { advance, gameOf } from "./game.js";
-import { state, update } from "./state.js";
+import { say, state, update } from "./state.js";
 import { colours, range } from "./words.js";
 
 const EMPTY_ROW = ".....";
@@ -14,7 +14,11 @@ const noTiles = (factories) => range(factories).map(() => "");
 const kindOf = (field) => field.match(/factories|center|lines|wall|floor/)[0];
 const rowOf = (field) => Number(field.split("/").at(-1));
 
-export const valueAt = (field) => field.split("/").slice(1).reduce((value, key) => value[key], state.setup.draft);
+export const valueAt = (field) =>
+  field
+    .split("/")
+    .slice(1)
+    .reduce((value, key) => value[key], state.setup.draft);
 
 export function setValue(field, value) {
   const cut = field.lastIndexOf("/");
@@ -45,7 +49,12 @@ export function enterDeal() {
   begin(structuredClone(state.node.view.position), false);
 }
 
-export const cancelSetup = () => update({ setup: null });
+export function cancelSetup() {
+  const { setup } = state;
+  update({ setup: null });
+  if (setup?.whole)
+    say("The position is dropped.", { action: { label: "Bring it back", run: () => update({ setup, toast: null }) } });
+}
 
 export function setFactoryCount(count) {
   const { draft } = state.setup;
@@ -103,7 +112,10 @@ export function chooseSpace(field, number) {
 }
 
 export function putColour(colour) {
-  const { cursor: { field, space }, draft } = state.setup;
+  const {
+    cursor: { field, space },
+    draft,
+  } = state.setup;
   const kind = kindOf(field);
   const tiles = valueAt(field);
   moveCursor(field);

@@ -2,7 +2,7 @@
 
 export const state = {
   about: null, // the server's facts: wall pattern, floor costs, levels
-  game: null, // {root, names, source, cut, levels by seat (null: a person), autoDeal, review}
+  game: null, // {root, names, source, cutAt, levels by seat (null: a person), autoDeal, review, isFresh}
   node: null, // the position shown, a node of the game's tree
   hints: { on: true, timeMs: 3000, top: 3 },
   asked: null, // {node, threat, compare}: a question about one position only

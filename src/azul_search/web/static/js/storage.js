@@ -28,7 +28,13 @@ function write(key, text) {
 }
 
 function snapshot() {
-  const { game: { root, review, ...fields }, node, hints, setup, retry } = state;
+  const {
+    game: { root, review, ...fields },
+    node,
+    hints,
+    setup,
+    retry,
+  } = state;
   const nodes = flatten(root);
   const index = new Map(nodes.map((each, at) => [each, at]));
   return JSON.stringify({

@@ -28,7 +28,12 @@ function line({ now, before, aim, targets }, row) {
   });
   const classes = [tiles.length === row && "full", aimed && "aimed"];
   const props = { class: classes, "data-key": row, "aria-label": described(`Line ${row}`, tiles) };
-  return destination("line", targets.find((move) => move.line === row && !move.column), props, cells);
+  return destination(
+    "line",
+    targets.find((move) => move.line === row && !move.column),
+    props,
+    cells,
+  );
 }
 
 function wallRow({ position, now, before, aim, targets, tally }, row) {
@@ -54,12 +59,21 @@ function floor({ position, now, aim, targets }, seat) {
   pieces.push(...range(aim?.dropped ?? 0).map(() => ghost(aim.colour)));
   const label = described(position.marker === seat ? "Floor, with the marker" : "Floor", now.floor);
   const props = { class: aim?.line === null && "aimed", "aria-label": label };
-  return destination("floor", targets.find((move) => move.line === null), props, floorSpaces(pieces));
+  return destination(
+    "floor",
+    targets.find((move) => move.line === null),
+    props,
+    floorSpaces(pieces),
+  );
 }
 
 function projection({ placements, floor: cost, bonus, ends_game: endsGame, score }) {
   const wall = placements.reduce((sum, each) => sum + each.points, 0);
-  const parts = [wall && `wall ${signed(wall)}`, cost && `floor ${signed(-cost)}`, endsGame && bonus && `bonus ${signed(bonus)}`];
+  const parts = [
+    wall && `wall ${signed(wall)}`,
+    cost && `floor ${signed(-cost)}`,
+    endsGame && bonus && `bonus ${signed(bonus)}`,
+  ];
   return h(
     "p.projection",
     { title: "The score if the round ended now" },

@@ -27,5 +27,11 @@ export function previewing(move) {
   return { onmousemove: enter, onmouseleave: leave, onfocus: enter, onblur: leave };
 }
 
-export const WALLS = [["standard", "Standard"], ["gray", "Gray"]];
-export const TIEBREAKS = [["rows", "Most complete rows wins"], ["none", "The win is shared"]];
+export const WALLS = [
+  ["standard", "Standard"],
+  ["gray", "Gray"],
+];
+export const TIEBREAKS = [
+  ["rows", "Most complete rows wins"],
+  ["none", "The win is shared"],
+];

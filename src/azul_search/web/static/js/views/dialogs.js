@@ -8,8 +8,14 @@ import { capital, range } from "../words.js";
 import { button, field, select, TIEBREAKS, WALLS } from "./controls.js";
 import { seatDot } from "./pieces.js";
 
-const DEALS = [[true, "At random"], [false, "I enter them, from a real table"]];
-const STARTS = [[false, "A new game"], [true, "The position shown"]];
+const DEALS = [
+  [true, "At random"],
+  [false, "I enter them, from a real table"],
+];
+const STARTS = [
+  [false, "A new game"],
+  [true, "The position shown"],
+];
 const KEYS = [
   ["3 R 4", "Factory 3, red, to line 4. C is the center, F the floor, K black."],
   ["← →", "Step back and on"],
@@ -25,12 +31,22 @@ const KEYS = [
   ["S E", "Set up a position; edit this one"],
 ];
 
-const choices = { players: 2, variant: "standard", tiebreak: "rows", autoDeal: true, names: [], levels: [null, "medium"] };
+const choices = {
+  players: 2,
+  variant: "standard",
+  tiebreak: "rows",
+  autoDeal: true,
+  names: [],
+  levels: [null, "medium"],
+};
 
 export const openDialog = (name) => update({ dialog: { name, text: "", fromHere: false, error: null, note: null } });
 
 const change = (object, key) => (value) => update(void (object[key] = value));
-const typed = (object, key) => ({ value: object[key] ?? "", oninput: (event) => change(object, key)(event.target.value) });
+const typed = (object, key) => ({
+  value: object[key] ?? "",
+  oninput: (event) => change(object, key)(event.target.value),
+});
 
 // A failure shows in the dialog, which keeps what was typed.
 const attempt = (action) => (event) => {
@@ -54,12 +70,25 @@ function newDialog(dialog) {
   const choice = (label, key, options, object = choices) =>
     field(label, `new-${key}`, select(options, object[key], change(object, key), { id: `new-${key}`, key }));
   const levels = seats.map((seat) => choices.levels[seat - 1] ?? null);
-  const names = seats.map((seat) => choices.names[seat - 1]?.trim() || `${levels[seat - 1] ? "Engine" : "Player"} ${seat}`);
+  const names = seats.map(
+    (seat) => choices.names[seat - 1]?.trim() || `${levels[seat - 1] ? "Engine" : "Player"} ${seat}`,
+  );
   const counts = Object.keys(state.about.factories).map((count) => [Number(count), count]);
-  const rules = [choice("Players", "players", counts), choice("Wall", "variant", WALLS), choice("Tied points", "tiebreak", TIEBREAKS)];
+  const rules = [
+    choice("Players", "players", counts),
+    choice("Wall", "variant", WALLS),
+    choice("Tied points", "tiebreak", TIEBREAKS),
+  ];
   return {
     title: "New game",
-    body: h("div.fields", null, choice("Start from", "fromHere", STARTS, dialog), !dialog.fromHere && rules, seats.map(seatChoice), choice("Deals", "autoDeal", DEALS)),
+    body: h(
+      "div.fields",
+      null,
+      choice("Start from", "fromHere", STARTS, dialog),
+      !dialog.fromHere && rules,
+      seats.map(seatChoice),
+      choice("Deals", "autoDeal", DEALS),
+    ),
     submit: ["Start", () => newGame({ ...choices, levels, names, from: dialog.fromHere && view.line })],
   };
 }
@@ -74,7 +103,11 @@ function openFileDialog(dialog) {
   return {
     title: "Open a game or a position",
     body: [
-      h("textarea", { placeholder: "Paste a game record, a position or a link", "aria-invalid": Boolean(dialog.error), ...text }),
+      h("textarea", {
+        placeholder: "Paste a game record, a position or a link",
+        "aria-invalid": Boolean(dialog.error),
+        ...text,
+      }),
       h("label.row", null, "Or choose a file", h("input", { type: "file", onchange })),
     ],
     extra: hasEarlier() && button("The game before", null, { onclick: attempt(swapWithEarlier) }),
@@ -85,7 +118,13 @@ function openFileDialog(dialog) {
 function saveDialog() {
   return {
     title: "Save the game",
-    body: h("p", null, "Both kinds of file open here and in ", h("code", null, "azul review"), ". Side lines are left out."),
+    body: h(
+      "p",
+      null,
+      "Both kinds of file open here and in ",
+      h("code", null, "azul review"),
+      ". Side lines are left out.",
+    ),
     extra: button("Save as text", null, { onclick: attempt(() => download("txt")) }),
     submit: ["Save as JSON", () => download("json")],
   };
@@ -98,21 +137,39 @@ function shareDialog(dialog) {
       change(dialog, "note")(`The ${label} is copied.`);
     });
     const input = h("input", { id: `share-${label}`, readonly: true, value, onfocus: ({ target }) => target.select() });
-    return field(capital(label), `share-${label}`, h("div.row", null, input, button("Copy", null, { onclick, "aria-label": `Copy the ${label}` })));
+    return field(
+      capital(label),
+      `share-${label}`,
+      h("div.row", null, input, button("Copy", null, { onclick, "aria-label": `Copy the ${label}` })),
+    );
   };
   const note = dialog.note ?? "The link opens for anyone who runs azul serve. The line works wherever a position does.";
   return {
     title: "Share this position",
-    body: [h("div.fields", null, row("link", linkTo(state.node)), row("line", state.node.view.line)), h("p.note", { role: "status" }, note)],
+    body: [
+      h("div.fields", null, row("link", linkTo(state.node)), row("line", state.node.view.line)),
+      h("p.note", { role: "status" }, note),
+    ],
   };
 }
 
 function helpDialog() {
-  const rows = KEYS.map(([keys, meaning]) => [h("span.row", null, keys.split(" ").map((key) => h("kbd", null, key))), h("span", null, meaning)]);
+  const rows = KEYS.map(([keys, meaning]) => [
+    h(
+      "span.row",
+      null,
+      keys.split(" ").map((key) => h("kbd", null, key)),
+    ),
+    h("span", null, meaning),
+  ]);
   const about = `An unofficial analysis board for Azul, version ${state.about.version}.`;
   return {
     title: "Help",
-    body: [h("p", null, "To move, click tiles and then a lit line. Or type:"), h("div.fields", null, rows), h("p.note", null, about)],
+    body: [
+      h("p", null, "To move, click tiles and then a lit line. Or type:"),
+      h("div.fields", null, rows),
+      h("p.note", null, about),
+    ],
   };
 }
 

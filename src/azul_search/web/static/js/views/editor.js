@@ -54,7 +54,12 @@ function numberField(pointer, props) {
 function editableTable(draft) {
   const factories = draft.factories.map((tiles, index) => {
     const cells = range(state.about.factory_size).map((n) => (tiles[n - 1] ? tile(tiles[n - 1]) : space()));
-    return pieces.factory(index + 1, draft.factories.length, tileField(`/factories/${index}`, `Factory ${index + 1}`), cells);
+    return pieces.factory(
+      index + 1,
+      draft.factories.length,
+      tileField(`/factories/${index}`, `Factory ${index + 1}`),
+      cells,
+    );
   });
   const middle = pieces.center(draft, tileField("/center", "Center"), (_, tiles) => h("span.pile", null, tiles));
   return pieces.table(draft, factories, middle, errorAt("/factories", "/center"));
@@ -71,7 +76,11 @@ function editableRow(draft, seat, row) {
   };
   const wallCells = range(5).map((n) => cell(wall, n, n === cursor.space, pieces.wallColour(draft, row, n)));
   return [
-    h("div.line", { "data-key": row, ...tileField(line, `Line ${row}`) }, range(row).map((n) => cell(line, n, n <= cursor.space))),
+    h(
+      "div.line",
+      { "data-key": row, ...tileField(line, `Line ${row}`) },
+      range(row).map((n) => cell(line, n, n <= cursor.space)),
+    ),
     h("div.wall-row", tileField(wall, `Wall row ${row}`, draft.variant), wallCells),
     errorAt(line, wall),
   ];
@@ -89,7 +98,9 @@ function editableBoard(draft, seat) {
   const { whole } = state.setup;
   return pieces.board(draft, seat, {
     toMove: draft.to_move === seat,
-    header: whole ? [toggle("To move", "/to_move", seat), score] : h("span.score.push", null, draft.players[seat - 1].score),
+    header: whole
+      ? [toggle("To move", "/to_move", seat), score]
+      : h("span.score.push", null, draft.players[seat - 1].score),
     rows: range(5).map((row) => editableRow(draft, seat, row)),
     footer: [floor, whole && toggle("Has the marker", "/marker", "center")],
     error: errorAt(at),
@@ -143,8 +154,20 @@ function settings(draft) {
   return h(
     "div.fields",
     { key: "settings" },
-    choice("Players", "players", counts(Object.keys(state.about.factories)), draft.players.length, setup.setPlayerCount),
-    choice("Factories", "factories", counts(range(state.about.max_factories)), draft.factories.length, setup.setFactoryCount),
+    choice(
+      "Players",
+      "players",
+      counts(Object.keys(state.about.factories)),
+      draft.players.length,
+      setup.setPlayerCount,
+    ),
+    choice(
+      "Factories",
+      "factories",
+      counts(range(state.about.max_factories)),
+      draft.factories.length,
+      setup.setFactoryCount,
+    ),
     choice("Wall", "variant", WALLS, draft.variant),
     choice("Tied points", "tiebreak", TIEBREAKS, draft.tiebreak),
     field("Round", "setup-round", numberField("/round", { id: "setup-round" })),
@@ -165,7 +188,10 @@ export function editorCard() {
     "Editor",
     palette(),
     h("p.note", { key: "help" }, help),
-    whole && [settings(draft), h("p.note", { key: "lid" }, "The lid is optional: tiles that are nowhere else count as in the bag.")],
+    whole && [
+      settings(draft),
+      h("p.note", { key: "lid" }, "The lid is optional: tiles that are nowhere else count as in the bag."),
+    ],
     errorAt(""),
     h(
       "div.row.end",

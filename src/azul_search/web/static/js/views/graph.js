@@ -24,9 +24,11 @@ export function graph({ result, last }) {
     const label = h("text", { x: x(index) + 3, y: HEIGHT - 3 }, `R${node.view.position.round}`);
     return (index ? isDeal(node.step) : node.view.phase !== "deal") && [upright(index, "guide"), label];
   });
-  const dots = [...judged.values()].filter(markOf).map(({ step, seat, wins, verdict }) =>
-    h("circle", { class: verdict, cx: x(step + 1), cy: y(wins[isDuel ? 0 : seat - 1]), r: 3.5 }),
-  );
+  const dots = [...judged.values()]
+    .filter(markOf)
+    .map(({ step, seat, wins, verdict }) =>
+      h("circle", { class: verdict, cx: x(step + 1), cy: y(wins[isDuel ? 0 : seat - 1]), r: 3.5 }),
+    );
   const strips = result.graph.map(({ position, wins }) => {
     const chances = wins.map((win, index) => `${playerName(index + 1)} ${percent(win)}`).join(", ");
     const box = { x: x(position) - pitch / 2, width: pitch, height: HEIGHT, onclick: () => show(nodes[position]) };
@@ -37,8 +39,13 @@ export function graph({ result, last }) {
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Win chances through the game" },
     h("line.guide", { x1: 0, x2: WIDTH, y1: y(0.5), y2: y(0.5) }),
     rounds,
-    isDuel && [h("polygon.area.seat-1", { points: area }), h("text", { x: MARGIN + 3, y: 12 }, `${playerName(1)} ahead`)],
-    range(isDuel ? 1 : result.players.length).map((seat) => h("polyline.curve", { class: `seat-${seat}`, points: trace(seat) })),
+    isDuel && [
+      h("polygon.area.seat-1", { points: area }),
+      h("text", { x: MARGIN + 3, y: 12 }, `${playerName(1)} ahead`),
+    ],
+    range(isDuel ? 1 : result.players.length).map((seat) =>
+      h("polyline.curve", { class: `seat-${seat}`, points: trace(seat) }),
+    ),
     nodes.includes(state.node) && upright(nodes.indexOf(state.node), "now"),
     dots,
     strips,

@@ -15,11 +15,18 @@ const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 function chances(wins) {
   const label = wins.map((win, index) => `${playerName(index + 1)} ${percent(win)}`).join(", ");
-  const shares = wins.map((win, index) => h("span", { class: `seat-${index + 1}`, vars: { share: 100 * win } }, percent(win)));
+  const shares = wins.map((win, index) =>
+    h("span", { class: `seat-${index + 1}`, vars: { share: 100 * win } }, percent(win)),
+  );
   return h("div.chances", { role: "img", "aria-label": `Win chances: ${label}`, title: label }, shares);
 }
 
-export const reasonList = (reasons) => h("ul.reasons", null, reasons.map((reason) => h("li", null, reason)));
+export const reasonList = (reasons) =>
+  h(
+    "ul.reasons",
+    null,
+    reasons.map((reason) => h("li", null, reason)),
+  );
 
 function candidate({ move, text, win, margin, pv, reasons = [] }, { node, threat }, seat) {
   const { onfocus, onblur, ...hover } = previewing(move);
@@ -33,7 +40,11 @@ function candidate({ move, text, win, margin, pv, reasons = [] }, { node, threat
   );
   const step = (each, index) => {
     const onclick = () => inTurn(() => enterLine(node, pv, index));
-    return h("button.step", { onclick, disabled: threat, tabindex: index ? -1 : null, title: "Step into this line" }, moveLabel(each));
+    return h(
+      "button.step",
+      { onclick, disabled: threat, tabindex: index ? -1 : null, title: "Step into this line" },
+      moveLabel(each),
+    );
   };
   const line = pv.length > 1 && h("div.steps", { role: "group", "aria-label": "Expected line" }, pv.map(step));
   return h("li.candidate", { class: `seat-${seat}`, ...hover }, choice, reasonList(reasons), line);
@@ -67,7 +78,8 @@ function findings(analysis) {
   const toggleThreat = () => askHere(threat ? {} : { threat: true });
   const list = reply?.moves.map((each) => candidate(each, analysis, reply.seat));
   return [
-    threat && h("p.judgement", { key: "threat" }, `If it were ${playerName(node.view.threat.position.to_move)}'s turn:`),
+    threat &&
+      h("p.judgement", { key: "threat" }, `If it were ${playerName(node.view.threat.position.to_move)}'s turn:`),
     reply && !threat && chances(reply.moves[0].wins),
     h("ol", { id: "candidates", "aria-busy": analysis.running, onmouseleave: () => point(null) }, list),
     !threat && whyNot(analysis),
@@ -75,7 +87,12 @@ function findings(analysis) {
       "div.row",
       { key: "foot" },
       h("span.note", null, progress(analysis)),
-      node.view.threat && button("Threat", toggleThreat, { class: "small push", "aria-pressed": threat, title: "What the next player would take" }),
+      node.view.threat &&
+        button("Threat", toggleThreat, {
+          class: "small push",
+          "aria-pressed": threat,
+          title: "What the next player would take",
+        }),
     ),
   ];
 }
@@ -83,7 +100,12 @@ function findings(analysis) {
 export function hintsCard() {
   const { hints, node } = state;
   const analysis = state.analysis?.node === node && state.analysis;
-  const toggle = h("input", { type: "checkbox", role: "switch", checked: hints.on, onchange: () => setHints({ on: !hints.on }) });
+  const toggle = h("input", {
+    type: "checkbox",
+    role: "switch",
+    checked: hints.on,
+    onchange: () => setHints({ on: !hints.on }),
+  });
   const header = h(
     "header.row",
     null,
@@ -94,5 +116,10 @@ export function hintsCard() {
   if (analysis) return card("hints", "Hints", header, findings(analysis));
   if (state.reviewing) return card("hints", "Hints", header, h("p.note", null, "Hints wait for the review."));
   const canAsk = node.view.moves.length > 0 && canMove();
-  return card("hints", "Hints", header, button("Hint for this move", () => askHere({}), { disabled: !canAsk }));
+  return card(
+    "hints",
+    "Hints",
+    header,
+    button("Hint for this move", () => askHere({}), { disabled: !canAsk }),
+  );
 }

@@ -20,7 +20,8 @@ function entry(node, judged) {
   }
   const seat = parent.view.position.to_move;
   const title = `${playerName(seat)}: ${moveOf(parent.view, step).text}`;
-  const mark = markOf(judged.get(node)) && h("span.mark", { class: judged.get(node).verdict }, markOf(judged.get(node)));
+  const mark =
+    markOf(judged.get(node)) && h("span.mark", { class: judged.get(node).verdict }, markOf(judged.get(node)));
   return h("button.step", { ...props, class: `seat-${seat}`, title }, moveLabel(step), mark);
 }
 
@@ -85,7 +86,7 @@ export function movesCard() {
           ]
         : button("Take back", game.takeBack, { ...small, disabled: !state.node.parent }),
     ),
-    h("div.record", { key: "record" }, h("div.turns", { vars: { columns } }, line(root, judgements()))),
     stepper(),
+    h("div.record", { key: "record" }, h("div.turns", { vars: { columns } }, line(root, judgements()))),
   );
 }

@@ -70,7 +70,13 @@ export function supply(position) {
     const label = `${position[pile][colour]} ${colourName(colour)}`;
     return h("span.count", { role: "img", "aria-label": label, title: label }, tile(colour), position[pile][colour]);
   };
-  const row = (title, pile) => h("p", { id: pile }, h("b", null, title), colours().map((each) => count(pile, each)));
+  const row = (title, pile) =>
+    h(
+      "p",
+      { id: pile },
+      h("b", null, title),
+      colours().map((each) => count(pile, each)),
+    );
   return h("div.supply", null, row("Bag", "bag"), row("Lid", "lid"));
 }
 

@@ -29,7 +29,10 @@ function here({ result, last }) {
   if (judged?.verdict === "best") return judgement(judged);
   if (judged) {
     const showBest = () => enterLine(node.parent, judged.best_pv);
-    const actions = [markOf(judged) && button("Retry", () => retry(node), small), button("Show the best move", showBest, small)];
+    const actions = [
+      markOf(judged) && button("Retry", () => retry(node), small),
+      button("Show the best move", showBest, small),
+    ];
     return judgement(judged, h("div.row", null, actions));
   }
   const deal = result.deals.find(({ step }) => (step ?? -1) + 1 === path(last).indexOf(node));
@@ -41,7 +44,9 @@ function summary(players) {
   const marks = Object.entries(state.about.marks);
   const head = [
     h("td"),
-    marks.map(([verdict, mark]) => h("th", { title: verdict, "aria-label": verdict }, h("span.mark", { class: verdict }, mark))),
+    marks.map(([verdict, mark]) =>
+      h("th", { title: verdict, "aria-label": verdict }, h("span.mark", { class: verdict }, mark)),
+    ),
     h("th", { title: "Points given away" }, "Lost"),
     h("th", { title: "Win chance gained from the deals" }, "Luck"),
     h("td"),
@@ -57,11 +62,19 @@ function summary(players) {
 }
 
 export function reviewCard() {
-  const { reviewing, game: { review, root } } = state;
+  const {
+    reviewing,
+    game: { review, root },
+  } = state;
   const header = (...controls) => h("header.row", null, h("h2", null, "Review"), h("span.push"), controls);
   if (reviewing) {
     const share = reviewing.done / reviewing.total;
-    const bar = { role: "progressbar", "aria-label": "Review", "aria-valuenow": Math.round(100 * share), vars: { share } };
+    const bar = {
+      role: "progressbar",
+      "aria-label": "Review",
+      "aria-valuenow": Math.round(100 * share),
+      vars: { share },
+    };
     return card("review", "Review", header(button("Cancel", cancelReview, small)), h("div.bar", bar));
   }
   const start = (label) => button(label, () => void startReview(), small);
@@ -69,7 +82,10 @@ export function reviewCard() {
   return card(
     "review",
     "Review",
-    header(review.last !== end(root) && start("Update"), button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length })),
+    header(
+      review.last !== end(root) && start("Update"),
+      button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length }),
+    ),
     review.result.graph.length > 0 && graph(review),
     review.result.complete === false && h("p.note", null, "Time ran out, so the review covers the game's start only."),
     summary(review.result.players),
@@ -82,14 +98,29 @@ export function retryCard() {
   const original = judgements().get(mistake);
   const all = mistakes(original.seat);
   const isSolved = judged && !markOf(judged);
-  const answer = h("div.judgement.best", { key: "answer" }, h("b", null, `Best: ${original.best_text}.`), reasonList(original.best_reasons));
+  const answer = h(
+    "div.judgement.best",
+    { key: "answer" },
+    h("b", null, `Best: ${original.best_text}.`),
+    reasonList(original.best_reasons),
+  );
   const isOver = isSolved || revealed;
   return card(
     "retry",
     "Retry",
-    h("header.row", null, h("h2", null, "Find a better move"), h("span.note.push", null, `${all.indexOf(mistake) + 1} of ${all.length}`)),
+    h(
+      "header.row",
+      null,
+      h("h2", null, "Find a better move"),
+      h("span.note.push", null, `${all.indexOf(mistake) + 1} of ${all.length}`),
+    ),
     h("p", null, `${playerName(original.seat)} played ${original.move} here, and gave away ${cost(original)}.`),
-    h("div.stack", { key: "outcome", "aria-live": "polite" }, tried && (judged ? judgement(judged) : h("p.note", null, "Judging…")), isOver && answer),
+    h(
+      "div.stack",
+      { key: "outcome", "aria-live": "polite" },
+      tried && (judged ? judgement(judged) : h("p.note", null, "Judging…")),
+      isOver && answer,
+    ),
     h(
       "div.row",
       { key: "actions" },

@@ -33,11 +33,20 @@ function prompt({ phase, result, position }) {
   if (phase === "over") {
     const review = !state.game.review && !state.retry && state.node.parent;
     const scores = result.scores.toSorted((a, b) => b - a).join(" to ");
-    return [h("h2", null, outcome(result)), h("p", null, scores), review && button("Review the game", () => void startReview())];
+    return [
+      h("h2", null, outcome(result)),
+      h("p", null, scores),
+      review && button("Review the game", () => void startReview()),
+    ];
   }
   if (phase === "tiling") return h("p", null, `${playerName(position.to_move)} picks a wall column.`);
   if (dealIsComing() || state.retry) return h("p", null, state.retry ? "The round is over." : "Dealing…");
-  return h("div.row", null, button("Deal at random", dealAtRandom, { class: "primary" }), button("Enter the deal", enterDeal));
+  return h(
+    "div.row",
+    null,
+    button("Deal at random", dealAtRandom, { class: "primary" }),
+    button("Enter the deal", enterDeal),
+  );
 }
 
 // `aim` is the move, or the half move, to light up.
@@ -49,7 +58,7 @@ export function tableInPlay(view, aim) {
     const source = index + 1;
     const take = (colour, at) =>
       h("button.tile", {
-        class: [colour, isLit(source, colour) && "lit"],
+        class: [colour, isLit(source, colour) ? "lit" : aim?.source === source && aim.colour && "passed"],
         tabindex: tiles.indexOf(colour) === at ? null : -1,
         ...takeProps(source, colour, tiles),
       });

@@ -1,0 +1,98 @@
+"""One server, one browser and one tab for the whole run."""
+
+import shutil
+import threading
+
+import httpx
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from azul_search import Engine, Limits
+from azul_search.web.server import BoardServer
+
+PAGE_DEFAULT_MS = 3_000
+
+
+class WatchedEngine(Engine):
+    """The real engine, which also tells how many searches it is running."""
+
+    def __init__(self):
+        super().__init__(hash_mb=8)
+        self.running = 0
+        self.changed = threading.Condition()
+
+    def _count(self, change):
+        with self.changed:
+            self.running += change
+            self.changed.notify_all()
+
+    def hint(self, position, limits, **options):
+        if limits.time_ms == PAGE_DEFAULT_MS:  # leaves the processor to the browser
+            limits = Limits(nodes=3_000)
+        self._count(+1)
+        try:
+            return super().hint(position, limits, **options)
+        finally:
+            self._count(-1)
+
+    def comes_to(self, searches):
+        with self.changed:
+            return self.changed.wait_for(lambda: self.running == searches, timeout=20)
+
+
+@pytest.fixture(scope="session")
+def watched_engine():
+    return WatchedEngine()
+
+
+@pytest.fixture(scope="session")
+def board_url(watched_engine):
+    server = BoardServer(watched_engine, 0)
+    thread = threading.Thread(target=server.serve_until_stopped)
+    thread.start()
+    yield server.url
+    server.should_exit = True
+    thread.join()
+
+
+@pytest.fixture(scope="session")
+def client(board_url):
+    with httpx.Client(base_url=board_url, trust_env=False, timeout=30) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def tab(board_url):
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.fail("The board's tests need chromium on PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser.new_context(base_url=board_url, reduced_motion="reduce").new_page()
+        browser.close()
+
+
+def is_fault(log):
+    # The browser also logs each refusal of bad input, and its own look for an icon between tests.
+    return log.type == "error" and "status of 400" not in log.text and "favicon" not in log.location["url"]
+
+
+@pytest.fixture
+def page(tab, board_url):
+    """The tab, blank. A script error, a breach of the security policy or a request to elsewhere fails the test."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda log: is_fault(log) and faults.append(log.text),
+        "request": lambda request: board_url in request.url or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size({"width": 1280, "height": 860})
+    yield tab
+    tab.goto("/art/blue.svg")  # the board's origin, with no script to store the game again
+    tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert not faults

@@ -1,0 +1,47 @@
+"""Reviewing a record in a real browser."""
+
+from board_driver import current_step, open_file, press, visit
+from playwright.sync_api import expect
+
+from azul_core import Game
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_a_record_is_reviewed_and_its_blunder_retried(page, case):
+    # Seat 1 ends the game, and wins by 1 point with the blue on line 3. Anything on the floor loses.
+    ann = {"score": 20, "wall": ["BYRK."], "lines": ["W"]}
+    start = case(ann, {"score": 27}, factories=["BBB"], center="R")
+    visit(page, start)
+    open_file(page, Game(start, ["1BF", "CRF"], names=[MARKUP, "Ben"]).to_json().encode("utf-16"))
+    press(page, "Judge every move")
+    expect(page.locator("#moves .step")).to_have_text(["Round 1", "1BF??", "CRF"])
+    expect(page.locator(".summary tbody th").first).to_have_text(MARKUP)
+    expect(page.locator("img")).to_have_count(0)
+
+    page.reload()
+    page.locator(".graph rect").nth(1).click()
+    expect(current_step(page)).to_have_text("1BF??")
+    expect(page.locator(".judgement")).to_contain_text("100% of win chance")
+
+    press(page.locator(".judgement"), "Retry")
+    expect(page.locator("#retry")).to_be_visible()
+    expect(page.locator(".candidate, .ghost, .judgement")).to_have_count(0)
+    page.keyboard.type("crf")
+    expect(page.locator(".verdict")).to_have_text("blunder")
+    expect(page.locator("#retry")).not_to_contain_text("line 3")
+    press(page, "Try again")
+    page.keyboard.type("1b3")
+    expect(page.locator(".verdict")).to_have_text("best")
+    press(page, "Next")
+    expect(current_step(page)).to_have_text("1BF??")
+
+
+def test_a_broken_record_is_refused_and_the_game_stays(page, midgame):
+    visit(page, midgame)
+    press(page, "Open")
+    page.get_by_label("Game or position").fill("BBYR YRKK BYYK BYKW BRRW: 1W1")
+    press(page.get_by_role("dialog"), "Open")
+    expect(page.get_by_role("alert")).to_contain_text("Step 1")
+    expect(page.get_by_label("Game or position")).to_have_value("BBYR YRKK BYYK BYKW BRRW: 1W1")
+    expect(page.locator(".score")).to_have_text([str(score) for score in midgame.scores])
