@@ -14,7 +14,8 @@ from azul_search.engine import Algorithm
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
-from azul_search.protocol.ops import effect, hint_fields
+from azul_search.engine import effect
+from azul_search.protocol.ops import hint_fields
 
 Search = Callable[..., Hint]
 

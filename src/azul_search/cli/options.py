@@ -80,6 +80,20 @@ def engine_options(command: Command) -> Command:
     return with_engine
 
 
+def game_options(command: Command) -> Command:
+    """Adds --players and --variant."""
+    players = click.option("--players", type=click.IntRange(2, 4), default=2, show_default=True, help="Seats.")
+    variant = click.option("--variant", default="standard", metavar="WALL", help="standard (the default) or gray.")
+    return players(variant(command))
+
+
+def worker_options(command: Command) -> Command:
+    """Adds --jobs and --scheduler."""
+    jobs = click.option("--jobs", default=1, show_default=True, metavar="N", help="Local processes to play in.")
+    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+    return jobs(scheduler(command))
+
+
 def read_input(name: str) -> bytes:
     """The bytes of a file, or of stdin for `-`."""
     if name == "-":

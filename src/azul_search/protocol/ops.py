@@ -10,6 +10,7 @@ from azul_core import AzulError, Move, Position
 from azul_core.files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Candidate, Engine, Hint, Limits, Stop, limits
+from azul_search.engine import effect
 from azul_search.protocol import requests, wire
 
 PROTOCOL_VERSION = 1
@@ -58,12 +59,6 @@ def hint_fields(position: Position, hint: Hint, reasons: bool) -> Reply:
         "nodes": hint.nodes,
         "time_ms": hint.time_ms,
     }
-
-
-def effect(position: Position, move: Move) -> object:
-    """Equal for two moves that differ only by identical factories."""
-    source = position.factories[move.source - 1] if isinstance(move.source, int) else move.source
-    return source, move.colour, move.line, move.column
 
 
 def _candidate_fields(position: Position, candidate: Candidate, reasons: bool) -> Reply:
