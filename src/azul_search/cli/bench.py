@@ -4,7 +4,7 @@ import json
 
 import click
 
-from azul_search import benchmark
+from azul_search.benchmark import run
 
 
 @click.command()
@@ -19,7 +19,7 @@ def command(quick: bool, as_json: bool) -> None:
     Example:
       azul bench --json
     """
-    figures = benchmark.run(quick=quick)
+    figures = run(quick=quick)
     if as_json:
         click.echo(json.dumps(figures))
         return

@@ -8,14 +8,13 @@ from typing import get_args
 import click
 
 from azul_core import AzulError, Move, Position
+from azul_core.files import printable
 from azul_search import Engine, Hint, Interrupted, Limits
 from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions
-from azul_search.engine import Algorithm
+from azul_search.engine import Algorithm, effect
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
-from azul_search.protocol.answer import failure
-from azul_search.engine import effect
-from azul_search.protocol.ops import hint_fields
+from azul_search.protocol.fields import hint_fields
 
 Search = Callable[..., Hint]
 
@@ -90,20 +89,26 @@ def _print_replies(source: str, search: Search, top: int | None, only: Sequence[
     try:
         positions, asked = load_positions(source), _moves(only)
     except AzulError as error:
-        click.echo(wire.encode(failure(error)))
+        _print_failure(error)
         return False
     succeeded = True
     for position in positions:
         try:
             hint, interrupted = _until_interrupted(search, position, top or len(asked) or 1, asked)
         except AzulError as error:
-            click.echo(wire.encode(failure(error)))
+            _print_failure(error)
             succeeded = False
             continue
         click.echo(wire.encode({"id": None, "ok": True, **hint_fields(position, hint, reasons)}))
         if interrupted and len(positions) > 1:
             raise KeyboardInterrupt
     return succeeded
+
+
+def _print_failure(error: AzulError) -> None:
+    from azul_search.protocol.answer import failure  # a hint that succeeds need not import every op
+
+    click.echo(wire.encode(failure(error)))
 
 
 def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
@@ -118,7 +123,7 @@ def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str
         try:
             hint, labels, interrupted = _compare(search, position, top, asked)
         except AzulError as error:
-            click.ClickException(failure(error)["error"]["message"]).show()
+            click.ClickException(printable(error.message)).show()
             succeeded = False
             continue
         screen.print(draw_hint(position, hint, reasons, labels))

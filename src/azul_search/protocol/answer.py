@@ -5,7 +5,8 @@ from typing import Any
 from azul_core import AzulError
 from azul_core.files import printable
 from azul_search import Engine, Stop
-from azul_search.protocol.ops import Partial, Reply, carry_out
+from azul_search.protocol.fields import Reply
+from azul_search.protocol.ops import Partial, carry_out
 from azul_search.protocol.reading import is_bare_position, read_request
 from azul_search.protocol.requests import Request
 

@@ -9,13 +9,13 @@ import azul_search
 from azul_core import AzulError, Move, Position
 from azul_core.files import play_moves
 from azul_core.values import MAX_STEPS
-from azul_search import Candidate, Engine, Hint, Limits, Stop, limits
+from azul_search import Engine, Hint, Limits, Stop, limits
 from azul_search.engine import effect
 from azul_search.protocol import requests, wire
+from azul_search.protocol.fields import Reply, hint_fields, position_fields
 
 PROTOCOL_VERSION = 1
 
-Reply = dict[str, Any]
 Partial = Callable[[Reply], None]
 
 
@@ -28,13 +28,13 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
             position = _position(request.position)
             reply |= {"moves": [str(move) for move in position.legal_moves()], "phase": position.phase}
         case requests.Play():
-            reply |= _position_fields(play_moves(_position(request.position), request.moves))
+            reply |= position_fields(play_moves(_position(request.position), request.moves))
         case requests.Deal():
-            reply |= _position_fields(_position(request.position).deal(request.factories, seed=request.seed))
+            reply |= position_fields(_position(request.position).deal(request.factories, seed=request.seed))
         case requests.Validate():
-            reply |= _position_fields(_position(request.position))
+            reply |= position_fields(_position(request.position))
         case requests.New():
-            reply |= _position_fields(_new(request))
+            reply |= position_fields(_new(request))
         case requests.Evaluate():
             value = engine.evaluate(_position(request.position))
             reply |= {"wins": value.wins, "margins": value.margins, "projected": value.projected}
@@ -45,43 +45,6 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
         case requests.Stop():
             pass  # the session acted on it when it was read
     return reply
-
-
-def hint_fields(position: Position, hint: Hint, reasons: bool) -> Reply:
-    return {
-        "best": str(hint.best),
-        "moves": [_candidate_fields(position, candidate, reasons) for candidate in hint.moves],
-        "seat": hint.seat,
-        "exact": hint.exact,
-        "round_solved": hint.round_solved,
-        "algorithm": hint.algorithm,
-        "depth": hint.depth,
-        "nodes": hint.nodes,
-        "time_ms": hint.time_ms,
-    }
-
-
-def _candidate_fields(position: Position, candidate: Candidate, reasons: bool) -> Reply:
-    fields: Reply = {
-        "move": str(candidate.move),
-        "text": position.describe(candidate.move),
-        "win": candidate.win,
-        "margin": candidate.margin,
-        "wins": candidate.wins,
-        "pv": [str(move) for move in candidate.pv],
-    }
-    if candidate.visits is not None:
-        fields["visits"] = candidate.visits
-    if reasons:
-        fields["reasons"] = azul_search.explain(position, candidate)
-    return fields
-
-
-def _position_fields(position: Position) -> Reply:
-    fields: Reply = {"position": position.to_dict(), "line": position.to_line(), "phase": position.phase}
-    if position.result is not None:
-        fields["result"] = position.result._asdict()
-    return fields
 
 
 def _position(value: Any) -> Position:

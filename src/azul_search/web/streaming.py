@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Receive, Send
 from azul_search import Engine, Stop
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
-from azul_search.protocol.ops import Reply
+from azul_search.protocol.fields import Reply
 from azul_search.web.searches import Job
 
 MAX_SEARCHES = 4  # at once; each has its own table, and further ones wait
