@@ -120,7 +120,8 @@ def test_a_won_game_is_played_for_points(case, engine):
 
 def test_the_round_limit_ends_the_search_but_proves_nothing(case):
     position = case({"score": 9}, {"score": 9}, center="RB", round=ROUND_LIMIT)
-    hint = HANDMADE.hint(position, Limits(infinite=True), algorithm="mcts")
+    hint = HANDMADE.hint(position, PLENTY, algorithm="mcts")
+    assert hint.nodes < 100
     assert (hint.round_solved, hint.exact, hint.moves[0].win, hint.moves[0].margin) == (True, False, 1, 1)
 
 

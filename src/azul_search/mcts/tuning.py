@@ -6,12 +6,12 @@ import msgspec
 class Tuning(msgspec.Struct, frozen=True):
     """As they stand for a network, the hand-made value or a function."""
 
-    exploration: float = 0.25  # PUCT's constant
+    exploration: float = 0.18  # PUCT's constant
     prior_width: float = 0.04  # a move rated this far behind the best has a quarter of its prior
-    reluctance: float = 0.01  # taken off the first estimate of an untried move when choosing where to search
+    reluctance: float = 0.02  # taken off the first estimate of an untried move when choosing where to search
     virtual_loss: float = 0.15  # what a playout under way in another thread is taken to have lost
     doubt: float = 0.03  # taken off a move's worth when choosing the best, over the root of its visits
-    greed: float = 0.5  # the share of max^n in a backed-up value; the rest is the mean
+    greed: float = 0.2  # the share of max^n in a backed-up value; the rest is the mean
     mean_width: float = 0.04  # a move this far behind the best counts half in the mean
     point: float = 0.003  # what a point of margin adds to a win chance
     least_scale: float = 0.12  # what is left of the widths and allowances in a decided game
