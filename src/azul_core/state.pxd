@@ -15,6 +15,7 @@ cdef enum:
     IN_CENTER = -1  # the marker, before anyone takes it
     ROUND_LIMIT = 30  # matches, self-play and playouts stop a game after this round
     MAX_ROUND = 10000  # the count stops here
+    RANKS_A_POINT = 16  # room below a point for a difference in rows of either sign
 
 cdef enum Phase:
     DRAFT
@@ -112,7 +113,7 @@ cdef inline Phase close_round(State* state) noexcept nogil:
 
 cdef inline int final_rank(const State* state, int score, int rows) noexcept nogil:
     # The highest rank wins, and equal ranks share the win.
-    return 8 * score + (rows if state.rows_break_ties else 0)
+    return RANKS_A_POINT * score + rows * <int>state.rows_break_ties
 
 
 cdef inline int winners(const State* state) noexcept nogil:

@@ -1,0 +1,12 @@
+from azul_core import Position
+from azul_search.evaluation.judge import Evaluator
+
+BOARD_BLOCKS: dict[str, int]
+TABLE_BLOCKS: dict[str, int]
+TABLE_SLOTS: int
+
+def outlook_of(evaluator: Evaluator, position: Position) -> tuple[tuple[float, ...], tuple[float, ...]]: ...
+def outlook_after_deals(
+    evaluator: Evaluator, position: Position, deals: int, seed: int
+) -> tuple[tuple[float, ...], tuple[float, ...]]: ...
+def inputs_of(positions: list[Position], players: int) -> bytearray: ...

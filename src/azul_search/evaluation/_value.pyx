@@ -1,0 +1,99 @@
+"""The evaluation as Python sees it: values for the engine, and inputs for training."""
+from cpython.bytearray cimport PyByteArray_AS_STRING
+from libc.stdint cimport int16_t, uint16_t, uint64_t
+
+from azul_core.board cimport Board
+from azul_core.deal cimport Dice, deal_at_random, seeded_dice
+from azul_core.position cimport Position
+from azul_core.state cimport DEAL, MAX_PLAYERS, State, phase_of
+
+from azul_search.evaluation.features cimport (
+    BONUSES,
+    CHOICE,
+    COLOUR,
+    COLUMN,
+    DANGER,
+    FIT,
+    FLOORED,
+    LEAD,
+    LINE,
+    MARKER,
+    MAX_TABLE_SLOTS,
+    POINTS,
+    ROW,
+    STAGE,
+    SUPPLY,
+    board_features,
+    table_features,
+)
+from azul_search.evaluation.judge cimport Evaluator
+from azul_search.evaluation.network cimport BOARD_SLOTS
+from azul_search.evaluation.summary cimport Summary, summarise
+from azul_search.evaluation.value cimport Outlook, Roles, assess, cast_roles
+
+BOARD_BLOCKS = {
+    "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES, "choice": CHOICE
+}
+TABLE_BLOCKS = {
+    "fit": FIT, "floored": FLOORED, "lead": LEAD, "supply": SUPPLY, "danger": DANGER, "stage": STAGE, "marker": MARKER
+}
+TABLE_SLOTS = MAX_TABLE_SLOTS
+
+
+cdef tuple by_seat(const Outlook* outlook, int players):
+    return (
+        tuple([outlook.win[seat] for seat in range(players)]),
+        tuple([outlook.margin[seat] for seat in range(players)]),
+    )
+
+
+def outlook_of(Evaluator evaluator not None, Position position not None):
+    """Win chances and margins, by seat."""
+    cdef Outlook outlook
+    assess(&evaluator.judge, &position.state, &outlook)
+    return by_seat(&outlook, position.state.players)
+
+
+def outlook_after_deals(Evaluator evaluator not None, Position position not None, int deals, uint64_t seed):
+    """The mean outlook just after a random deal."""
+    cdef Outlook one, mean = Outlook([0, 0, 0, 0], [0, 0, 0, 0])
+    cdef Dice dice = seeded_dice(seed)
+    cdef State dealt
+    cdef int seat, _deal
+    if phase_of(&position.state) != DEAL:
+        raise ValueError("No deal is due")
+    for _deal in range(deals):
+        dealt = position.state
+        deal_at_random(&dealt, &dice)
+        assess(&evaluator.judge, &dealt, &one)
+        for seat in range(dealt.players):
+            mean.win[seat] += one.win[seat] / deals
+            mean.margin[seat] += one.margin[seat] / deals
+    return by_seat(&mean, position.state.players)
+
+
+def inputs_of(list positions not None, int players):
+    """A row of 16-bit numbers a position: the first role's seat, the leads by role, each board's features by role,
+    and the table's features, padded with -1."""
+    cdef Py_ssize_t columns = 1 + players * (1 + BOARD_SLOTS) + MAX_TABLE_SLOTS
+    cdef bytearray rows = bytearray(b"\xff") * (2 * columns * len(positions))
+    cdef uint16_t* cell = <uint16_t*>PyByteArray_AS_STRING(rows)
+    cdef Evaluator evaluator = Evaluator(None)
+    cdef Position position
+    cdef Roles roles
+    cdef Board tiled
+    cdef Summary summary
+    cdef int role
+    for position in positions:
+        if position is None or position.state.players != players or players > MAX_PLAYERS:
+            raise ValueError(f"Every position must have {players} players")
+        cast_roles(&evaluator.judge, &position.state, players, &roles)
+        cell[0] = roles.first_seat
+        for role in range(players):
+            cell[1 + role] = <int16_t>roles.leads[role]
+            summarise(roles.boards[role], position.state.gray, &tiled, &summary)
+            board_features(&tiled, position.state.gray, cell + 1 + players + role * BOARD_SLOTS)
+        cell += columns - MAX_TABLE_SLOTS
+        table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
+        cell += <int>MAX_TABLE_SLOTS
+    return rows

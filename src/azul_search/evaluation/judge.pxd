@@ -1,0 +1,29 @@
+from libc.stdint cimport int16_t, uint64_t
+
+from azul_search.evaluation.network cimport HEAD, Accumulator, Network
+from azul_search.evaluation.summary cimport Summary
+
+
+cdef enum:
+    KNOWN_BITS = 13  # 8,192 boards of 96 bytes
+
+# A search meets few different boards, so all that depends on one board alone is kept.
+cdef struct KnownBoard:
+    uint64_t key
+    Summary summary
+    int16_t embedding[HEAD]
+
+cdef struct Judge:
+    KnownBoard* known
+    Network network  # a width of 0 means the hand-made evaluation
+    Accumulator accumulators[4]  # by seat
+
+
+cdef class Weights:
+    cdef void* memory
+    cdef Network network
+
+
+cdef class Evaluator:
+    cdef Judge judge
+    cdef Weights weights

@@ -1,0 +1,79 @@
+"""Network files: a header, then 16-bit little-endian weights in the order of network.h."""
+
+import os
+import struct
+import sys
+import zlib
+from array import array
+
+import msgspec
+
+from azul_core import AzulError
+from azul_search.evaluation.judge import Weights
+
+MAGIC = b"AZULNET\n"
+VERSION = 1
+MAX_BYTES = 4 << 20
+# The magic, the version, a CRC-32 of all that follows, the width, 1 for the gray wall, the fewest and the most players.
+_HEADER = struct.Struct("<8sIIHHHH")
+_CHECKED_FROM = 16
+
+
+class Network(msgspec.Struct, frozen=True):
+    """A network and the games that it was trained for."""
+
+    variant: str
+    players: range
+    width: int
+    values: bytes  # in this machine's byte order
+
+    def weights(self) -> Weights:
+        return Weights(self.values, self.width)
+
+    def plays(self, variant: str, players: int) -> bool:
+        return variant == self.variant and players in self.players
+
+    def checksum(self) -> int:
+        return zlib.crc32(self.to_bytes()[_CHECKED_FROM:])
+
+    def to_bytes(self) -> bytes:
+        shape = (self.width, self.variant == "gray", self.players[0], self.players[-1])
+        checked = _HEADER.pack(MAGIC, VERSION, 0, *shape)[_CHECKED_FROM:] + _swapped_if_big_endian(self.values)
+        return _HEADER.pack(MAGIC, VERSION, zlib.crc32(checked), *shape)[:_CHECKED_FROM] + checked
+
+
+def _swapped_if_big_endian(values: bytes) -> bytes:
+    if sys.byteorder == "little":
+        return values
+    numbers = array("h", values)
+    numbers.byteswap()
+    return numbers.tobytes()
+
+
+def _parse(content: bytes) -> Network:
+    if not content.startswith(MAGIC):
+        raise ValueError("it is not a network file")
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
+    if len(content) < _HEADER.size:
+        raise ValueError("it is cut short")
+    _, version, checksum, width, gray, fewest, most = _HEADER.unpack_from(content)
+    if version != VERSION:
+        raise ValueError(f"its format is version {version}, and this release reads version {VERSION}")
+    if zlib.crc32(content[_CHECKED_FROM:]) != checksum:
+        raise ValueError("it is damaged or cut short: its checksum does not match")
+    if gray > 1 or not 2 <= fewest <= most <= 4:
+        raise ValueError("its header names no kind of game")
+    values = _swapped_if_big_endian(content[_HEADER.size :])
+    network = Network("gray" if gray else "standard", range(fewest, most + 1), width, values)
+    network.weights()  # checks the sizes
+    return network
+
+
+def read_network(path: str | os.PathLike[str]) -> Network:
+    try:
+        with open(path, "rb") as file:
+            return _parse(file.read(MAX_BYTES + 1))
+    except (OSError, ValueError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise AzulError("bad_request", "/network", f"Cannot use the network {os.fspath(path)!r}: {cause}") from None

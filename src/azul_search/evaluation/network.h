@@ -1,0 +1,86 @@
+// The value network.
+//
+//   each board:  its features -> `width` sums -> HEAD numbers, by weights that depend on when it moves next
+//   the head:    those numbers + the table's features -> HEAD sums -> HIDDEN -> OUTPUTS
+//
+// All boards share the first layer. A board's HEAD numbers depend on that board alone, so the caller can keep them.
+#pragma once
+#include <cstring>
+
+#include "azul_search/evaluation/kernels.h"
+
+namespace azul {
+
+constexpr int BOARD_SLOTS = 30;  // a board has exactly one feature in each
+constexpr int BOARD_FEATURES = 1035;
+constexpr int TABLE_FEATURES = 1691;
+constexpr int ROLES = 4;
+constexpr int MAX_WIDTH = 512;
+constexpr int HEAD = 32;
+constexpr int HIDDEN = 32;
+constexpr int OUTPUTS = 16;
+
+// Pointers into one block of weights, in the order of the network file.
+struct Network {
+    int width;
+    const int16_t *board_rows, *role_weights, *table_rows, *hidden_weights, *hidden_bias, *output_weights, *output_bias;
+};
+
+inline int weight_count(int width) {
+    return (BOARD_FEATURES + ROLES * HEAD) * width + TABLE_FEATURES * HEAD + (HEAD + 1) * HIDDEN + (HIDDEN + 1) * OUTPUTS;
+}
+
+inline Network network_at(const int16_t* weights, int width) {
+    auto next = [&](int count) { return (weights += count) - count; };
+    return {width,
+            next(BOARD_FEATURES * width),
+            next(ROLES * HEAD * width),
+            next(TABLE_FEATURES * HEAD),
+            next(HEAD * HIDDEN),
+            next(HIDDEN),
+            next(HIDDEN * OUTPUTS),
+            next(OUTPUTS)};
+}
+
+// The first layer for the last board that was seen. All 0 is a valid start.
+struct Accumulator {
+    int16_t sums[MAX_WIDTH];
+    uint16_t features[BOARD_SLOTS];
+    int32_t started;
+};
+
+// Brings the accumulator to this board by the features that changed, and writes the board's HEAD numbers.
+AZUL_NOINLINE inline void embed_board(const Network* network, Accumulator* last, const uint16_t* features, int role,
+                                      int16_t* embedding) {
+    uint16_t added[BOARD_SLOTS], removed[BOARD_SLOTS];
+    int changes = 0;
+    for (int slot = 0; slot < BOARD_SLOTS; slot++) {
+        added[changes] = features[slot], removed[changes] = last->features[slot];
+        changes += features[slot] != last->features[slot];
+    }
+    if (last->started && 2 * changes < BOARD_SLOTS) {
+        kernels::update(last->sums, network->board_rows, network->width, added, changes, removed, changes);
+    } else {
+        std::memset(last->sums, 0, network->width * sizeof(int16_t));
+        kernels::update(last->sums, network->board_rows, network->width, features, BOARD_SLOTS, nullptr, 0);
+    }
+    std::memcpy(last->features, features, sizeof last->features);
+    last->started = 1;
+    std::memset(embedding, 0, HEAD * sizeof(int16_t));
+    kernels::dense<HEAD>(embedding, last->sums, network->width, network->role_weights + role * HEAD * network->width);
+}
+
+inline void run_head(const Network* network, const int16_t* const* embeddings, int players, const uint16_t* features,
+                     int count, int16_t* outputs) {
+    alignas(64) int16_t sums[HEAD], hidden[HIDDEN];
+    const uint16_t whole = 0;
+    std::memcpy(sums, embeddings[0], sizeof sums);
+    for (int role = 1; role < players; role++) kernels::update(sums, embeddings[role], HEAD, &whole, 1, nullptr, 0);
+    kernels::update(sums, network->table_rows, HEAD, features, count, nullptr, 0);
+    std::memcpy(hidden, network->hidden_bias, sizeof hidden);
+    kernels::dense<HIDDEN>(hidden, sums, HEAD, network->hidden_weights);
+    std::memcpy(outputs, network->output_bias, OUTPUTS * sizeof(int16_t));
+    kernels::dense<OUTPUTS>(outputs, hidden, HIDDEN, network->output_weights);
+}
+
+}  // namespace azul

@@ -1,0 +1,32 @@
+# Cython's view of network.h.
+from libc.stdint cimport int16_t, uint16_t
+
+
+cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
+    enum:
+        ACTIVATION_ONE
+        BLOCK
+        BOARD_SLOTS
+        MAX_WIDTH
+        HEAD
+        OUTPUTS
+
+    cdef struct Network:
+        int width
+
+    cdef struct Accumulator:
+        pass
+
+    int weight_count(int width) noexcept
+    Network network_at(const int16_t* weights, int width) noexcept
+    void embed_board(
+        const Network* network, Accumulator* last, const uint16_t* features, int role, int16_t* embedding
+    ) noexcept
+    void run_head(
+        const Network* network,
+        const int16_t** embeddings,
+        int players,
+        const uint16_t* features,
+        int count,
+        int16_t* outputs,
+    ) noexcept

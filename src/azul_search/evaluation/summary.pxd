@@ -1,0 +1,87 @@
+# A board as if its full lines were tiled now. Both evaluations start from it.
+from libc.stdint cimport int16_t, uint8_t, uint32_t
+
+from azul_core.bits cimport least, lowest_bit, most, popcount
+from azul_core.board cimport (
+    FLOOR_SPACES,
+    Board,
+    after_floor,
+    bonus,
+    legal_columns,
+    spaces_of,
+    spill_line,
+    tile_line,
+)
+from azul_core.lines cimport full_lines, line_at, line_colour, line_count, line_room
+from azul_core.tiles cimport COLOURS, Tiles, tiles_of
+from azul_core.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
+
+
+# It depends on the wall and the lines only, not on the score or the floor.
+cdef struct Summary:
+    Tiles held  # on the wall and in the lines, after tiling
+    Tiles room  # before tiling: how many of each colour the roomiest line takes
+    int16_t points  # from tiling
+    int16_t bonus
+    int16_t promise  # the hand-made evaluation's worth of the tiled board
+    uint8_t spilled  # floor spaces taken by gray lines that have no column
+    uint8_t full_rows
+    uint8_t longest_row
+
+
+cdef inline int likely_column(const Board* board, int line, bint gray) noexcept nogil:
+    # The legal column that scores most, then the fuller, then the more central one. -1 if there is none.
+    cdef int columns = legal_columns(board, line, gray), column, worth, best = -1, best_worth = 0
+    if not gray:
+        return lowest_bit(columns)
+    while columns:
+        column = lowest_bit(columns)
+        columns &= columns - 1
+        worth = 16 * tile_points(board.wall, line, column) + 5 * popcount(column_bits(board.wall, column))
+        worth += least(column, 4 - column)
+        if worth > best_worth:
+            best = column
+            best_worth = worth
+    return best
+
+
+cdef inline void summarise(const Board* board, bint gray, Board* tiled, Summary* summary) noexcept nogil:
+    cdef uint32_t due = full_lines(board.lines)
+    cdef int line, column, colour, room, longest = 0
+    cdef Tiles held = 0, rooms = 0
+    tiled[0] = board[0]
+    tiled.score = 0
+    tiled.floor_spaces = 0
+    while due:
+        line = line_at(lowest_bit(due))
+        due &= due - 1
+        column = likely_column(tiled, line, gray)
+        if column < 0:
+            spill_line(tiled, line)
+        else:
+            tile_line(tiled, line, column, gray)
+    for colour in range(COLOURS):
+        room = 0
+        for line in range(ROWS):
+            room = most(room, line_room(board.lines, line) * (board.accepts >> 6 * colour + line & 1))
+        rooms += tiles_of(colour, room)
+        held += tiles_of(colour, popcount(spaces_of(tiled, colour, gray)))
+    for line in range(ROWS):
+        held += tiles_of(line_colour(tiled.lines, line), line_count(tiled.lines, line))
+        longest = most(longest, popcount(row_bits(tiled.wall, line)))
+    summary.held = held
+    summary.room = rooms
+    summary.points = tiled.score
+    summary.bonus = bonus(tiled, gray)
+    summary.spilled = tiled.floor_spaces
+    summary.full_rows = full_rows(tiled.wall)
+    summary.longest_row = longest
+
+
+cdef inline int floor_spaces(const Board* board, const Summary* summary) noexcept nogil:
+    return least(board.floor_spaces + summary.spilled, FLOOR_SPACES)
+
+
+cdef inline int standing(const Board* board, const Summary* summary) noexcept nogil:
+    # The final score, if the game ended now.
+    return after_floor(board.score + summary.points, floor_spaces(board, summary)) + summary.bonus

@@ -1,0 +1,171 @@
+# A position's worth to each seat, with no search.
+from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
+from libc.string cimport memcpy
+
+from azul_core.bits cimport mix, most, popcount
+from azul_core.board cimport Board
+from azul_core.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
+
+from azul_search.evaluation.features cimport MAX_TABLE_SLOTS, board_features, table_features
+from azul_search.evaluation.handmade cimport FIRST_MOVE_WORTH, handmade_sharpness, promise, promise_share
+from azul_search.evaluation.judge cimport KNOWN_BITS, Judge, KnownBoard
+from azul_search.evaluation.network cimport ACTIVATION_ONE, BOARD_SLOTS, OUTPUTS, embed_board, run_head
+from azul_search.evaluation.summary cimport Summary, standing, summarise
+
+
+# The network's outputs.
+cdef enum:
+    RESIDUALS = 0  # by role: what the present lead misses of the final margin, in units of 8 points
+    TILTS = 4  # by role: added to the log-odds that the margin gives
+    SHARPNESS = 8  # gives the log-odds a point of margin
+
+cdef struct Outlook:  # by seat
+    float win[MAX_PLAYERS]
+    float margin[MAX_PLAYERS]
+
+# The boards of a position by role: from the player to move or, once the table is empty, from the next starter.
+cdef struct Roles:
+    int first_seat
+    int leads[MAX_PLAYERS]  # over the best other player, if the game ended now
+    const Board* boards[MAX_PLAYERS]
+    const Summary* summaries[MAX_PLAYERS]
+    const int16_t* embeddings[MAX_PLAYERS]
+
+cdef struct Verdict:  # by role; with 2 players only role 0 is filled, and role 1 has log-odds 0
+    float log_odds[MAX_PLAYERS]
+    float margin[MAX_PLAYERS]
+
+
+cdef inline float exponential(float x) noexcept nogil:
+    # e to the x, within 0.01%. Unlike the C library's, it gives the same bits everywhere.
+    cdef float twos = <float>1.442695 * (-80 if x < -80 else 80 if x > 80 else x)
+    cdef int32_t whole = <int32_t>(twos + 128) - 128, bits = whole + 127 << 23
+    cdef float part = twos - whole, power
+    memcpy(&power, &bits, sizeof(float))
+    return power * (1 + part * (<float>0.6951786 + part * (<float>0.2261273 + part * <float>0.0786941)))
+
+
+cdef inline void learn_board(
+    Judge* judge, const Board* board, bint gray, int seat, int role, KnownBoard* known
+) noexcept nogil:
+    cdef Board tiled
+    cdef uint16_t features[BOARD_SLOTS]
+    summarise(board, gray, &tiled, &known.summary)
+    if judge.network.width:
+        board_features(&tiled, gray, features)
+        embed_board(&judge.network, &judge.accumulators[seat], features, role, known.embedding)
+    else:
+        known.summary.promise = promise(&tiled, &known.summary, gray)
+
+
+cdef inline const KnownBoard* know_board(Judge* judge, const State* state, int seat, int role) noexcept nogil:
+    cdef const Board* board = &state.boards[seat]
+    cdef uint64_t key = <uint64_t>board.lines << 32 | board.wall << 2 | 0x80000000U
+    if state.gray:
+        key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
+    # Each role has a part of its own, so that the boards of one position never push each other out.
+    cdef KnownBoard* known = &judge.known[(key * 0x9E3779B97F4A7C15ULL >> 66 - KNOWN_BITS) * MAX_PLAYERS + role]
+    if known.key != key:
+        known.key = key
+        learn_board(judge, board, state.gray, seat, role, known)
+    return known
+
+
+cdef inline void leads_of(const int* scores, int players, int* leads) noexcept nogil:
+    cdef int i, other, best
+    for i in range(players):
+        best = -0x7FFFFFFF
+        for other in range(players):
+            if other != i:
+                best = most(best, scores[other])
+        leads[i] = scores[i] - best
+
+
+cdef inline void cast_roles(Judge* judge, const State* state, int players, Roles* roles) noexcept nogil:
+    cdef int standings[MAX_PLAYERS]
+    cdef int role, seat = state.turn if state.table.sources else next_starter(state)
+    cdef const KnownBoard* known
+    roles.first_seat = seat
+    for role in range(players):
+        known = know_board(judge, state, seat, role)
+        roles.boards[role] = &state.boards[seat]
+        roles.summaries[role] = &known.summary
+        roles.embeddings[role] = &known.embedding[0]
+        standings[role] = standing(&state.boards[seat], &known.summary)
+        seat = next_seat(state, seat)
+    leads_of(standings, players, roles.leads)
+
+
+cdef inline void handmade_verdict(const State* state, int players, const Roles* roles, Verdict* verdict) noexcept nogil:
+    cdef int worths[MAX_PLAYERS]
+    cdef int leads[MAX_PLAYERS]
+    cdef int role, seat = roles.first_seat, longest_row = 0
+    cdef int starter = state.marker if state.marker != IN_CENTER or state.table.sources else seat
+    for role in range(players):
+        longest_row = most(longest_row, roles.summaries[role].longest_row)
+    for role in range(players):
+        worths[role] = 100 * standing(roles.boards[role], roles.summaries[role]) + <int>(
+            100 * promise_share(longest_row) * (roles.summaries[role].promise + FIRST_MOVE_WORTH * (seat == starter))
+        )
+        seat = next_seat(state, seat)
+    leads_of(worths, players, leads)
+    for role in range(players):
+        verdict.margin[role] = <float>0.01 * leads[role]
+        verdict.log_odds[role] = verdict.margin[role] * handmade_sharpness(longest_row, players)
+
+
+cdef inline void weigh(Judge* judge, const State* state, int players, Roles* roles, Verdict* verdict) noexcept nogil:
+    # For a game that goes on.
+    cdef uint16_t features[MAX_TABLE_SLOTS]
+    cdef int16_t outputs[OUTPUTS]
+    cdef int role, count
+    cdef float unit = <float>1 / <int>ACTIVATION_ONE, root
+    if not judge.network.width:
+        handmade_verdict(state, players, roles, verdict)
+        return
+    count = table_features(state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, features)
+    run_head(&judge.network, roles.embeddings, players, features, count, outputs)
+    root = <float>0.4 + <float>0.25 * unit * outputs[<int>SHARPNESS]
+    for role in range(1 if players == 2 else players):
+        verdict.margin[role] = roles.leads[role] + 8 * unit * outputs[RESIDUALS + role]
+        verdict.log_odds[role] = (<float>0.02 + root * root) * verdict.margin[role] + unit * outputs[TILTS + role]
+
+
+cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept nogil:
+    # For scores that already have their bonuses.
+    cdef int scores[MAX_PLAYERS]
+    cdef int leads[MAX_PLAYERS]
+    cdef int seat, seats = winners(state)
+    for seat in range(state.players):
+        scores[seat] = state.boards[seat].score
+    leads_of(scores, state.players, leads)
+    for seat in range(state.players):
+        outlook.win[seat] = <float>(seats >> seat & 1) / popcount(seats)
+        outlook.margin[seat] = leads[seat]
+
+
+cdef inline void assess(Judge* judge, const State* state, Outlook* outlook) noexcept nogil:
+    # For a position in any phase, as play() leaves it. A finished game gets its result.
+    cdef Roles roles
+    cdef Verdict verdict
+    cdef int role, seat, players = state.players
+    cdef float top, odds = 0
+    if phase_of(state) == OVER:
+        final_outlook(state, outlook)
+        return
+    cast_roles(judge, state, players, &roles)
+    weigh(judge, state, players, &roles, &verdict)
+    if players == 2:
+        verdict.log_odds[1] = 0
+        verdict.margin[1] = -verdict.margin[0]
+    top = verdict.log_odds[0]
+    for role in range(1, players):
+        top = max(top, verdict.log_odds[role])
+    seat = roles.first_seat
+    for role in range(players):
+        outlook.win[seat] = exponential(verdict.log_odds[role] - top)
+        outlook.margin[seat] = verdict.margin[role]
+        odds += outlook.win[seat]
+        seat = next_seat(state, seat)
+    for seat in range(players):
+        outlook.win[seat] /= odds

@@ -1,0 +1,47 @@
+// Compares the vector kernels with the plain loops on random numbers of every size, overflow included.
+#ifdef AZUL_EMULATED_AVX512
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <simde/x86/avx512.h>
+#undef _mm512_madd_epi16  // SIMDe 0.7 gives this alias the wrong arguments
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
+#endif
+
+#include <cstdio>
+#include <random>
+#include <vector>
+
+#include "azul_search/evaluation/kernels.h"
+
+static std::mt19937 dice(1);
+
+static std::vector<int16_t> numbers(int count, int bits) {
+    std::vector<int16_t> values(count);
+    for (int16_t& value : values) value = int16_t(int16_t(dice()) >> (16 - bits));
+    return values;
+}
+
+template <int OUTPUTS>
+static bool dense_agrees(int inputs, int bits) {
+    auto in = numbers(inputs, bits), weights = numbers(inputs * OUTPUTS, bits), plain = numbers(OUTPUTS, bits);
+    auto vector = plain;
+    azul::plain::dense<OUTPUTS>(plain.data(), in.data(), inputs, weights.data());
+    azul::vector::dense<OUTPUTS>(vector.data(), in.data(), inputs, weights.data());
+    return plain == vector;
+}
+
+static bool update_agrees(int width, int bits) {
+    const uint16_t added[] = {3, 0, 7, 7}, removed[] = {5, 1};
+    auto rows = numbers(8 * width, bits), plain = numbers(width, bits);
+    auto vector = plain;
+    azul::plain::update(plain.data(), rows.data(), width, added, 4, removed, 2);
+    azul::vector::update(vector.data(), rows.data(), width, added, 4, removed, 2);
+    return plain == vector;
+}
+
+int main() {
+    int cases = 0, agreed = 0;
+    for (int width = 32; width <= 512; width += 32)
+        for (int bits = 2; bits <= 16; bits++, cases++)
+            agreed += dense_agrees<16>(width, bits) && dense_agrees<32>(width, bits) && update_agrees(width, bits);
+    std::printf("%d lanes: %d of %d\n", azul::vector::LANES, agreed, cases);
+}

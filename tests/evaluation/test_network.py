@@ -1,0 +1,98 @@
+import os
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import azul_search.evaluation
+from azul_core import AzulError, Position
+from azul_core.paths import available_paths
+from azul_search import Engine, Limits
+from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
+from azul_search.evaluation.netfile import read_network
+
+HERE = Path(__file__).parent
+SHIPPED = Path(azul_search.evaluation.__file__).parent / "networks"
+KINDS = [(variant, players) for variant in ("standard", "gray") for players in (2, 3, 4)]
+
+
+def shipped(variant, players):
+    return read_network(SHIPPED / azul_search.evaluation.shipped_name(variant, players))
+
+
+@pytest.mark.parametrize(
+    ("flag", "lanes"), [("-march=x86-64-v3", 16), ("-march=x86-64-v4", 32), ("-DAZUL_EMULATED_AVX512", 32)]
+)
+def test_the_vector_kernels_agree_with_the_plain_loops(flag, lanes, tmp_path):
+    compiler = shutil.which(os.environ.get("CXX", "c++"))
+    needed = {"-march=x86-64-v3": "avx2", "-march=x86-64-v4": "avx512"}.get(flag)
+    if not compiler or (needed and needed not in available_paths()):
+        pytest.skip("this machine cannot run that path")
+    if not needed and not Path("/usr/include/simde").exists():
+        pytest.skip("emulating AVX-512 needs SIMDe")
+    build = [compiler, "-std=c++17", "-w", flag, f"-I{HERE.parent.parent / 'src'}", HERE / "kernel_check.cpp"]
+    subprocess.run([*build, "-o", tmp_path / "check"], check=True)
+    assert subprocess.check_output([tmp_path / "check"], text=True) == f"{lanes} lanes: 240 of 240\n"
+
+
+@pytest.mark.parametrize(("variant", "players"), KINDS)
+def test_incremental_updates_equal_a_fresh_start_and_the_search_sees_the_same(random_game, variant, players):
+    network = shipped(variant, players)
+    positions = list(random_game(3, players=players, variant=variant).positions()[:-1])
+    inputs, weights = inputs_of(positions, players), np.frombuffer(network.values, np.int16)
+    in_turn = kernels.outputs(weights, network.width, inputs.boards, inputs.tables)
+    engine = Engine()
+    for row, position in enumerate(positions):
+        alone = kernels.outputs(weights, network.width, inputs.boards[row : row + 1], inputs.tables[row : row + 1])
+        assert alone[0].tolist() == in_turn[row].tolist()
+        margin = inputs.leads[row, 0] + 8 * int(alone[0, 0]) / kernels.ACTIVATION_ONE
+        assert engine.evaluate(position).margins[inputs.first_seats[row]] == pytest.approx(margin)
+
+
+@pytest.mark.parametrize("evaluation", ["network", "handmade"])
+@pytest.mark.parametrize(("variant", "players"), KINDS)
+def test_more_points_are_a_better_chance(variant, players, evaluation):
+    engine, fields = Engine(evaluation=evaluation), Position.new(players, variant=variant, seed=2).to_dict()
+    chances = []
+    for score in (0, 10, 20, 45):
+        fields["players"] = [{"score": 10}] * (players - 1) + [{"score": score}]
+        value = engine.evaluate(Position.from_dict(fields))
+        assert sum(value.wins) == pytest.approx(1, abs=1e-5)
+        chances.append(value.wins[-1])
+    assert chances == sorted(chances)
+    assert chances[0] < 1 / players < 0.75 < chances[-1]
+
+
+def test_quantising_round_trips():
+    network = shipped("standard", 2)
+    assert quantised(dequantised(network), network.variant, network.players) == network
+
+
+def test_a_network_of_the_first_format_keeps_its_values(fixtures, midgame):
+    value = Engine(network=fixtures / "network-1.aznet").evaluate(midgame)
+    assert (value.wins[0], value.margins[0]) == pytest.approx((0.77767, 7.98438), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda content: b"", "not a network file"),
+        (lambda content: content[:12], "cut short"),
+        (lambda content: content[:-2], "checksum"),
+        (lambda content: content[:5000] + bytes([content[5000] ^ 1]) + content[5001:], "checksum"),
+        (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "version 2"),
+        (lambda content: content + bytes(5 << 20), "larger"),
+    ],
+)
+def test_a_damaged_network_is_refused(fixtures, tmp_path, damage, cause):
+    (tmp_path / "net").write_bytes(damage((fixtures / "network-1.aznet").read_bytes()))
+    with pytest.raises(AzulError, match=cause):
+        Engine(network=tmp_path / "net")
+
+
+def test_a_network_refuses_another_kind_of_game(fixtures):
+    with pytest.raises(AzulError, match="for 2 players on the standard wall"):
+        Engine(network=fixtures / "network-1.aznet").hint(Position.new(3, seed=1), Limits(nodes=1))
