@@ -1,0 +1,211 @@
+"""The root of the search, for Python to steer."""
+cimport cython
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from azul_core.bits cimport least, mix
+from azul_core.deal cimport Dice, deal_at_random, seeded_dice
+from azul_core.move cimport Move
+from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, play
+from azul_core.position cimport Position
+from azul_core.state cimport DEAL, State, phase_of
+from azul_core.wall cimport ROWS
+
+from azul_search.alphabeta.endgame cimport Endgame, list_endings
+from azul_search.alphabeta.node cimport (
+    SPARE_DEPTH,
+    estimate,
+    extend,
+    is_selective,
+    search,
+    search_late_move,
+    search_move,
+)
+from azul_search.alphabeta.ordering cimport reduction, takes_left
+from azul_search.alphabeta.table cimport Table
+from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Found, Value, margin_of, moved, win_of
+from azul_search.alphabeta.worker cimport Line, Worker
+from azul_search.clock cimport Clock
+from azul_search.evaluation.judge cimport Evaluator
+
+INSIDE_THE_ROUND = <int>HORIZON
+
+cdef int SOLVED_TAKES = 3
+
+cdef struct RootMove:
+    MoveCode move
+    Value estimate
+    Found found
+    Line line
+
+
+def win_and_margin(Value value):
+    return win_of(value), <double>margin_of(value) / <int>POINT
+
+
+def shifted(Value value, double points):
+    """The value with this many points more."""
+    return moved(value, <int>(points * <int>POINT))
+
+
+cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t seed) noexcept nogil:
+    # Deals, and plays the round by the best estimates. Its last few takes are searched out.
+    cdef Dice dice = seeded_dice(seed)
+    cdef Found found
+    cdef Line line
+    cdef int depth
+    deal_at_random(&state, &dice)
+    worker.round_key = mix(worker.round_key + 1)
+    while True:
+        depth = SOLVED_TAKES + SPARE_DEPTH if 0 < takes_left(&state) <= SOLVED_TAKES else 1
+        found = search(worker, &state, depth, -INFINITE, INFINITE, &line)
+        if worker.stopped:
+            return 0
+        if depth > 1 or not found.doubts & HORIZON or not state.table.sources:
+            return margin_of(found.value) * (1 if state.turn == seat else -1)
+        play(&state, line.moves[0])
+
+
+@cython.final
+cdef class Searcher:
+    """One thread's alpha-beta search. It keeps the root's moves ranked, best first."""
+
+    cdef Worker worker
+    cdef Endgame endgame
+    cdef State root
+    cdef RootMove moves[MAX_MOVES]
+    cdef int order[MAX_MOVES]
+    cdef readonly int count
+    cdef readonly int doubts  # of the moves that the last call to begin() or to search() looked at
+    cdef object owners  # of the memory that the worker points to
+
+    def begin(
+        self,
+        Position position not None,
+        list only,
+        Evaluator evaluator not None,
+        Table table not None,
+        Clock clock not None,
+        uint64_t node_limit,
+        int thread,
+        int threads,
+    ):
+        """Ranks the moves by their estimates, which is a search to depth 1. `only` holds legal moves."""
+        cdef MoveCode codes[MAX_MOVES]
+        cdef Worker* worker = &self.worker
+        cdef RootMove* move
+        cdef int index, rank
+        self.owners = (evaluator, table, clock)
+        self.root = position.state
+        memset(worker, 0, sizeof(Worker))
+        worker.judge = &evaluator.judge
+        worker.buckets = table.buckets
+        worker.clock = <PyObject*>clock
+        worker.leader = thread == 0
+        worker.alone = threads == 1
+        worker.node_limit = node_limit
+        self.count = distinct_moves(&self.root, codes)
+        if only is not None:
+            self.count = least(len(only), MAX_MOVES)
+            for index in range(self.count):
+                codes[index] = (<Move?>only[index]).code
+        self.doubts = 0
+        for index in range(self.count):
+            move = &self.moves[index]
+            move.move = codes[index]
+            move.found = estimate(worker, &self.root, move.move)
+            move.estimate = move.found.value
+            move.line.length = 1
+            move.line.moves[0] = move.move
+            self.doubts |= move.found.doubts
+            rank = index
+            while rank and self.moves[self.order[rank - 1]].estimate < move.estimate:
+                self.order[rank] = self.order[rank - 1]
+                rank -= 1
+            self.order[rank] = index
+
+    def prepare_last_round(self):
+        """For a standard game that is sure to end with this round."""
+        cdef int seat
+        for seat in range(2):
+            list_endings(&self.root, self.root.boards[seat], 0, 0, self.endgame.endings[seat])
+        self.worker.endgame = &self.endgame
+
+    def full_depth(self):
+        """A depth that reaches the round's end on every line, with nothing reduced."""
+        return takes_left(&self.root) + SPARE_DEPTH + 2 * ROWS * self.root.gray
+
+    @property
+    def nodes(self):
+        return self.worker.nodes
+
+    @property
+    def stopped(self):
+        return self.worker.stopped
+
+    cdef RootMove* at(self, int rank) except NULL:
+        if not 0 <= rank < self.count:
+            raise IndexError(rank)
+        return &self.moves[self.order[rank]]
+
+    def search(self, int depth, int rank, Value alpha=-INFINITE):
+        """Brings the best of the moves from `rank` on to `rank`. False if none is above `alpha`, or if a limit cut
+        the search short: the move at `rank` is then the best that was searched to the end."""
+        cdef bint found
+        self.at(rank)
+        with nogil:
+            found = self.search_from(depth, rank, alpha)
+        return found
+
+    cdef bint search_from(self, int depth, int first, Value low) noexcept nogil:
+        cdef Worker* worker = &self.worker
+        cdef bint reducing = is_selective(depth, takes_left(&self.root))
+        cdef Value alpha = low
+        cdef RootMove* move
+        cdef Found found
+        cdef Line rest
+        cdef int rank, less, doubts = 0
+        for rank in range(first, self.count):
+            move = &self.moves[self.order[rank]]
+            if alpha == -INFINITE:
+                found = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
+            else:
+                less = least(reduction(depth, rank - first, move.estimate, alpha), depth - 1) if reducing else 0
+                if less == depth - 1 and move.estimate <= alpha and move.found.doubts & HORIZON:
+                    doubts |= move.found.doubts
+                    continue
+                found = search_late_move(worker, &self.root, move.move, depth, less, alpha, INFINITE, &rest)
+            if worker.stopped:
+                return False
+            doubts |= found.doubts
+            if found.value > alpha:
+                alpha = found.value
+                move.found = found
+                extend(&move.line, move.move, &rest)
+                self.promote(rank, first)
+        self.doubts = doubts
+        return alpha > low
+
+    cdef void promote(self, int rank, int to) noexcept nogil:
+        cdef int index = self.order[rank]
+        while rank > to:
+            self.order[rank] = self.order[rank - 1]
+            rank -= 1
+        self.order[to] = index
+
+    def ranked(self, int rank):
+        """The value of the move at this rank, and its line as packed moves."""
+        cdef RootMove* move = self.at(rank)
+        return move.found.value, [move.line.moves[ply] for ply in range(move.line.length)]
+
+    def margin_after_deal(self, Position position not None, uint64_t seed):
+        """The root player's margin once the next round has been dealt by this seed and played. 0 if stopped."""
+        cdef int margin
+        if position.state.players != 2 or phase_of(&position.state) != DEAL or self.worker.endgame:
+            raise ValueError("No deal is due")
+        if self.worker.round_key == 0:
+            self.worker.round_key = mix(seed) | 1  # apart from the other threads' rounds
+        with nogil:
+            margin = margin_after_next_round(&self.worker, position.state, self.root.turn, seed)
+        return <double>margin / <int>POINT

@@ -1,0 +1,194 @@
+# One node of the search.
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
+
+from azul_core.bits cimport least, load_shared, store_shared
+from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, draft, play
+from azul_core.state cimport DEAL, OVER, Phase, State, copy_state
+
+from azul_search.alphabeta.ordering cimport (
+    BLAMED_MOVES,
+    CUTOFF_MERIT,
+    FAILURE_MERIT,
+    merit_of,
+    next_best,
+    reduction,
+    remember,
+    takes_left,
+)
+from azul_search.alphabeta.proof cimport prove
+from azul_search.alphabeta.table cimport (
+    BUSY_SLOTS,
+    NO_MOVE,
+    Entry,
+    bound_of,
+    fetch_soon,
+    probe,
+    settles,
+    store,
+)
+from azul_search.alphabeta.values cimport HORIZON, INFINITE, Found, Value, final_value, static_value
+from azul_search.alphabeta.worker cimport Line, Worker, key_of, must_stop
+
+
+cdef enum:
+    SHARED_DEPTH = 4  # from here up, threads keep out of each other's way
+    SPARE_DEPTH = 2
+
+
+cdef inline Phase advance(State* child, const State* state, MoveCode move) noexcept nogil:
+    # DEAL stands for any standard round that is over: it is left unclosed, which static_value() allows.
+    copy_state(child, state)
+    if state.gray:
+        return play(child, move)
+    draft(child, move)
+    return <Phase>(DEAL * (child.table.sources == 0))
+
+
+cdef inline Found estimate(Worker* worker, const State* state, MoveCode move) noexcept nogil:
+    # The value of a move with no search. Without the HORIZON doubt, the move ends the round.
+    cdef State child
+    cdef Phase phase = advance(&child, state, move)
+    worker.nodes += 1
+    if phase == OVER:
+        return final_value(&child, state.turn)
+    return static_value(worker.judge, &child, state.turn, phase == DEAL)
+
+
+cdef inline void extend(Line* line, MoveCode move, const Line* rest) noexcept nogil:
+    line.moves[0] = move
+    memcpy(line.moves + 1, rest.moves, rest.length * sizeof(MoveCode))
+    line.length = rest.length + 1
+
+
+cdef inline Found search_move(
+    Worker* worker, const State* state, MoveCode move, int depth, Value alpha, Value beta, Line* line
+) noexcept nogil:
+    # From the mover's side, with `depth` counting this move. `line` is NULL off the principal variation.
+    cdef State child
+    cdef Found found
+    if line:
+        line.length = 0
+    if depth <= 1 or advance(&child, state, move) >= DEAL:
+        return estimate(worker, state, move)
+    worker.nodes += 1
+    if worker.endgame and not line and takes_left(&child) <= depth:
+        return Found(-prove(worker, &child, -beta), 0)
+    if child.turn == state.turn:
+        return search(worker, &child, depth - 1, alpha, beta, line)
+    found = search(worker, &child, depth - 1, -beta, -alpha, line)
+    found.value = -found.value
+    return found
+
+
+cdef inline Found search_late_move(
+    Worker* worker, const State* state, MoveCode move, int depth, int less, Value alpha, Value beta, Line* line
+) noexcept nogil:
+    # Principal variation search: show that the move is no better than alpha, at first with `less` depth.
+    cdef Found found
+    if line:
+        line.length = 0
+    found = search_move(worker, state, move, depth - less, alpha, alpha + 1, NULL)
+    if found.value > alpha and less and found.doubts & HORIZON:
+        found = search_move(worker, state, move, depth, alpha, alpha + 1, NULL)
+    if line and alpha < found.value < beta:
+        found = search_move(worker, state, move, depth, alpha, beta, line)
+    return found
+
+
+cdef inline bint is_selective(int depth, int takes) noexcept nogil:
+    # With depth to spare nothing is reduced, so that deepening ends with the round searched out.
+    return depth < takes + SPARE_DEPTH
+
+
+cdef inline Found search(
+    Worker* worker, const State* state, int depth, Value alpha, Value beta, Line* line
+) noexcept nogil:
+    # The value for the player to move, who has a move. Outside (alpha, beta) it is a bound.
+    cdef MoveCode moves[MAX_MOVES]
+    cdef Found estimates[MAX_MOVES]
+    cdef int64_t ranked[2 * MAX_MOVES]
+    cdef Line rest
+    cdef Line* rest_wanted = &rest if line else NULL
+    cdef Entry entry = Entry(0, NO_MOVE, 0, 0, 0)
+    cdef Found found, best = Found(-INFINITE, 0)
+    cdef Value low = alpha
+    cdef MoveCode move, best_move = NO_MOVE
+    cdef uint64_t key = key_of(worker, state), move_key = 0
+    cdef int index, later, less, rank = 0, tried = 0
+    fetch_soon(&worker.buckets, key)
+    if must_stop(worker):
+        return Found(0, HORIZON)
+    cdef int count = distinct_moves(state, moves), queued = count, takes = takes_left(state)
+
+    # The table
+    if probe(&worker.buckets, key, &entry) and not line and settles(&entry, alpha, beta):
+        if entry.depth >= depth or not entry.doubts & HORIZON:
+            return Found(entry.value, entry.doubts)
+
+    # Above the horizon, moves are ordered by the evaluation. That waits until a likely first move has failed.
+    cdef bint by_estimate = depth > 1 and (takes > 2 or not takes)
+    cdef bint reducing = by_estimate and is_selective(depth, takes), estimated = False
+    for index in range(count):
+        ranked[index] = <int64_t>(
+            INFINITE if moves[index] == entry.move else merit_of(&worker.history, state, moves[index])
+        ) * 65536 + index
+
+    while rank < queued:
+        if by_estimate and not estimated and (rank or (entry.move == NO_MOVE and depth > 2)):
+            estimated = True
+            for later in range(rank, count):
+                index = ranked[later] & 0xFFFF
+                estimates[index] = estimate(worker, state, moves[index])
+                ranked[later] = <int64_t>estimates[index].value * 65536 + index
+        index = next_best(ranked, rank, count) if rank < count else ranked[rank] & 0xFFFF
+        move = moves[index]
+        rank += 1
+
+        # Late move reductions
+        less = 0
+        if reducing and estimated and tried:
+            less = least(reduction(depth, tried, estimates[index].value, alpha), depth - 1)
+
+        if estimated and (
+            not estimates[index].doubts & HORIZON or (less == depth - 1 and estimates[index].value <= alpha)
+        ):
+            found = estimates[index]
+            rest.length = 0
+        elif not tried or depth == 1:
+            found = search_move(worker, state, move, depth, alpha, beta, rest_wanted)
+        elif worker.alone or depth - less < SHARED_DEPTH:
+            found = search_late_move(worker, state, move, depth, less, alpha, beta, rest_wanted)
+        else:
+            # A move that another thread is searching goes to the back of the queue, once.
+            move_key = key + move
+            if rank <= count and load_shared(&worker.buckets.busy[move_key % BUSY_SLOTS]) == move_key:
+                ranked[queued] = index
+                queued += 1
+                continue
+            store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], move_key)
+            found = search_late_move(worker, state, move, depth, less, alpha, beta, rest_wanted)
+            store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], 0)
+        if worker.stopped:
+            return Found(0, HORIZON)
+        tried += 1
+
+        best.doubts |= found.doubts
+        if found.value > best.value:
+            best.value = found.value
+            best_move = move
+        if found.value >= beta:
+            best.doubts = found.doubts  # a cutoff rests on one move alone
+            remember(&worker.history, state, move, CUTOFF_MERIT, least(depth + 2, 16))
+            break
+        if found.value > alpha:
+            alpha = found.value
+            if line:
+                extend(line, move, &rest)
+        elif tried <= BLAMED_MOVES:
+            remember(&worker.history, state, move, FAILURE_MERIT, least(depth, 16))
+
+    if best.value <= low and entry.move != NO_MOVE:
+        best_move = entry.move
+    store(&worker.buckets, key, Entry(best.value, best_move, depth, bound_of(best.value, low, beta), best.doubts))
+    return best

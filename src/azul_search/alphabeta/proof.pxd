@@ -1,0 +1,117 @@
+# A null-window search of the last round to the game's end, on the scores of endgame.pxd.
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from azul_core.bits cimport lowest_bit
+from azul_core.board cimport Board
+from azul_core.lines cimport line_room
+from azul_core.moves cimport MAX_MOVES, MoveCode, colour_of, destination_of, draft, source_of, take_at
+from azul_core.state cimport IN_CENTER, State, copy_state
+from azul_core.table cimport CENTER, distinct_sources, tiles_on
+from azul_core.tiles cimport colours_in, count_of
+
+from azul_search.alphabeta.endgame cimport (
+    Ending,
+    digit_of,
+    filling_of,
+    is_last_takes,
+    last_takes_lead,
+    rank_after,
+    worthwhile,
+)
+from azul_search.alphabeta.ordering cimport (
+    BLAMED_MOVES,
+    CUTOFF_MERIT,
+    FAILURE_MERIT,
+    kind_of,
+    next_best,
+    remember,
+    takes_left,
+)
+from azul_search.alphabeta.table cimport AT_LEAST, AT_MOST, NO_MOVE, Entry, fetch_soon, probe, settles, store
+from azul_search.alphabeta.values cimport INFINITE, Value, result_value
+from azul_search.alphabeta.worker cimport Worker, key_of, must_stop
+
+
+cdef enum:
+    TABLE_TAKES = 4  # with fewer takes left, searching is quicker than asking the table
+
+
+cdef inline Value prove_move(
+    Worker* worker, const State* state, MoveCode move, const Ending* mine, const Ending* yours, Value alpha
+) noexcept nogil:
+    cdef State child
+    cdef int line = destination_of(move)
+    copy_state(&child, state)
+    draft(&child, move)
+    worker.nodes += 1
+    mine += digit_of(line, colour_of(move)) & -<int>(line_room(child.boards[state.turn].lines, line) == 0)
+    if is_last_takes(&child):
+        return result_value(-last_takes_lead(&child, yours, mine))
+    return -prove_node(worker, &child, yours, mine, -alpha - 1)
+
+
+cdef inline Value prove_node(
+    Worker* worker, const State* state, const Ending* mine, const Ending* yours, Value alpha
+) noexcept nogil:
+    # A lower bound on the mover's value if it is above alpha, else an upper bound.
+    cdef int64_t ranked[MAX_MOVES]
+    cdef const Board* board = &state.boards[state.turn]
+    cdef Entry entry = Entry(0, NO_MOVE, 0, 0, 0)
+    cdef Value value, best = -INFINITE
+    cdef MoveCode move, best_move = NO_MOVE
+    cdef uint64_t key = 0
+    cdef int takes = takes_left(state)
+    cdef uint32_t sources, choices, accepts
+    cdef int source, spaces, taken, merit, rank, count = 0
+    if takes >= TABLE_TAKES:
+        key = key_of(worker, state)
+        fetch_soon(&worker.buckets, key)
+        if must_stop(worker):
+            return 0
+    sources = distinct_sources(&state.table)
+    accepts = worthwhile(board, tiles_on(&state.table))
+    if takes >= TABLE_TAKES and probe(&worker.buckets, key, &entry):
+        if not entry.doubts and settles(&entry, alpha, alpha + 1):
+            return entry.value
+
+    while sources:
+        source = lowest_bit(sources)
+        sources &= sources - 1
+        spaces = board.floor_spaces + ((source == CENTER) & (state.marker == IN_CENTER))
+        choices = colours_in(state.table.heaps[source]) * 63 & accepts
+        while choices:
+            move = take_at(source, lowest_bit(choices))
+            choices &= choices - 1
+            taken = count_of(state.table.heaps[source], colour_of(move))
+            merit = 6 * rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
+            merit += worker.history.merit[kind_of(state, move)] + ((move == entry.move) << 20)
+            ranked[count] = <int64_t>merit * 65536 + move
+            count += 1
+
+    for rank in range(count):
+        move = next_best(ranked, rank, count)
+        value = prove_move(worker, state, move, mine, yours, alpha)
+        if worker.stopped:
+            return 0
+        if value > best:
+            best = value
+            best_move = move
+        if value > alpha:
+            remember(&worker.history, state, move, CUTOFF_MERIT, 4)
+            while rank and rank <= BLAMED_MOVES:
+                rank -= 1
+                remember(&worker.history, state, ranked[rank] & 0xFFFF, FAILURE_MERIT, 4)
+            break
+    if takes >= TABLE_TAKES:
+        store(&worker.buckets, key, Entry(best, best_move, takes, AT_LEAST if best > alpha else AT_MOST, 0))
+    return best
+
+
+cdef inline Value prove(Worker* worker, const State* state, Value alpha) noexcept nogil:
+    # As prove_node(), for a position of the general search.
+    cdef int me = state.turn, you = 1 - state.turn
+    cdef const Ending* mine = &worker.endgame.endings[me][filling_of(&state.boards[me])]
+    cdef const Ending* yours = &worker.endgame.endings[you][filling_of(&state.boards[you])]
+    if is_last_takes(state):
+        return result_value(last_takes_lead(state, mine, yours))
+    return prove_node(worker, state, mine, yours, alpha)

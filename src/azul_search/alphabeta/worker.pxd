@@ -1,0 +1,58 @@
+# What one thread carries through a search.
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint64_t
+
+from azul_core.bits cimport mix
+from azul_core.moves cimport MoveCode
+from azul_core.state cimport State
+from azul_core.table cimport CENTER
+
+from azul_search.alphabeta.endgame cimport Endgame
+from azul_search.alphabeta.ordering cimport History
+from azul_search.alphabeta.table cimport Buckets
+from azul_search.clock cimport Clock
+from azul_search.evaluation.judge cimport Judge
+
+
+cdef enum:
+    MAX_PLY = 56  # 9 factories of 4 colours, 5 in the center and 10 gray placements make 51
+    CLOCK_EVERY = 512  # nodes
+
+cdef struct Line:
+    int length
+    MoveCode moves[MAX_PLY]
+
+# One thread's part of a search.
+cdef struct Worker:
+    Judge* judge
+    Buckets buckets
+    PyObject* clock
+    bint leader
+    bint alone
+    bint stopped
+    uint64_t nodes
+    uint64_t next_look  # at the clock and the node limit
+    uint64_t node_limit
+    uint64_t round_key  # tells the positions of one deal from those of another
+    History history
+    Endgame* endgame  # NULL unless this is sure to be a standard game's last round
+
+
+cdef inline bint must_stop(Worker* worker) noexcept nogil:
+    if worker.nodes >= worker.next_look and not worker.stopped:
+        worker.next_look = min(worker.nodes + CLOCK_EVERY, worker.node_limit)
+        worker.stopped = worker.nodes >= worker.node_limit or (<Clock>worker.clock).expired(worker.leader)
+    return worker.stopped
+
+
+cdef inline uint64_t key_of(const Worker* worker, const State* state) noexcept nogil:
+    # All that can change within a round. The sources say which factories are left, and the rest follows.
+    cdef uint64_t key = mix(worker.round_key ^ (<uint64_t>state.boards[0].lines << 32 | state.boards[1].lines))
+    cdef int seat
+    if state.gray and not state.table.sources:
+        for seat in range(2):
+            key = mix(key ^ (<uint64_t>state.boards[seat].score << 32 | state.boards[seat].wall))
+            key = mix(key ^ (<uint64_t>state.boards[seat].gray_colours[0] << 32 | state.boards[seat].gray_colours[1]))
+            key = mix(key ^ state.boards[seat].gray_colours[2])
+    cdef uint64_t rest = state.boards[0].floor_spaces | state.boards[1].floor_spaces << 3 | state.marker + 1 << 6
+    return mix(key ^ ((rest << 11 | state.turn << 10 | state.table.sources) << 32 | state.table.heaps[CENTER]))

@@ -1,0 +1,204 @@
+"""The one way in to the search."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from azul_core import AzulError, Move, Position, WrongPhase
+from azul_search.alphabeta import AlphaBeta
+from azul_search.clock import Clock, Stop
+from azul_search.evaluation import Evaluators, outlook_of
+from azul_search.evaluation.netfile import Network, read_network
+from azul_search.limits import (
+    DEFAULT_HASH_MB,
+    MAX_HASH_MB,
+    MAX_SEED,
+    MAX_THREADS,
+    MAX_TIME_MS,
+    MAX_TOP,
+    Limits,
+    check_number,
+    time_allowed,
+)
+from azul_search.results import Evaluation, Hint, Interrupted
+from azul_search.task import Task
+
+if TYPE_CHECKING:
+    from azul_search.mcts import BatchEvaluation, Mcts
+
+Algorithm = Literal["auto", "alphabeta", "mcts"]
+_USUAL_LIMITS = Limits()
+
+
+class _Desk:
+    """The memory that one search at a time works in."""
+
+    def __init__(self, hash_mb: int, evaluators: Evaluators, leaves: "Literal['playout'] | BatchEvaluation | None"):
+        self.evaluators = evaluators
+        self._hash_mb = hash_mb
+        self._leaves = leaves
+        self._searcher: AlphaBeta | Mcts | None = None
+
+    def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
+        # Only one is kept, so that the table and the tree never hold memory together.
+        if self._searcher is None or isinstance(self._searcher, AlphaBeta) != alphabeta:
+            if alphabeta:
+                self._searcher = AlphaBeta(self._hash_mb, self.evaluators)
+            else:
+                from azul_search.mcts import Mcts
+
+                self._searcher = Mcts(self._hash_mb, self._leaves or self.evaluators)
+        return self._searcher
+
+
+class Engine:
+    """Searches positions. Threads may share one: each search running at a time gets `hash_mb` of its own."""
+
+    def __init__(
+        self,
+        *,
+        hash_mb: int = DEFAULT_HASH_MB,
+        network: str | os.PathLike[str] | None = None,
+        evaluation: "Literal['network', 'handmade', 'playout'] | BatchEvaluation" = "network",
+    ) -> None:
+        check_number("hash_mb", hash_mb, 1, MAX_HASH_MB)
+        if not callable(evaluation) and evaluation not in ("network", "handmade", "playout"):
+            raise AzulError("bad_request", "/evaluation", "evaluation must be network, handmade, playout or a function")
+        if network is not None and evaluation != "network":
+            raise AzulError("bad_request", "/network", "A network cannot be given with another kind of evaluation")
+        self._hash_mb = hash_mb
+        self._network = None if network is None else read_network(network)
+        self._handmade = evaluation == "handmade"
+        self._leaves = None if evaluation in ("network", "handmade") else evaluation
+        self._idle: list[_Desk] = []
+
+    def hint(
+        self,
+        position: Position,
+        limits: Limits = _USUAL_LIMITS,
+        *,
+        top: int = 1,
+        only: Iterable[Move | str] | None = None,
+        algorithm: Algorithm = "auto",
+        threads: int = 1,
+        seed: int = 0,
+        stop: Stop | None = None,
+        progress: Callable[[Hint], object] | None = None,
+        progress_ms: float = 100,
+    ) -> Hint:
+        """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`."""
+        if progress is not None:
+            check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        clock = Clock(time_allowed(limits), stop, on_main_thread, progress, progress_ms if progress else 0)
+        check_number("top", top, 1, MAX_TOP)
+        check_number("threads", threads, 1, MAX_THREADS)
+        check_number("seed", seed, 0, MAX_SEED)
+        if position.phase in ("deal", "over"):
+            why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
+            raise WrongPhase("/position", f"There is no move to hint: {why}")
+        alphabeta = self._suits_alphabeta(position, algorithm)
+        moves = None if only is None else _legal(position, only)
+        task = Task(position, moves, top, limits.nodes, limits.depth, threads, seed, clock)
+        desk = self._desk()
+        try:
+            found = desk.searcher(alphabeta).search(task)
+            if limits.infinite and not found.exact:
+                _wait_for_stop(clock, found)
+            if clock.error is not None:
+                raise clock.error
+        except KeyboardInterrupt:
+            if clock.best_so_far is None:
+                raise
+            raise Interrupted(clock.best_so_far()) from None
+        finally:
+            clock.best_so_far = None  # it refers back to the clock
+        self._idle.append(desk)  # not after an error, when a helper thread may still be at it
+        return found
+
+    def evaluate(self, position: Position) -> Evaluation:
+        """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
+        if callable(self._leaves) and position.phase != "over":
+            from azul_search.mcts import ask
+
+            return Evaluation(*ask(self._leaves, [position])[0], position.projected())
+        desk = self._desk()
+        wins, margins = outlook_of(desk.evaluators.get(position), position)
+        self._idle.append(desk)
+        return Evaluation(wins, margins, position.projected())
+
+    def _desk(self) -> _Desk:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return _Desk(self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves)
+
+    def _suits_alphabeta(self, position: Position, algorithm: str) -> bool:
+        possible = position.player_count == 2 and self._leaves is None
+        if algorithm not in ("auto", "alphabeta", "mcts"):
+            raise AzulError("bad_request", "/algorithm", "algorithm must be auto, alphabeta or mcts")
+        if algorithm == "alphabeta" and not possible:
+            raise AzulError(
+                "bad_request", "/algorithm", "alphabeta needs 2 players, and the network or the hand-made evaluation"
+            )
+        return possible and algorithm != "mcts"
+
+
+def engine_with(network: Network | None, hash_mb: int) -> Engine:
+    """An engine whose network is in memory, not in a file."""
+    engine = Engine(hash_mb=hash_mb)
+    engine._network = network
+    return engine
+
+
+def _wait_for_stop(clock: Clock, found: Hint) -> None:
+    """An infinite search with nothing left to find still answers only when stopped, and reports until then."""
+    clock.resume()
+    clock.best_so_far = lambda: found
+    while not clock.is_up():
+        time.sleep(0.002)
+
+
+def effect(position: Position, move: Move) -> object:
+    """Equal for two moves that differ only by identical factories."""
+    source = position.factories[move.source - 1] if isinstance(move.source, int) else move.source
+    return source, move.colour, move.line, move.column
+
+
+def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
+    moves: dict[object, Move] = {}
+    for index, given in enumerate([only] if isinstance(only, str) else only):
+        try:
+            move = given if isinstance(given, Move) else Move.parse(given)
+            position.play(move)
+        except AzulError as error:
+            raise error.under(f"/only/{index}") from None
+        moves.setdefault(effect(position, move), move)
+    if not moves:
+        raise AzulError("bad_request", "/only", "only must list at least one move")
+    return list(moves.values())
+
+
+@cache
+def _shared_engine() -> Engine:
+    return Engine()
+
+
+def hint(
+    position: Position,
+    *,
+    time_ms: float | None = None,
+    nodes: int | None = None,
+    depth: int | None = None,
+    top: int = 1,
+    only: Iterable[Move | str] | None = None,
+    algorithm: Algorithm = "auto",
+    threads: int = 1,
+    seed: int = 0,
+) -> Hint:
+    """`Engine.hint` on an engine with the usual settings."""
+    limits = Limits(time_ms, nodes, depth)
+    return _shared_engine().hint(position, limits, top=top, only=only, algorithm=algorithm, threads=threads, seed=seed)

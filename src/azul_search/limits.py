@@ -1,0 +1,53 @@
+"""How long a search may take, and the bounds on everything that a caller can ask for."""
+
+import msgspec
+
+from azul_core import AzulError
+
+DEFAULT_TIME_MS = 1000
+DEFAULT_HASH_MB = 64
+MAX_TIME_MS = 7 * 24 * 3600 * 1000
+MAX_NODES = 10**15
+MAX_DEPTH = 60
+MAX_TOP = 256
+MAX_THREADS = 64
+MAX_HASH_MB = 16384
+MAX_SEED = 2**64 - 1
+
+
+def check_number(name: str, value: object, low: int, high: int, *, whole: bool = True) -> None:
+    """Refuses booleans, NaN and anything out of range."""
+    if type(value) is not bool and isinstance(value, int if whole else (int, float)) and low <= value <= high:
+        return
+    # Python refuses to print a very long integer.
+    given = "a huge number" if isinstance(value, int) and abs(value) > 10**30 else ascii(value)[:40]
+    kind = "a whole number" if whole else "a number"
+    raise AzulError("bad_request", f"/{name}", f"{name} must be {kind} from {low:,} to {high:,}, not {given}")
+
+
+class Limits(msgspec.Struct, frozen=True):
+    """A search ends at the first limit that it meets, or when nothing is left to find. With none given: 1,000 ms."""
+
+    time_ms: float | None = None
+    nodes: int | None = None
+    depth: int | None = None
+    infinite: bool = False
+
+    def __post_init__(self) -> None:
+        if self.time_ms is not None:
+            check_number("time_ms", self.time_ms, 0, MAX_TIME_MS, whole=False)
+        if self.nodes is not None:
+            check_number("nodes", self.nodes, 0, MAX_NODES)
+        if self.depth is not None:
+            check_number("depth", self.depth, 0, MAX_DEPTH)
+        if type(self.infinite) is not bool:
+            raise AzulError("bad_request", "/infinite", "infinite must be true or false")
+        if self.infinite and (self.time_ms, self.nodes, self.depth) != (None, None, None):
+            raise AzulError("bad_request", "/infinite", "infinite cannot be given with time_ms, nodes or depth")
+
+
+def time_allowed(limits: Limits) -> float | None:
+    """In milliseconds; None for no limit on time."""
+    if limits.time_ms is None and limits.nodes is None and limits.depth is None and not limits.infinite:
+        return DEFAULT_TIME_MS
+    return limits.time_ms

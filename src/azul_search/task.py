@@ -1,0 +1,44 @@
+"""One search, as the engine hands it to an algorithm."""
+
+import threading
+from collections.abc import Callable
+
+import msgspec
+
+from azul_core import Move, Position
+from azul_search.clock import Clock
+
+
+class Task(msgspec.Struct):
+    """Every field is checked, and the position has a legal move."""
+
+    position: Position
+    only: list[Move] | None  # legal, and no two differ only by identical factories
+    top: int
+    nodes: int | None
+    depth: int | None
+    threads: int
+    seed: int
+    clock: Clock  # the algorithm sets clock.best_so_far as soon as it has a move
+
+
+def run_threads(task: Task, work: Callable[[int], object]) -> None:
+    """Runs work(0) here and work(1), work(2)... beside it. When work(0) returns, the clock halts the others."""
+
+    def assist(index: int) -> None:
+        try:
+            work(index)
+        except BaseException as error:
+            task.clock.fail(error)
+
+    helpers: list[threading.Thread] = []
+    try:
+        for index in range(1, task.threads):
+            helper = threading.Thread(target=assist, args=(index,), daemon=True)
+            helper.start()
+            helpers.append(helper)
+        work(0)
+    finally:
+        task.clock.halt()
+        for helper in helpers:
+            helper.join()
