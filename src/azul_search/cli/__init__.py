@@ -46,6 +46,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
             command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+            gc.freeze()
+            gc.enable()  # __main__.py holds collection back while modules load
             return command
         if ctx.resilient_parsing:
             return None

@@ -10,7 +10,7 @@ import msgspec
 from azul_core import ROUND_LIMIT
 from azul_core.files import printable
 from azul_search import Limits
-from azul_search.cli.options import SEED, limit_options
+from azul_search.cli.options import SEED, game_options, limit_options, worker_options
 from azul_search.lab import MatchReport, match
 from azul_search.lab.matches.players import START_FACTOR
 from azul_search.lab.matches.run import DEFAULT_GAMES, DEFAULT_SPRT_GAMES, DEFAULT_TIMEOUT, planned_games
@@ -38,8 +38,7 @@ def _read_sprt(context: click.Context, option: click.Parameter, text: str | None
     metavar="N",
     help=f"Games to play at most.  [default: {DEFAULT_GAMES}, or {DEFAULT_SPRT_GAMES:,} with --sprt]",
 )
-@click.option("--players", type=click.IntRange(2, 4), default=2, help="A plays each seat against copies of B.")
-@click.option("--variant", default="standard", metavar="WALL", help="standard (the default) or gray.")
+@game_options
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Decides the deals and the searches' seeds.")
 @limit_options
 @click.option("--sprt", callback=_read_sprt, metavar="ELO0,ELO1", help="Stop once A's lead is shown to be either.")
@@ -52,11 +51,12 @@ def _read_sprt(context: click.Context, option: click.Parameter, text: str | None
     metavar="SECONDS",
     help=f"A command hangs if its reply is this late, or its first reply {START_FACTOR} times as late.",
 )
-@click.option("--jobs", type=int, default=1, show_default=True, metavar="N", help="Local processes to play in.")
-@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@worker_options
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def command(a: str, b: str, limits: Limits | None, games: int | None, as_json: bool, **options: Any) -> None:
     """Play engine A against engine B on paired deals, and report A's score and Elo.
+
+    With 3 or 4 players, A plays each seat against copies of B.
 
     A side is a list of settings: time_ms, nodes, depth, algorithm, threads, evaluation, network, hash; or
     level=NAME; or greedy; or, last in the list, command=PROGRAM for a program that speaks the protocol. A side with no

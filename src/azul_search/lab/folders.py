@@ -1,0 +1,27 @@
+"""A run's folder remembers its settings, so that resuming never mixes two runs."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from azul_core import AzulError
+from azul_core.files import write_atomically
+
+
+def claim_folder(folder: Path, settings: dict[str, Any]) -> None:
+    path = folder / "settings.json"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, msgspec.json.encode(settings))
+        return
+    try:
+        before = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+    except (msgspec.MsgspecError, ValueError) as error:
+        raise AzulError("bad_request", "/folder", f"{str(path)!r} is damaged: {error}") from None
+    for name, value in msgspec.json.decode(msgspec.json.encode(settings)).items():
+        if before.get(name) != value:
+            message = (
+                f"{str(folder)!r} holds a run whose {name} is {before.get(name)}, not {value}. Use another folder."
+            )
+            raise AzulError("bad_request", f"/{name}", message)

@@ -1,0 +1,52 @@
+"""Trains networks on self-play games. Only this package needs PyTorch, and only once training starts."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from azul_core import AzulError, Position
+from azul_search.evaluation.batches import kernels
+from azul_search.evaluation.netfile import read_network
+from azul_search.lab.self_play import MAX_GAMES, data_files, usual_nodes
+from azul_search.lab.training.course import NETWORK_NAME, USUAL_WIDTH, Course, run_course
+from azul_search.limits import MAX_NODES, MAX_SEED, check_number
+
+MAX_GENERATIONS = 100_000
+
+
+def train(
+    folder: str | os.PathLike[str],
+    *,
+    players: int = 2,
+    variant: str = "standard",
+    generations: int = 20,
+    games: int = 1000,
+    nodes: int | None = None,
+    parent: str | os.PathLike[str] | None = None,
+    data: Iterable[str | os.PathLike[str]] = (),
+    width: int | None = None,
+    seed: int = 0,
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Path:
+    """Trains a network and returns its file. `data` lists more self-play files or folders to train on.
+
+    With `games=0` it trains on `data` alone. Called again on the same folder, it resumes.
+    """
+    kind = Position.new(players, variant=variant, seed=0)
+    files = [file for path in data for file in data_files(Path(path))]
+    start = None if parent is None else read_network(parent)
+    if start and width not in (None, start.width):
+        raise AzulError("bad_request", "/width", f"width must be that of the network to start from, {start.width}")
+    width = start.width if start else USUAL_WIDTH if width is None else width
+    nodes = usual_nodes(kind.player_count) if nodes is None else nodes
+    check_number("generations", generations, 1, MAX_GENERATIONS)
+    check_number("games", games, 0 if files else 1, MAX_GAMES)
+    check_number("nodes", nodes, 1, MAX_NODES)
+    check_number("seed", seed, 0, MAX_SEED)
+    check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
+    if width % kernels.BLOCK:
+        raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
+    course = Course(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
+    run_course(Path(folder), course, start, files, jobs, scheduler)
+    return Path(folder, NETWORK_NAME)

@@ -1,0 +1,114 @@
+"""The loop: play a generation of games with the latest network, then train on the latest generations."""
+
+import hashlib
+from collections import deque
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+
+from azul_core import AzulError
+from azul_core.files import printable, write_atomically
+from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.netfile import Network, read_network
+from azul_search.lab.arrays import damaged
+from azul_search.lab.data import read_selfplay
+from azul_search.lab.folders import claim_folder
+from azul_search.lab.progress import bar
+from azul_search.lab.self_play import Setting, play_batches
+from azul_search.lab.training.samples import Samples, joined, samples_of
+
+NETWORK_NAME = "network.aznet"
+USUAL_WIDTH = 128
+
+
+class Course(msgspec.Struct, frozen=True):
+    """All that decides a trained network, but for the one that it starts from."""
+
+    variant: str
+    players: tuple[int, ...]
+    generations: int
+    games: int  # in each generation, for each number of players
+    nodes: int
+    rates: tuple[float, float] = (0.002, 0.0002)  # of learning, in the first and in the last generation
+    window: int = 16  # generations that are trained on, at most
+    passes: float = 4  # how often a position is trained on, on average
+    width: int = USUAL_WIDTH
+    seed: int = 0
+
+
+def run_course(
+    folder: Path,
+    course: Course,
+    parent: Network | None = None,
+    data: Sequence[Path] = (),
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Network:
+    """Leaves `network.aznet` in the folder after each generation. Run again, it goes on from the last of them."""
+    if not find_spec("torch"):
+        raise AzulError("bad_request", "", "Training needs PyTorch: install this package with its extra 'train'")
+    from azul_search.lab.training.learner import BATCH, Learner
+
+    learner = Learner(parent, course.width, course.seed)
+    players = range(min(course.players), max(course.players) + 1)
+    given = _read(data, learner.network(course.variant, players))
+    extras = {"parent": parent and parent.checksum(), "data": [path.name for path in data]}
+    settings = msgspec.structs.asdict(course) | extras
+    del settings["generations"]  # a finished run may be asked for more
+    claim_folder(folder, settings)
+    if (folder / "checkpoint.npz").exists():
+        learner.restore(folder / "checkpoint.npz")
+
+    def title(generation: int) -> str:
+        return f"{printable(folder.name)} {generation + 1}/{course.generations}"
+
+    def generation_samples(generation: int) -> list[Samples]:
+        home = folder / f"generation-{generation + 1:03}"
+        if not (home / "player.aznet").exists():
+            home.mkdir(exist_ok=True)
+            write_atomically(home / "player.aznet", learner.network(course.variant, players).to_bytes())
+        network, paths = read_network(home / "player.aznet"), []
+        with bar(f"{title(generation)}: games", course.games * len(players)) as advance:
+            for count in players:
+                seed = int.from_bytes(hashlib.sha256(f"{course.seed}/{generation}/{count}".encode()).digest()[:8])
+                setting = Setting(count, course.variant, course.nodes, seed, network)
+                paths += play_batches(home / f"{count}-players", setting, course.games, jobs, scheduler, advance)
+        return _read(paths, network)
+
+    window: deque[tuple[int, list[Samples]]] = deque()
+    for generation in range(learner.generations, course.generations):
+        # A network made from nothing soon outgrows its first games.
+        oldest = max(0, generation + 1 - course.window, 0 if parent else generation // 2)
+        while window and window[0][0] < oldest:
+            window.popleft()
+        window += [(g, generation_samples(g)) for g in range(oldest + len(window), generation + 1)]
+        pools = _by_players([*given, *(part for _, parts in window for part in parts)])
+        fresh = (
+            sum(len(part.leads) for part in window[-1][1]) + sum(len(part.leads) for part in given) / course.generations
+        )
+        steps = max(1, round(course.passes * fresh / BATCH))
+        first, last = course.rates
+        rate = first * (last / first) ** (generation / max(1, course.generations - 1))
+        with bar(f"{title(generation)}: steps", steps) as advance:
+            learner.fit(pools, steps, rate, course.seed, advance)
+        write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
+        learner.save(folder / "checkpoint.npz")
+    return learner.network(course.variant, players)
+
+
+def _read(paths: Sequence[Path], network: Network) -> list[Samples]:
+    evaluator, parts = Evaluator(network.weights()), []
+    for path in paths:
+        games = read_selfplay(path)
+        kinds = {(played.game.start.variant, played.game.start.player_count) for played in games}
+        if len(kinds) != 1 or not network.plays(*kinds.pop()):
+            raise damaged(path, "its games are for another wall or number of players than the network")
+        parts.append(samples_of(games, evaluator))
+    return _by_players(parts)
+
+
+def _by_players(parts: list[Samples]) -> list[Samples]:
+    counts = sorted({part.leads.shape[1] for part in parts})
+    return [joined([part for part in parts if part.leads.shape[1] == count]) for count in counts]

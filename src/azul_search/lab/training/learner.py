@@ -1,0 +1,78 @@
+"""Fits a network to samples, and keeps what it needs to go on after a break."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from azul_search.evaluation.netfile import Network
+from azul_search.lab.arrays import damaged, read_arrays, write_arrays
+from azul_search.lab.training.model import fresh_parameters, loss_of, network_of, parameters_of
+from azul_search.lab.training.samples import Samples
+
+FORMAT = "azul-checkpoint"
+VERSION = 1
+BATCH = 1024
+ROW_DECAY = 0.7  # a feature's own row must earn its difference from its factors
+AVERAGE_EVERY = 8  # steps
+
+
+class Learner:
+    def __init__(self, parent: Network | None, width: int, seed: int) -> None:
+        torch.set_num_threads(1)  # the same seed then gives the same network on any number of cores
+        self.generations = 0
+        self._parameters = parameters_of(parent) if parent else fresh_parameters(width, seed)
+        # What plays is the mean over the latest steps, which is steadier than the last step.
+        self._mean = {name: tensor.clone() for name, tensor in self._parameters.items()}
+        groups = [
+            {"params": [tensor.requires_grad_()], "weight_decay": ROW_DECAY if name.endswith("_rows") else 0.01}
+            for name, tensor in self._parameters.items()
+        ]
+        self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+        for tensor in self._parameters.values():
+            zeros = torch.zeros_like(tensor)
+            self._optimizer.state[tensor] = {"step": torch.tensor(0.0), "exp_avg": zeros, "exp_avg_sq": zeros.clone()}
+
+    def network(self, variant: str, players: range) -> Network:
+        return network_of(self._mean, variant, players)
+
+    def fit(self, pools: list[Samples], steps: int, rate: float, seed: int, advance: Callable[[int], object]) -> None:
+        """Takes batches from each pool in turn."""
+        dice = np.random.default_rng([seed, self.generations])
+        for group in self._optimizer.param_groups:
+            group["lr"] = rate
+        for step in range(steps):
+            pool = pools[step % len(pools)]
+            rows = dice.integers(len(pool.leads), size=BATCH)
+            self._optimizer.zero_grad()
+            batch = Samples._make(column.take(rows, 0) for column in pool)
+            loss_of(self._parameters, batch).backward()  # type: ignore[no-untyped-call]
+            self._optimizer.step()
+            left = steps - 1 - step
+            if left % AVERAGE_EVERY == 0 and left <= steps // 2:
+                taken = (steps // 2 - left) // AVERAGE_EVERY + 1
+                for name, tensor in self._parameters.items():
+                    self._mean[name].lerp_(tensor.detach(), 1 / taken)
+            advance(1)
+        self.generations += 1
+
+    def _tensors(self) -> dict[str, torch.Tensor]:
+        tensors: dict[str, torch.Tensor] = {}
+        for name, tensor in self._parameters.items():
+            tensors |= {name: tensor.detach(), f"{name}.mean": self._mean[name]}
+            tensors |= {f"{name}.{part}": value for part, value in self._optimizer.state[tensor].items()}
+        return tensors
+
+    def save(self, path: Path) -> None:
+        arrays = {name: tensor.numpy() for name, tensor in self._tensors().items()}
+        write_arrays(path, FORMAT, VERSION, arrays | {"generations": np.array(self.generations)})
+
+    def restore(self, path: Path) -> None:
+        arrays = read_arrays(path, FORMAT, VERSION)
+        try:
+            self.generations = int(arrays["generations"])
+            for name, tensor in self._tensors().items():
+                tensor.copy_(torch.from_numpy(arrays[name]).view(tensor.shape))
+        except (KeyError, TypeError, ValueError, RuntimeError) as error:
+            raise damaged(path, f"it is not a checkpoint of this network ({error})") from None

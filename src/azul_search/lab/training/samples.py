@@ -1,0 +1,84 @@
+"""Turns self-play games into the network's inputs and its targets."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from azul_core import Deal, Position
+from azul_search.evaluation import outlook_after_deals, outlook_of
+from azul_search.evaluation.batches import Shorts, inputs_of
+from azul_search.evaluation.judge import Evaluator
+from azul_search.lab.data import SelfPlayGame
+
+LAMBDA = 0.6  # how much of a target comes from the next position's target, and not from this one's search
+ROUND_END_WEIGHT = 3  # a search that sees to the round's end rests on these values alone
+LUCK_DEALS = 24
+
+Floats = NDArray[np.float32]
+Target = list[float]  # win chances by seat, then margins by seat
+
+
+class Samples(NamedTuple):
+    """A row a position. Leads and targets are by role."""
+
+    leads: Shorts
+    boards: Shorts
+    tables: Shorts
+    wins: Floats
+    margins: Floats
+    weights: Floats
+
+
+def samples_of(games: list[SelfPlayGame], evaluator: Evaluator) -> Samples:
+    """For games with one number of players. `evaluator` is the network that played them, or one like it."""
+    players = games[0].game.start.player_count
+    positions: list[Position] = []
+    targets: list[Target] = []
+    for played in games:
+        before = played.game.positions()[:-1]
+        positions += before
+        targets += _targets(played, list(before), evaluator)
+    inputs = inputs_of(positions, players)
+    seats = (inputs.first_seats[:, None] + np.arange(players)) % players
+    wins, margins = (np.take_along_axis(half, seats, 1) for half in np.hsplit(np.array(targets, np.float32), 2))
+    weights = np.array([ROUND_END_WEIGHT if position.phase == "deal" else 1 for position in positions], np.float32)
+    return Samples(inputs.leads, inputs.boards, inputs.tables, wins, margins, weights)
+
+
+def _targets(played: SelfPlayGame, positions: list[Position], evaluator: Evaluator) -> list[Target]:
+    """TD(lambda) targets, worked back from the result."""
+    searches = list(zip(played.wins.tolist(), played.margins.tolist(), played.explored.tolist(), strict=True))
+    target, after = _result(played), played.game.final
+    targets: list[Target] = []
+    for position, step in zip(reversed(positions), reversed(played.game.steps), strict=True):
+        if isinstance(step, Deal):
+            # This deal's luck, as the network sees it, is 0 on average: taking it out removes noise only.
+            dealt = outlook_of(evaluator, after)
+            usual = outlook_after_deals(evaluator, position, LUCK_DEALS, len(targets) + len(searches))
+            target = [t - d + u for t, d, u in zip(target, sum(dealt, ()), sum(usual, ()), strict=True)]
+        else:
+            wins, margin, explored = searches.pop()
+            players = len(wins)
+            if players == 2:
+                margins = [-margin] * 2
+            else:  # the search gives the mover's margin only
+                margins = list(outlook_of(evaluator, position)[1]) if explored else target[players:]
+            margins[position.to_move - 1] = margin
+            kept = 0 if explored else LAMBDA  # what followed a random move says nothing of this position
+            target = [kept * t + (1 - kept) * s for t, s in zip(target, wins + margins, strict=True)]
+        targets.append(target)
+        after = position
+    return targets[::-1]
+
+
+def _result(played: SelfPlayGame) -> Target:
+    result = played.game.result
+    assert result is not None
+    scores, seats = result.scores, range(len(result.scores))
+    wins = [(seat + 1 in result.winners) / len(result.winners) for seat in seats]
+    return wins + [scores[seat] - max(scores[:seat] + scores[seat + 1 :]) for seat in seats]
+
+
+def joined(parts: list[Samples]) -> Samples:
+    return Samples(*map(np.concatenate, zip(*parts, strict=True)))

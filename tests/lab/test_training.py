@@ -1,0 +1,85 @@
+"""These need the extra `train`."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from azul_core import AzulError
+from azul_search import Engine
+from azul_search.evaluation import shipped_name
+from azul_search.evaluation.batches import inputs_of
+from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.netfile import read_network
+from azul_search.lab import match, read_selfplay, selfplay, train
+from azul_search.lab.training import recipe
+from azul_search.lab.training.samples import samples_of
+
+torch = pytest.importorskip("torch")
+
+from azul_search.lab.training import learner, model  # noqa: E402
+
+TINY = {"games": 4, "nodes": 1, "width": 32, "seed": 3}
+
+
+@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (3, "gray")])
+def test_the_model_in_training_is_the_network_that_plays(tmp_path, players, variant):
+    parameters = model.fresh_parameters(64, 1)
+    for tensor in parameters.values():
+        tensor += 0.03 * torch.randn(tensor.shape, generator=torch.Generator().manual_seed(tensor.numel()))
+    network = model.network_of(parameters, variant, range(players, players + 1))
+    (tmp_path / "net").write_bytes(network.to_bytes())
+    games = read_selfplay(selfplay(tmp_path / "data", 1, players=players, variant=variant, nodes=1)[0])
+    log_odds, margins = model.predict(parameters, samples_of(games, Evaluator(network.weights())))
+    positions, engine = list(games[0].game.positions()[:-1]), Engine(network=tmp_path / "net")
+    for row, first in enumerate(inputs_of(positions, players).first_seats):
+        value = engine.evaluate(positions[row])
+        assert np.roll(value.wins, -first) == pytest.approx(log_odds[row].softmax(0).numpy(), abs=0.01)
+        assert np.roll(value.margins, -first) == pytest.approx(margins[row].numpy(), abs=0.1)
+
+
+def test_training_on_good_games_beats_playing_for_this_round_alone(tmp_path):
+    selfplay(tmp_path / "data", 200, nodes=1)
+    trained = train(tmp_path / "run", generations=2, games=0, data=[tmp_path / "data"], width=32)
+    untrained = tmp_path / "run" / "generation-001" / "player.aznet"
+    assert match(f"nodes=1,network={trained}", f"nodes=1,network={untrained}", games=60).score > 0.7
+
+
+def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
+    whole = train(tmp_path / "whole", generations=3, **TINY).read_bytes()
+    save = learner.Learner.save
+
+    def die_in_the_second_generation(self, path):
+        if self.generations == 2:
+            raise KeyboardInterrupt
+        save(self, path)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(learner.Learner, "save", die_in_the_second_generation)
+        train(tmp_path / "broken", generations=3, **TINY)
+    assert train(tmp_path / "broken", generations=3, **TINY).read_bytes() == whole
+
+
+def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
+    shutil.unpack_archive(fixtures / "training-1.zip", tmp_path)
+    before = (tmp_path / "network.aznet").read_bytes()
+    assert train(tmp_path, generations=2, **TINY).read_bytes() != before
+    assert (tmp_path / "generation-002" / "player.aznet").read_bytes() == before
+
+
+def test_data_for_another_game_is_refused(fixtures, tmp_path):
+    with pytest.raises(AzulError, match="another wall"):
+        train(tmp_path, variant="gray", games=0, data=[fixtures / "selfplay-1.npz"])
+
+
+def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch):
+    from msgspec.structs import replace
+
+    small = {"generations": 1, "games": 1, "nodes": 1, "width": 32}
+    monkeypatch.setattr(
+        recipe, "STAGES", [each._replace(course=replace(each.course, **small)) for each in recipe.STAGES]
+    )
+    recipe.train_shipped(tmp_path, 1, None)
+    for variant in ("standard", "gray"):
+        for players in (2, 3, 4):
+            assert read_network(tmp_path / shipped_name(variant, players)).plays(variant, players)
