@@ -44,8 +44,11 @@ def extension(source: Path) -> Extension:
         ".".join(source.relative_to(SOURCE).with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[str(SOURCE), pybind11.get_include()],
-        depends=sorted(header.as_posix() for header in SOURCE.rglob("*.h") if SOURCE / "azul_core" in header.parents
-                       or SOURCE / "azul_search" in source.parents),
+        depends=sorted(
+            header.as_posix()
+            for header in SOURCE.rglob("*.h")
+            if SOURCE / "azul_core" in header.parents or SOURCE / "azul_search" in source.parents
+        ),
         extra_compile_args=FLAGS,
         extra_link_args=SANITIZE,
         language="c++",

@@ -1,6 +1,14 @@
-"""`python -m azul_search` is the `azul` command."""
+"""The `azul` command, which is also `python -m azul_search`."""
 
-from azul_search.cli import main
+import gc
+
+
+def main() -> None:
+    gc.disable()  # imports make no garbage, and looking for it would take a tenth of a quick hint
+    from azul_search import cli
+
+    cli.main()
+
 
 if __name__ == "__main__":
     main()

@@ -1,5 +1,6 @@
 """One server, one browser and one tab for the whole run."""
 
+import os
 import shutil
 import threading
 
@@ -65,7 +66,7 @@ def client(board_url):
 def tab(board_url):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
-        pytest.fail("The board's tests need chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The board's tests need chromium on PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
