@@ -12,6 +12,7 @@ from azul_core.errors import AzulError, IllegalMove, InvalidPosition
 from azul_core.values import COLOUR_NAMES, COLOURS, MAX_SEED
 
 _LONGEST = 1_000  # characters or items; all 100 tiles by name take about 700
+_LIKENESS = 0.7  # two letters swapped in four give 0.75, and unrelated words reach 0.65
 _COLOUR_WORDS = {
     **{letter.lower(): letter for letter in COLOURS},
     **{name: letter for letter, name in COLOUR_NAMES.items()},
@@ -44,7 +45,8 @@ def shown(value: object) -> str:
     return "an object" if isinstance(value, Mapping) else f"a value of type {type(value).__name__}"
 
 
-def _pointer(field: str, key: object) -> str:
+def pointer(field: str, key: object) -> str:
+    """The JSON Pointer of a key in the object at `field`."""
     return f"{field}/{key[:40].replace('~', '~0').replace('/', '~1')}" if isinstance(key, str) else field
 
 
@@ -71,18 +73,20 @@ def fields(
     for key, item in value.items():
         name = _OTHER_SPELLINGS.get(key) or key
         if name not in known:
-            raise _error(code, _pointer(field, key), f"{what} has no field {shown(key)}. {nearest(key, known)}")
+            raise _error(code, pointer(field, key), f"{what} has no field {shown(key)}. {nearest(key, known)}")
         if name in found:
-            raise _error(code, _pointer(field, key), f"{what} gives '{name}' twice, in two spellings")
+            raise _error(code, pointer(field, key), f"{what} gives '{name}' twice, in two spellings")
         found[name] = item
     return found
 
 
 def nearest(name: object, known: Collection[str]) -> str:
-    """A sentence that offers the known name that is most like `name`, or else all of them."""
+    """A sentence that offers the known name that `name` begins or misspells, or else all of them."""
     from difflib import get_close_matches
 
-    close = get_close_matches(name[:40].lower(), list(known), n=1) if isinstance(name, str) else []
+    typed = name[:40].lower() if isinstance(name, str) else ""
+    longer = [each for each in known if typed and each.startswith(typed)]
+    close = longer or get_close_matches(typed, list(known), n=1, cutoff=_LIKENESS)
     return f"Did you mean '{close[0]}'?" if close else f"Known are: {', '.join(known)}"
 
 
@@ -161,7 +165,7 @@ def tiles(value: object, field: str, what: str) -> str:
     if isinstance(value, Mapping):
         counts: dict[str, int] = {}
         for key, count in value.items():
-            at = _pointer(field, key)
+            at = pointer(field, key)
             colour = _colour(key)
             if colour is None:
                 raise InvalidPosition(at, f"{what} counts {shown(key)}, which is not a colour. {_COLOUR_HELP}")

@@ -41,6 +41,8 @@ GRAY = {"variant": "gray"}
         ({"score": 1.5}, {}, "/players/0/score", "not 1.5"),
         ({"scor": 1}, {}, "/players/0/scor", "Did you mean 'score'"),
         ({}, {"factorys": []}, "/factorys", "Did you mean 'factories'"),
+        ({}, {"remarks": ""}, "/remarks", "no field 'remarks'. Known are: variant"),
+        ({}, {"fact": []}, "/fact", "Did you mean 'factories'"),
         ({}, {"a/b~": 1}, "/a~1b~0", "no field"),
         ({}, {"center": "B", "centre": "R"}, "/centre", "twice"),
         ({}, {"factories": ["BBBBB"]}, "/factories/0", "Factory 1 holds 5 tiles"),

@@ -88,6 +88,14 @@ def test_a_mistake_gets_a_message_and_a_status(arguments, status, words):
     assert output.replace("\n", "").isprintable()
 
 
+def test_a_hash_that_the_machine_cannot_give_gets_a_message(monkeypatch):
+    def refuse(megabytes):
+        raise MemoryError(f"No room for a table of {megabytes} MB")
+
+    monkeypatch.setattr("azul_search.alphabeta.Table", refuse)
+    assert run("hint", LINE, "--json", "--hash", 999, status=1) == "Error: No room for a table of 999 MB\n"
+
+
 def test_new_and_show_convert_between_the_forms():
     assert json.loads(run("new", "--seed", 7)) == OPENING
     assert run("new", "--seed", 7, "--line") == run("show", "-", "--line", input=lines(OPENING)) == LINE + "\n"

@@ -31,7 +31,7 @@ def test_the_matchs_limits_serve_only_a_side_with_none():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("nodse=5", "Did you mean nodes"),
+        ("nodse=5", "Did you mean 'nodes'"),
         ("nodes=many", "whole number"),
         ("nodes=-1", "whole number"),
         ("depth=999", "depth must be"),

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 import azul_search
-from azul_core import AzulError
+from azul_core import AzulError, spelling
 from azul_core.files import printable
 
 # The summaries stand here so that `azul --help` imports no command.
@@ -51,10 +51,7 @@ class Commands(click.Group):
             return command
         if ctx.resilient_parsing:
             return None
-        from difflib import get_close_matches
-
-        advice = "".join(f" Did you mean {name!r}?" for name in get_close_matches(cmd_name.lower(), COMMANDS, 1))
-        ctx.fail(f"No such command {cmd_name!r}.{advice}")
+        ctx.fail(f"No such command {cmd_name!r}. {spelling.nearest(cmd_name, COMMANDS)}")
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, summaries in SECTIONS.items():
@@ -75,6 +72,8 @@ class Commands(click.Group):
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(printable(f"{where}{error.strerror or error}")) from None
+        except MemoryError as error:
+            raise click.ClickException(str(error) or "There is not enough memory") from None
         except KeyboardInterrupt:
             ctx.exit(128 + _ending_signal)
 

@@ -1,7 +1,6 @@
 """Turns a JSON value into a typed request, or into an error that names the field and the cause."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 import msgspec
@@ -29,7 +28,7 @@ def read_request(value: Any) -> Request:
     op = value.get("op")
     name = "hint" if op is None else op.strip().lower() if type(op) is str else ""
     if name not in OPS:
-        raise AzulError("bad_request", "/op", f"There is no op {spelling.shown(op)}. {_advice(name, OPS)}")
+        raise AzulError("bad_request", "/op", f"There is no op {spelling.shown(op)}. {spelling.nearest(name, OPS)}")
     if op == name or "op" not in value:
         try:
             return msgspec.convert(value, OPS[name])
@@ -50,9 +49,8 @@ def _read_loosely(value: dict[str, Any], op: str) -> Request:
     fields = {field.name: field for field in msgspec.structs.fields(OPS[op])}
     for key in value:
         if key != "op" and key not in fields:
-            pointer = "/" + key[:100].replace("~", "~0").replace("/", "~1")
-            advice = _advice(key, fields)
-            raise AzulError("bad_request", pointer, f"The op {op} has no field {spelling.shown(key)}. {advice}")
+            message = f"The op {op} has no field {spelling.shown(key)}. {spelling.nearest(key, fields)}"
+            raise AzulError("bad_request", spelling.pointer("", key), message)
     for name, field in fields.items():
         if field.required and value.get(name) is None:
             raise AzulError("bad_request", f"/{name}", f"The op {op} needs the field '{name}'")
@@ -95,8 +93,3 @@ def _expected(kind: msgspec.inspect.Type) -> str:
         case msgspec.inspect.VarTupleType():
             return "a list of moves"
     return "text"
-
-
-def _advice(unknown: str, known: Collection[str]) -> str:
-    longer = [name for name in known if unknown and name.startswith(unknown)]
-    return spelling.nearest(longer[0] if longer else unknown, known)

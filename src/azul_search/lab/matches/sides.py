@@ -1,12 +1,11 @@
 """One side of a match, as people type it: `nodes=2000,network=FILE`, `greedy`, `time_ms=50,command=PROGRAM`."""
 
-import difflib
 import re
 from typing import Any
 
 import msgspec
 
-from azul_core import AzulError
+from azul_core import AzulError, spelling
 from azul_search.limits import Limits
 
 DEFAULT_LIMITS = Limits(time_ms=100)
@@ -77,9 +76,8 @@ def _parse_setting(item: str) -> tuple[str, float | str]:
     name, _, value = (part.strip() for part in item.partition("="))
     name = name.lower().replace("-", "_")
     if name not in _SETTINGS:
-        near = difflib.get_close_matches(name, _SETTINGS, n=1)
-        advice = f"Did you mean {near[0]}?" if near else f"The settings are {', '.join(_SETTINGS)}."
-        raise AzulError("bad_request", "", f"There is no setting {name[:40]!r}. {advice}")
+        advice = spelling.nearest(name, _SETTINGS)
+        raise AzulError("bad_request", "", f"There is no setting {spelling.shown(name)}. {advice}")
     if name == "greedy":
         if value:
             raise _bad(name, "greedy takes no value")
