@@ -181,7 +181,7 @@ def test_the_page_is_self_contained_and_names_stay_text():
 @pytest.fixture
 def record(tmp_path):
     game = game_of(2, "standard")
-    Game(game.start, game.steps[:14], names=["Ada\x1b[2J", "[bold]Bo"]).save(tmp_path / "game.txt")
+    Game(game.start, game.steps[:14], names=["Ada\x1b[2J\x9b2J", "[bold]Bo"]).save(tmp_path / "game.txt")
     return str(tmp_path / "game.txt")
 
 
@@ -195,7 +195,8 @@ def test_the_command_prints_the_report_and_writes_the_page(record, tmp_path):
 
 def test_the_command_prints_the_reply_as_json(record):
     run = CliRunner().invoke(azul, ["review", record, "--nodes", "150", "--json"])
-    assert json.loads(run.stdout) == {"ok": True, **review(Game.load(record), QUICK).to_dict()}
+    assert json.loads(run.stdout) == {"id": None, "ok": True, **review(Game.load(record), QUICK).to_dict()}
+    assert run.stdout.removesuffix("\n").isprintable()
 
 
 def test_the_page_never_replaces_the_game(record):

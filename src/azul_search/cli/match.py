@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
-import msgspec
 
 from azul_core import ROUND_LIMIT
 from azul_core.files import printable
@@ -15,6 +14,7 @@ from azul_search.lab import MatchReport, match
 from azul_search.lab.matches.players import START_FACTOR
 from azul_search.lab.matches.run import DEFAULT_GAMES, DEFAULT_SPRT_GAMES, DEFAULT_TIMEOUT, planned_games
 from azul_search.lab.progress import bar
+from azul_search.protocol import wire
 
 _FAULTS_LISTED = 5
 
@@ -82,7 +82,7 @@ def command(a: str, b: str, limits: Limits | None, games: int | None, as_json: b
             match(a, b, limits, games=games, progress=note, **options)
     finally:
         if latest:  # a match that is cut short still reports what was played
-            click.echo(msgspec.json.encode(latest) if as_json else "\n".join(map(printable, _describe(latest))))
+            click.echo(wire.encode(latest) if as_json else "\n".join(map(printable, _describe(latest))))
 
 
 def _describe(report: MatchReport) -> Iterator[str]:

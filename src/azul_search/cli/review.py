@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
-import msgspec
 
 from azul_core import Game
 from azul_core.files import decode, write_atomically
@@ -14,6 +13,7 @@ from azul_search import Engine, Limits, Stop
 from azul_search.cli.options import SEED, engine_options, limit_options, read_input
 from azul_search.lab.progress import bar
 from azul_search.limits import MAX_THREADS
+from azul_search.protocol import wire
 from azul_search.review import review
 from azul_search.review.page import render_page
 
@@ -49,7 +49,7 @@ def command(
                 game, limits, engine=engine, threads=threads, seed=seed, stop=stop, progress=lambda *_: advance(1)
             )
         if as_json:
-            click.echo(msgspec.json.encode({"ok": True, **found.to_dict()}))
+            click.echo(wire.encode({"id": None, "ok": True, **found.to_dict()}))
         else:
             from azul_search.cli.review_report import print_report
 
