@@ -15,25 +15,20 @@ from typing import Any
 from azul_core import json_text, line_text, spelling
 from azul_core.errors import AzulError, located
 from azul_core.position import Position
+from azul_core.undealt import empty_table
 from azul_core.values import MAX_STEPS
 
 _HEADERS = ("format", "name", "names", "source", "players", "variant", "tiebreak", "start", "cut")
 _RULE_HEADERS = ("players", "variant", "tiebreak")
-_PLAYERS_BY_FACTORIES = {5: 2, 7: 3, 9: 4}
 
 
 def _bad(message: str) -> AzulError:
     return AzulError("bad_request", "", message)
 
 
-def _undealt(players: int, factories: int, variant: Any, tiebreak: Any) -> Position:
-    fields = {"variant": variant, "tiebreak": tiebreak, "factories": [""] * factories, "players": [{}] * players}
-    return Position.from_dict(fields)
-
-
 def _is_first_deal(start: Position) -> bool:
     """Whether the headers and the first round's deal say all that there is to say of this position."""
-    undealt = _undealt(start.player_count, len(start.factories), start.variant, start.tiebreak)
+    undealt = empty_table(start.player_count, len(start.factories), start.variant, start.tiebreak)
     return all(len(tiles) == 4 for tiles in start.factories) and undealt.deal(start.factories) == start
 
 
@@ -124,11 +119,12 @@ def _first_position(rules: dict[str, Any], names: list[str] | None, steps: list[
     if not steps or not isinstance(steps[0], dict):
         raise _bad("A game starts with a deal, such as 'BBYR YRKK BYYK BYKW BRRW: 3Y2', or with a 'start:' header")
     factories = steps[0]["deal"]
-    players = rules["players"] or len(names or ()) or _PLAYERS_BY_FACTORIES.get(len(factories))
+    usual_players = {len(Position.new(count, seed=0).factories): count for count in (2, 3, 4)}
+    players = rules["players"] or len(names or ()) or usual_players.get(len(factories))
     if players is None:
         raise _bad(f"The first deal has {len(factories)} factories, not 5, 7 or 9. If so, add a header 'players: 2'")
     try:
-        return _undealt(players, len(factories), rules["variant"], rules["tiebreak"]).deal(factories)
+        return empty_table(players, len(factories), rules["variant"], rules["tiebreak"]).deal(factories)
     except AzulError as error:
         raise error.under("/start") from None
 

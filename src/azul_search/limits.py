@@ -2,7 +2,7 @@
 
 import msgspec
 
-from azul_core import AzulError
+from azul_core import AzulError, values
 
 DEFAULT_TIME_MS = 1000
 DEFAULT_HASH_MB = 64
@@ -12,7 +12,7 @@ MAX_DEPTH = 60
 MAX_TOP = 256
 MAX_THREADS = 64
 MAX_HASH_MB = 16384
-MAX_SEED = 2**64 - 1
+MAX_SEED = values.MAX_SEED
 
 
 def check_number(name: str, value: object, low: int, high: int, *, whole: bool = True) -> None:

@@ -9,6 +9,7 @@ import click
 from click.core import ParameterSource
 
 from azul_core import Game, Position
+from azul_core.undealt import before_deal
 from azul_search import Engine
 from azul_search.cli.options import SEED, engine_options, load_position
 from azul_search.cli.terminal_game import TerminalGame
@@ -68,7 +69,7 @@ def command(
     else:
         count = len(players) or 2
         dealt = Position.new(count, variant=variant, tiebreak=tiebreak, factory_count=factory_count, seed=seed)
-        game = Game(_undealt(dealt) if real_deals else dealt)
+        game = Game(before_deal(dealt) if real_deals else dealt)
     saved = Session.resume(game)
     default = (HUMAN,) + (_DEFAULT_LEVEL,) * (game.start.player_count - 1)
     session = saved or Session(game, default, random.getrandbits(32), real_deals)
@@ -77,11 +78,6 @@ def command(
         session = session.seated(kinds, names)
     # A record from elsewhere is never written over: it may hold comments, or be the only copy.
     TerminalGame(session, engine, _save_path(save, resume if saved else None)).run()
-
-
-def _undealt(new: Position) -> Position:
-    empty = {"factories": [""] * len(new.factories), "players": [{}] * new.player_count}
-    return Position.from_dict({"variant": new.variant, "tiebreak": new.tiebreak, **empty})
 
 
 def _refuse_conflicts(start: str | None, resume: str | None) -> None:

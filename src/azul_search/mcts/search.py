@@ -10,7 +10,7 @@ from azul_core.paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES
 from azul_search.mcts.function import BatchEvaluation, ask
-from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE, Tuning
+from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
 from azul_search.results import Hint
 from azul_search.task import Task, run_threads
 
@@ -39,12 +39,10 @@ def _budget(task: Task) -> int:
 class Mcts:
     """Searches for one caller at a time. Nothing but memory is carried from one search to the next."""
 
-    def __init__(
-        self, hash_mb: int, evaluation: Evaluators | Literal["playout"] | BatchEvaluation, tuning: Tuning | None = None
-    ) -> None:
+    def __init__(self, hash_mb: int, evaluation: Evaluators | Literal["playout"] | BatchEvaluation) -> None:
         # Random games need the hand-made value too, to put the moves in order.
         self._evaluators = evaluation if isinstance(evaluation, Evaluators) else Evaluators(handmade=True)
-        tuning = tuning or (BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE)
+        tuning = BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
 

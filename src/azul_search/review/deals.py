@@ -7,6 +7,7 @@ real deal is set beside others drawn from the same bag, and all are searched ali
 from statistics import fmean
 
 from azul_core import Position
+from azul_core.undealt import before_deal
 from azul_search.review.analyst import Analyst
 
 OTHER_DEALS = 8
@@ -26,7 +27,5 @@ def before_first_deal(start: Position) -> Position | None:
     untouched = not start.center and not any(any(board.lines) or board.floor for board in start.boards)
     if start.round != 1 or start.phase != "draft" or not untouched or not all(start.factories):
         return None
-    fields = start.to_dict()
-    del fields["bag"]
-    undealt = Position.from_dict(fields | {"factories": [""] * len(start.factories), "marker": "center"})
+    undealt = before_deal(start)
     return undealt if undealt.phase == "deal" and undealt.to_move == start.to_move else None

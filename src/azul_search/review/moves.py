@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from azul_core import Move, Position
+from azul_search.engine import effect
 from azul_search.reasons import explain
 from azul_search.results import Candidate
 from azul_search.review.analyst import Analyst
@@ -59,7 +60,8 @@ def judge_move(analyst: Analyst, position: Position, move: Move, step: int) -> t
 def _compare(analyst: Analyst, position: Position, move: Move) -> tuple[Candidate, Candidate, bool]:
     """The played move and the best one, searched alike, and whether both values are proved."""
     found = analyst.search(position)
-    if _same_take(position, move, found.best):
+    theirs = effect(position, move)
+    if effect(position, found.best) == theirs:
         played = _renamed(found.moves[0], move)
         return played, played, found.exact
     if found.algorithm == "mcts":
@@ -70,17 +72,9 @@ def _compare(analyst: Analyst, position: Position, move: Move) -> tuple[Candidat
         # One search takes both to the same depth, whatever the clock does.
         hints = [analyst.search(position, [move, found.best])]
         ranked = list(hints[0].moves)
-    played = _renamed(next(each for each in ranked if _same_take(position, move, each.move)), move)
-    best = played if _same_take(position, move, ranked[0].move) else ranked[0]
+    played = _renamed(next(each for each in ranked if effect(position, each.move) == theirs), move)
+    best = played if effect(position, ranked[0].move) == theirs else ranked[0]
     return played, best, all(hint.exact for hint in hints)
-
-
-def _same_take(position: Position, one: Move, other: Move) -> bool:
-    """Whether two moves differ at most by identical factories."""
-    if isinstance(one.source, int) and isinstance(other.source, int):
-        twins = position.factories[one.source - 1] == position.factories[other.source - 1]
-        return twins and (one.colour, one.line) == (other.colour, other.line)
-    return one == other
 
 
 def _renamed(candidate: Candidate, move: Move) -> Candidate:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from azul_core import AzulError, Deal, Game, Move, Position
 from azul_core.files import decode, read_positions
 from azul_core.json_text import is_json
+from azul_core.undealt import before_deal
 from azul_core.values import MAX_STEPS
 from azul_search.web.views import view
 
@@ -46,10 +47,7 @@ def _reached(step: Move | Deal | None, position: Position) -> dict[str, Any]:
 
 def new(request: New) -> Reached:
     position = Position.new(request.players, variant=request.variant, tiebreak=request.tiebreak)
-    if not request.dealt:
-        undealt = {"factories": [""] * len(position.factories), "bag": None}
-        position = Position.from_dict(position.to_dict() | undealt)
-    return [_reached(None, position)]
+    return [_reached(None, position if request.dealt else before_deal(position))]
 
 
 def walk(request: Walk) -> Reached:

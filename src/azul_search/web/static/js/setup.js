@@ -80,7 +80,7 @@ function fields() {
   return whole ? [...factories, "/center", ...boards] : factories;
 }
 
-export function moveCursor(field, space = null) {
+function moveCursor(field, space = null) {
   state.setup.cursor = { field, space };
   update({ focus: `[data-field="${field}"]` });
 }

@@ -1,0 +1,16 @@
+"""Positions that wait for their first deal."""
+
+from typing import Any
+
+from azul_core.position import Position
+
+
+def empty_table(players: int, factories: int, variant: Any, tiebreak: Any) -> Position:
+    """A new game with every tile in the bag."""
+    fields = {"variant": variant, "tiebreak": tiebreak, "factories": [""] * factories, "players": [{}] * players}
+    return Position.from_dict(fields)
+
+
+def before_deal(dealt: Position) -> Position:
+    """The position with its factories' tiles back in the bag, and the marker in the center."""
+    return Position.from_dict(dealt.to_dict() | {"factories": [""] * len(dealt.factories), "marker": None, "bag": None})
