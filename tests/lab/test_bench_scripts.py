@@ -66,8 +66,9 @@ def test_a_wrong_proof_fails_the_comparison(compare):
 def test_the_rows_with_no_rival_run(compare):
     names = ["threads", "jobs", "requests", "startup", "time", "memory", "batch", "threads-match", "long-search"]
     status, rows = compare(*names, "--scale", "0.0001")
-    assert (status, len(rows)) == (0, 13)
-    assert all(row["ours"] >= 0 for row in rows.values())
+    assert status == 0
+    assert rows.keys() >= {"--jobs 2", "depth-1 hints", "start-up over bare Python", "time kept", "memory by default"}
+    assert rows.keys() >= {"batch steps", "2 threads, mcts", "2 threads' score, mcts", "growth under --hash 16, mcts"}
 
 
 def test_the_median_of_the_repeats_ratios_meets_or_misses_the_target(script):

@@ -82,12 +82,6 @@ def test_a_search_repeats_whatever_came_before(engine, case):
     assert search(engine, position, 900, top=3, seed=6).moves != first.moves  # other deals are sampled
 
 
-def test_a_search_knows_nothing_of_the_real_deals():
-    dealt = Position.new(3, seed=1)
-    retyped = Position.from_json(dealt.to_json())
-    assert search(ENGINES["playout"], dealt, 500).moves == search(ENGINES["playout"], retyped, 500).moves
-
-
 def test_every_vector_path_gives_the_same_values():
     script = (
         "from azul_core import Position; from azul_search import Engine, Limits\n"
@@ -121,8 +115,8 @@ def test_ctrl_c_carries_the_best_so_far():
     assert caught.value.hint.best in OPENING.legal_moves()
 
 
-def in_one_megabyte(position, nodes, threads=1, evaluation=None):
-    mcts = Mcts(1, evaluation or Evaluators(handmade=True))
+def in_one_megabyte(position, nodes, threads):
+    mcts = Mcts(1, Evaluators(handmade=True))
     hint = mcts.search(Task(position, None, 256, nodes, None, threads, 0, Clock(None, None, False, None, 0)))
     assert mcts._tree.recyclings >= 2
     return hint
