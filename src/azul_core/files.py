@@ -4,12 +4,8 @@ import codecs
 import os
 import re
 import stat
-from collections.abc import Iterable
-from typing import Any
 
-from azul_core import json_text
-from azul_core.errors import AzulError, located
-from azul_core.position import Position
+from azul_core.errors import AzulError
 
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _BYTE_ORDER_MARKS = (
@@ -41,51 +37,6 @@ def decode(data: bytes) -> str:
         message = f"The file is not {encoding.upper()} text, at byte {error.start + 1:,}. Save it as UTF-8"
         raise AzulError("bad_json", "", message) from None
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-
-
-def play_moves(position: Position, moves: Iterable[str]) -> Position:
-    """The position after the `moves` of a request."""
-    for index, move in enumerate(moves):
-        try:
-            position = position.play(move)
-        except AzulError as error:
-            raise error.under(f"/moves/{index}") from None
-    return position
-
-
-def _position(value: Any) -> Position:
-    """A position, bare or inside a request or a reply of the protocol."""
-    if not (isinstance(value, dict) and "position" in value):
-        return Position.parse(value)
-    try:
-        position = Position.parse(value["position"])
-    except AzulError as error:
-        raise error.under("/position") from None
-    moves = value.get("moves") or []
-    if not isinstance(moves, list):
-        raise AzulError("bad_request", "/moves", "The moves to play on the position must be a list")
-    return play_moves(position, moves)
-
-
-def read_positions(data: bytes) -> list[Position]:
-    """The positions of a file: JSON objects, arrays of them, or one-line texts. There is at least one."""
-    text = decode(data)
-    values: list[Any] = []
-    if json_text.is_json(text):
-        for value in json_text.values(text):
-            values += value if isinstance(value, list) else [value]
-    else:
-        lines = map(str.strip, text.split("\n"))
-        values = [line for line in lines if line and not line.startswith(json_text.COMMENT_MARKS)]
-    if not values:
-        raise AzulError("bad_request", "", "The file holds no position")
-    positions = []
-    for number, value in enumerate(values, 1):
-        try:
-            positions.append(_position(value))
-        except AzulError as error:
-            raise (located(error, f"Position {number}") if len(values) > 1 else error) from None
-    return positions
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -4,7 +4,8 @@ import pickle
 
 import pytest
 
-from azul_core import AzulError, Deal, Game, Move, Position, WrongPhase, files
+from azul_core import AzulError, Deal, Game, Move, Position, WrongPhase
+from azul_core.position_files import read_positions
 
 TEXT = """\
 name: Ann
@@ -116,7 +117,7 @@ def test_the_position_fixtures_open(fixtures, name):
     fields = {"variant": "gray", "tiebreak": "none", "round": 2, "to_move": 3, "starter": 2, "marker": 1}
     table = {"factories": ["BBYR", "", "YRRR"], "center": "KW", "lid": {"B": 2}}
     expected = Position.from_dict({**fields, **table, "players": [board, {"score": 2}, {}]})
-    assert files.read_positions((fixtures / name).read_bytes()) == [expected]
+    assert read_positions((fixtures / name).read_bytes()) == [expected]
 
 
 @pytest.mark.parametrize("name", ["game-1.json", "game-1.txt"])

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from azul_core import AzulError, IllegalMove, Move, Position, files
+from azul_core.position_files import read_positions
 
 
 @pytest.mark.parametrize(
@@ -110,12 +111,12 @@ def test_files_of_positions(midgame, encoding, newline):
         "// exported\n```json\n" + json.dumps([p.to_dict() for p in both]) + "\n```\n",
         "# two positions\n" + "\n".join(p.to_line() for p in both) + "\n\n",
     ):
-        assert files.read_positions(text.replace("\n", newline).encode(encoding)) == both
+        assert read_positions(text.replace("\n", newline).encode(encoding)) == both
 
 
 def test_a_request_s_moves_are_played_on_its_position(midgame):
     request = json.dumps({"position": midgame.to_line(), "moves": ["4R3"]})
-    assert files.read_positions(request.encode()) == [midgame.play("4R3")]
+    assert read_positions(request.encode()) == [midgame.play("4R3")]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +137,7 @@ def test_a_request_s_moves_are_played_on_its_position(midgame):
 )
 def test_a_broken_file_says_why(data, code, cause):
     with pytest.raises(AzulError, match=cause) as refusal:
-        files.read_positions(data)
+        read_positions(data)
     assert refusal.value.code == code
 
 
