@@ -4,11 +4,19 @@ from libc.stdint cimport uint32_t, uint64_t
 
 from azul_core.bits cimport barrier, lowest_bit
 from azul_core.deal cimport Dice, new_game, seeded_dice, usual_factories
+from azul_core.lines cimport FLOOR
 from azul_core.moves cimport MAX_MOVES, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
 from azul_core.playout cimport play_out
 from azul_core.position cimport Position
 from azul_core.state cimport State, copy_state
 from azul_core.tiles cimport colour_at
+
+
+cdef inline int play_leaf(State* leaf, const State* holding, int colour, int count, int destination) noexcept nogil:
+    copy_state(leaf, holding)
+    put_down(leaf, holding, colour, count, destination)
+    barrier(leaf)
+    return 1
 
 
 cdef uint64_t play_leaves(const State* state) noexcept nogil:
@@ -27,12 +35,18 @@ cdef uint64_t play_leaves(const State* state) noexcept nogil:
             choices ^= destinations << 6 * colour
             copy_state(&holding, state)
             count = pick_up(&holding, source, colour)
-            while destinations:
-                copy_state(&leaf, &holding)
-                put_down(&leaf, colour, count, lowest_bit(destinations))
-                barrier(&leaf)
-                destinations &= destinations - 1
-                leaves += 1
+            # Spelled out, so that each destination's shifts and masks are constants.
+            if destinations & 1:
+                leaves += play_leaf(&leaf, &holding, colour, count, 0)
+            if destinations & 2:
+                leaves += play_leaf(&leaf, &holding, colour, count, 1)
+            if destinations & 4:
+                leaves += play_leaf(&leaf, &holding, colour, count, 2)
+            if destinations & 8:
+                leaves += play_leaf(&leaf, &holding, colour, count, 3)
+            if destinations & 16:
+                leaves += play_leaf(&leaf, &holding, colour, count, 4)
+            leaves += play_leaf(&leaf, &holding, colour, count, FLOOR)
     return leaves
 
 

@@ -11,7 +11,6 @@ cdef extern from "azul_core/builtins.h" nogil:
     int vector_level "azul_vector_level"() noexcept
     uint64_t load_shared "azul_load"(const uint64_t* word) noexcept
     void store_shared "azul_store"(uint64_t* word, uint64_t value) noexcept
-    uint64_t add_shared "azul_add"(uint64_t* word, uint64_t amount) noexcept  # returns the sum
 
 
 cdef inline uint64_t mix(uint64_t bits) noexcept nogil:

@@ -64,6 +64,3 @@ inline uint64_t azul_load(const uint64_t* word) {
 inline void azul_store(uint64_t* word, uint64_t value) {
     reinterpret_cast<std::atomic<uint64_t>*>(word)->store(value, std::memory_order_relaxed);
 }
-inline uint64_t azul_add(uint64_t* word, uint64_t amount) {
-    return reinterpret_cast<std::atomic<uint64_t>*>(word)->fetch_add(amount, std::memory_order_relaxed) + amount;
-}

@@ -81,25 +81,36 @@ cdef inline int distinct_moves(const State* state, MoveCode* moves) noexcept nog
     return moves_from(state, distinct_sources(&state.table), moves)
 
 
+cdef inline bint takes_marker(const State* state, int source) noexcept nogil:
+    return (source == CENTER) & (state.marker == IN_CENTER)
+
+
 cdef inline int pick_up(State* state, int source, int colour) noexcept nogil:
     # The first half of a draft move. Returns how many tiles are in hand.
     cdef Board* board = &state.boards[state.turn]
-    cdef int first = (source == CENTER) & (state.marker == IN_CENTER)
+    cdef int first = takes_marker(state, source)
     state.marker += first * (state.turn - IN_CENTER)
     board.floor_spaces = least(board.floor_spaces + first, FLOOR_SPACES)
     return take(&state.table, source, colour)
 
 
-cdef inline void put_down(State* state, int colour, int count, int destination) noexcept nogil:
-    # The second half, which passes the turn.
-    cdef Board* board = &state.boards[state.turn]
-    state.lid += drop(board, colour, fill_line(board, destination, colour, count))
-    state.turn = next_seat(state, state.turn)
+cdef inline void put_down(State* after, const State* holding, int colour, int count, int destination) noexcept nogil:
+    # The second half, which passes the turn. `after` is `holding` itself or a copy of it: reading from the original
+    # lets the compiler keep it in registers over all the destinations.
+    cdef int seat = holding.turn
+    cdef Board board = holding.boards[seat]
+    after.lid = holding.lid + drop(&board, colour, fill_line(&board, destination, colour, count))
+    after.boards[seat].lines = board.lines
+    after.boards[seat].accepts = board.accepts
+    after.boards[seat].floor = board.floor
+    after.boards[seat].floor_spaces = board.floor_spaces
+    after.turn = next_seat(holding, seat)
 
 
 cdef inline void draft(State* state, MoveCode move) noexcept nogil:
     # A legal draft move alone: no wall is tiled, even if the table is now empty.
-    put_down(state, colour_of(move), pick_up(state, source_of(move), colour_of(move)), destination_of(move))
+    cdef int count = pick_up(state, source_of(move), colour_of(move))
+    put_down(state, state, colour_of(move), count, destination_of(move))
 
 
 cdef inline Phase play(State* state, MoveCode move) noexcept nogil:

@@ -34,7 +34,7 @@ from azul_core.lines cimport full_lines, with_tiles
 from azul_core.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, close_round, game_ends
 from azul_core.table cimport CENTER, FACTORY_TILES, MAX_FACTORIES
 from azul_core.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, colour_at, count_of, tiles_of, total, without
-from azul_core.wall cimport ROWS, column_bits, row_bits, standard_column
+from azul_core.wall cimport ROWS, column_bits, row_bits, standard_colour, standard_column
 
 from azul_core import spelling
 from azul_core.errors import InvalidPosition
@@ -67,9 +67,7 @@ cdef int read_wall_row(object value, Board* board, bint gray, Place place, Censu
         if colour == NO_COLOUR:
             if gray:
                 refuse(place, f"has an x in column {column + 1}, but the gray wall needs each tile's colour")
-            colour = 0
-            while standard_column(row, colour) != column:
-                colour += 1
+            colour = standard_colour(row, column)
         if not gray and column != standard_column(row, colour):
             refuse(
                 place,

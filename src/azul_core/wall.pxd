@@ -40,6 +40,10 @@ cdef inline int standard_column(int row, int colour) noexcept nogil:
     return column - 5 if column >= 5 else column
 
 
+cdef inline int standard_colour(int row, int column) noexcept nogil:
+    return standard_column(ROWS - row, column)
+
+
 cdef inline Wall standard_spaces(int colour) noexcept nogil:
     # Each colour's diagonal is the one before it, moved up a row and wrapped round.
     cdef uint64_t blue = 0b10000_01000_00100_00010_00001
