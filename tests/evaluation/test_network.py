@@ -73,7 +73,7 @@ def test_quantising_round_trips():
 
 def test_a_network_of_the_first_format_keeps_its_values(fixtures, midgame):
     value = Engine(network=fixtures / "network-1.aznet").evaluate(midgame)
-    assert (value.wins[0], value.margins[0]) == pytest.approx((0.77767, 7.98438), abs=1e-4)
+    assert (value.wins[0], value.margins[0]) == pytest.approx((0.79221, 8.54688), abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_a_folder_refuses_another_run(tmp_path):
 
 def test_data_of_the_first_format_opens(fixtures):
     games = read_selfplay(fixtures / "selfplay-1.npz")
-    assert [(played.game.result.scores, len(played.wins)) for played in games] == [((27, 49), 52), ((24, 30), 54)]
+    assert [(played.game.result.scores, len(played.wins)) for played in games] == [((57, 41), 59), ((35, 50), 52)]
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def test_the_model_in_training_is_the_network_that_plays(tmp_path, players, vari
     network = model.network_of(parameters, variant, range(players, players + 1))
     (tmp_path / "net").write_bytes(network.to_bytes())
     games = read_selfplay(selfplay(tmp_path / "data", 1, players=players, variant=variant, nodes=1)[0])
-    log_odds, margins = model.predict(parameters, samples_of(games, Evaluator(network.weights())))
+    log_odds, margins = model.predict(parameters, samples_of(games, Evaluator(network.weights()), stride=1))
     positions, engine = list(games[0].game.positions()[:-1]), Engine(network=tmp_path / "net")
     for row, first in enumerate(inputs_of(positions, players).first_seats):
         value = engine.evaluate(positions[row])

@@ -14,7 +14,7 @@ from azul_search.lab.self_play import MAX_GAMES, selfplay
 @click.argument("folder")
 @click.option("--games", type=click.IntRange(1, MAX_GAMES), default=1000, show_default=True, help="Games to play.")
 @game_options
-@click.option("--nodes", type=int, metavar="N", help="For each move.  [default: 2,000, or 16 with 3 or 4 players]")
+@click.option("--nodes", type=int, metavar="N", help="For each move.  [default: 500, or 4 with 3 or 4 players]")
 @click.option("--network", metavar="FILE", help="Play with this network instead of the shipped one.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Decides the deals and the random moves.")
 @worker_options

@@ -19,7 +19,7 @@ from azul_search.lab.training.recipe import train_shipped
     "--generations", type=int, default=20, show_default=True, metavar="N", help="Rounds of play and training."
 )
 @click.option("--games", type=int, default=1000, show_default=True, metavar="N", help="Games in each generation.")
-@click.option("--nodes", type=int, metavar="N", help="For each move.  [default: 2,000, or 16 with 3 or 4 players]")
+@click.option("--nodes", type=int, metavar="N", help="For each move.  [default: 500, or 4 with 3 or 4 players]")
 @click.option("--from", "parent", metavar="FILE", help="Start from this network instead of from nothing.")
 @click.option("--data", multiple=True, metavar="PATH", help="Also train on this self-play file or folder.")
 @click.option("--width", type=int, metavar="N", help="Of a new network's first layer.  [default: 128]")

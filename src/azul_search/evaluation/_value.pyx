@@ -28,11 +28,14 @@ from azul_search.evaluation.features cimport (
 )
 from azul_search.evaluation.judge cimport Evaluator
 from azul_search.evaluation.network cimport BOARD_SLOTS
+from azul_search.evaluation.prospects cimport BAG, BEST_SPACE, COLOUR_NEED, COLUMN_NEED, ROW_NEED
 from azul_search.evaluation.summary cimport Summary, summarise
 from azul_search.evaluation.value cimport Outlook, Roles, assess, cast_roles
 
 BOARD_BLOCKS = {
-    "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES, "choice": CHOICE
+    "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES,
+    "choice": CHOICE, "best space": BEST_SPACE, "row need": ROW_NEED, "column need": COLUMN_NEED,
+    "colour need": COLOUR_NEED, "bag": BAG,
 }
 TABLE_BLOCKS = {
     "fit": FIT, "floored": FLOORED, "lead": LEAD, "supply": SUPPLY, "danger": DANGER, "stage": STAGE, "marker": MARKER
@@ -92,7 +95,7 @@ def inputs_of(list positions not None, int players):
         for role in range(players):
             cell[1 + role] = <int16_t>roles.leads[role]
             summarise(roles.boards[role], position.state.gray, &tiled, &summary)
-            board_features(&tiled, position.state.gray, cell + 1 + players + role * BOARD_SLOTS)
+            board_features(&position.state, &tiled, cell + 1 + players + role * BOARD_SLOTS)
         cell += columns - MAX_TABLE_SLOTS
         table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
         cell += <int>MAX_TABLE_SLOTS

@@ -11,10 +11,11 @@ from azul_core.table cimport CENTER, FACTORY_TILES
 from azul_core.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
 from azul_core.wall cimport ROWS, Wall, column_bits, columns_in, row_bits, rows_in, tile_points
 
+from azul_search.evaluation.prospects cimport prospect_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces, likely_column
 
 
-cdef enum:  # of one tiled board
+cdef enum:  # of one tiled board; those of prospects.pxd follow
     ROW = 0  # [row 5][filled columns 32]
     COLUMN = ROW + 160  # [column 5][filled rows 32]
     COLOUR = COLUMN + 160  # [colour 5][rows that have it 32]
@@ -34,7 +35,8 @@ cdef enum:  # of the table, and of each board against it
     MAX_TABLE_SLOTS = 40
 
 
-cdef inline void board_features(const Board* tiled, bint gray, uint16_t* features) noexcept nogil:
+cdef inline void board_features(const State* state, const Board* tiled, uint16_t* features) noexcept nogil:
+    cdef bint gray = state.gray
     cdef Wall wall = tiled.wall, spaces
     cdef int rows_with[COLOURS]
     cdef int columns_with[COLOURS]
@@ -68,6 +70,7 @@ cdef inline void board_features(const Board* tiled, bint gray, uint16_t* feature
             for colour in range(COLOURS):
                 placeable += ((rows_with[colour] >> i & 1) == 0) & ((free & ~columns_with[colour]) != 0)
         features[25 + i] = CHOICE + 11 * i + placeable + 6 * (placeable < popcount(free))
+    prospect_features(state, tiled, features + 30)
 
 
 cdef inline uint32_t group_sizes(Tiles heap) noexcept nogil:

@@ -3,7 +3,7 @@
 //   each board:  its features -> `width` sums -> HEAD numbers, by weights that depend on when it moves next
 //   the head:    those numbers + the table's features -> HEAD sums -> HIDDEN -> OUTPUTS
 //
-// All boards share the first layer. A board's HEAD numbers depend on that board alone, so the caller can keep them.
+// All boards share the first layer. A board's HEAD numbers depend on it and the bag alone, so the caller can keep them.
 #pragma once
 #include <cstring>
 
@@ -11,8 +11,8 @@
 
 namespace azul {
 
-constexpr int BOARD_SLOTS = 30;  // a board has exactly one feature in each
-constexpr int BOARD_FEATURES = 1035;
+constexpr int BOARD_SLOTS = 51;  // a board has exactly one feature in each
+constexpr int BOARD_FEATURES = 2708;
 constexpr int TABLE_FEATURES = 1691;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;

@@ -45,29 +45,28 @@ cdef inline float exponential(float x) noexcept nogil:
     return power * (1 + part * (<float>0.6951786 + part * (<float>0.2261273 + part * <float>0.0786941)))
 
 
-cdef inline void learn_board(
-    Judge* judge, const Board* board, bint gray, int seat, int role, KnownBoard* known
-) noexcept nogil:
+cdef inline void learn_board(Judge* judge, const State* state, int seat, int role, KnownBoard* known) noexcept nogil:
     cdef Board tiled
     cdef uint16_t features[BOARD_SLOTS]
-    summarise(board, gray, &tiled, &known.summary)
+    summarise(&state.boards[seat], state.gray, &tiled, &known.summary)
     if judge.network.width:
-        board_features(&tiled, gray, features)
+        board_features(state, &tiled, features)
         embed_board(&judge.network, &judge.accumulators[seat], features, role, known.embedding)
     else:
-        known.summary.promise = promise(&tiled, &known.summary, gray)
+        known.summary.promise = promise(&tiled, &known.summary, state.gray)
 
 
 cdef inline const KnownBoard* know_board(Judge* judge, const State* state, int seat, int role) noexcept nogil:
     cdef const Board* board = &state.boards[seat]
-    cdef uint64_t key = <uint64_t>board.lines << 32 | board.wall << 2 | 0x80000000U
+    cdef uint64_t key = <uint64_t>board.lines << 32 | board.wall
+    key ^= (<uint64_t>state.factories << 32 | state.bag) * 0xD6E8FEB86659FD93ULL
     if state.gray:
         key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
     # Each role has a part of its own, so that the boards of one position never push each other out.
     cdef KnownBoard* known = &judge.known[(key * 0x9E3779B97F4A7C15ULL >> 66 - KNOWN_BITS) * MAX_PLAYERS + role]
     if known.key != key:
         known.key = key
-        learn_board(judge, board, state.gray, seat, role, known)
+        learn_board(judge, state, seat, role, known)
     return known
 
 

@@ -18,7 +18,7 @@ Arrays = dict[str, NDArray[Any]]
 
 def packed(kind: str, version: int, arrays: Arrays) -> bytes:
     content = io.BytesIO()
-    np.savez(content, allow_pickle=False, format=np.array(kind), version=np.array(version), **arrays)
+    np.savez(content, format=np.array(kind), version=np.array(version), **arrays)  # type: ignore[arg-type]
     return content.getvalue()
 
 

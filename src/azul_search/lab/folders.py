@@ -10,7 +10,7 @@ from azul_core.files import write_atomically
 
 
 def claim_folder(folder: Path, settings: dict[str, Any]) -> None:
-    path = folder / "settings.json"
+    path, settings = folder / "settings.json", {"format": "azul-run", "version": 1, **settings}
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, msgspec.json.encode(settings))

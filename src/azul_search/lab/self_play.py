@@ -35,8 +35,8 @@ class Setting(msgspec.Struct, frozen=True):
 
 
 def usual_nodes(players: int) -> int:
-    """An MCTS playout values all the moves of a position, so it costs as much as dozens of alpha-beta nodes."""
-    return 2000 if players == 2 else 16
+    """Many quick games teach more than a few careful ones. An MCTS playout costs dozens of alpha-beta nodes."""
+    return 500 if players == 2 else 4
 
 
 def selfplay(

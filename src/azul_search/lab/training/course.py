@@ -21,6 +21,7 @@ from azul_search.lab.training.samples import Samples, joined, samples_of
 
 NETWORK_NAME = "network.aznet"
 USUAL_WIDTH = 128
+CLOSING_RATE = 0.6  # of the last rate, for the long last generation
 
 
 class Course(msgspec.Struct, frozen=True):
@@ -31,7 +32,7 @@ class Course(msgspec.Struct, frozen=True):
     generations: int
     games: int  # in each generation, for each number of players
     nodes: int
-    rates: tuple[float, float] = (0.002, 0.0002)  # of learning, in the first and in the last generation
+    rates: tuple[float, float] = (0.002, 0.0008)  # of learning, in the first and in the last generation
     window: int = 16  # generations that are trained on, at most
     passes: float = 4  # how often a position is trained on, on average
     width: int = USUAL_WIDTH
@@ -85,12 +86,13 @@ def run_course(
             window.popleft()
         window += [(g, generation_samples(g)) for g in range(oldest + len(window), generation + 1)]
         pools = _by_players([*given, *(part for _, parts in window for part in parts)])
-        fresh = (
-            sum(len(part.leads) for part in window[-1][1]) + sum(len(part.leads) for part in given) / course.generations
-        )
-        steps = max(1, round(course.passes * fresh / BATCH))
         first, last = course.rates
-        rate = first * (last / first) ** (generation / max(1, course.generations - 1))
+        if generation + 1 < course.generations:
+            seen = course.passes * (_size(window[-1][1]) + _size(given) / course.generations)
+            rate = first * (last / first) ** (generation / (course.generations - 1))
+        else:  # the latest games have had few passes so far
+            seen, rate = course.passes * _size(pools) / 2, last * CLOSING_RATE
+        steps = max(1, round(seen / BATCH))
         with bar(f"{title(generation)}: steps", steps) as advance:
             learner.fit(pools, steps, rate, course.seed, advance)
         write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
@@ -107,6 +109,10 @@ def _read(paths: Sequence[Path], network: Network) -> list[Samples]:
             raise damaged(path, "its games are for another wall or number of players than the network")
         parts.append(samples_of(games, evaluator))
     return _by_players(parts)
+
+
+def _size(parts: list[Samples]) -> int:
+    return sum(len(part.leads) for part in parts)
 
 
 def _by_players(parts: list[Samples]) -> list[Samples]:

@@ -25,6 +25,10 @@ def _pattern(which: int, pattern: int) -> list[Hashable]:
     return [("pattern", pattern), ("count", count), ("own count", which, count), *((which, b) for b in _bits(pattern))]
 
 
+def _need(fixed: int, a: int, b: int, c: int) -> list[Hashable]:
+    return [(a, b, c), ("ab", a, b), ("ac", fixed, a, c), ("bc", fixed, b, c), ("c", c)]
+
+
 def _lead(role: int, lead: int) -> list[Hashable]:
     # Steps that add up, so that neighbouring leads differ little.
     return [(role, step) for step in (range(32, lead + 1, 2) if lead >= 32 else range(lead + 1 - lead % 2, 32, 2))]
@@ -38,6 +42,11 @@ _BOARD: _Blocks = {
     "points": ((5, 5, 11), lambda line, missing, points: [(missing, points), ("points", missing > 0, points)]),
     "bonuses": ((4, 5, 5), lambda missing, column, colour: [("column", column), ("colour", colour)]),
     "choice": ((5, 11), lambda line, colours: [colours]),
+    "best space": ((2, 5, 6, 12), _need),
+    "row need": ((2, 5, 3, 6), _need),
+    "column need": ((2, 3, 8, 6), _need),
+    "colour need": ((2, 3, 10, 8), _need),
+    "bag": ((5,), lambda deals: []),
 }
 _TABLE: _Blocks = {
     "fit": ((4, 5, 38), lambda role, line, fit: [(role, fit), ("line", role, line, fit > 20)]),

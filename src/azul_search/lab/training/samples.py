@@ -11,9 +11,10 @@ from azul_search.evaluation.batches import Shorts, inputs_of
 from azul_search.evaluation.judge import Evaluator
 from azul_search.lab.data import SelfPlayGame
 
-LAMBDA = 0.6  # how much of a target comes from the next position's target, and not from this one's search
-ROUND_END_WEIGHT = 3  # a search that sees to the round's end rests on these values alone
+LAMBDA = 0.9  # how much of a target comes from the next position's target, and not from this one's search
+ROUND_END_WEIGHT = 2  # a search that sees to the round's end rests on these values alone
 LUCK_DEALS = 24
+STRIDE = 3  # positions of one round are much alike, so only every third is used
 
 Floats = NDArray[np.float32]
 Target = list[float]  # win chances by seat, then margins by seat
@@ -30,7 +31,7 @@ class Samples(NamedTuple):
     weights: Floats
 
 
-def samples_of(games: list[SelfPlayGame], evaluator: Evaluator) -> Samples:
+def samples_of(games: list[SelfPlayGame], evaluator: Evaluator, stride: int = STRIDE) -> Samples:
     """For games with one number of players. `evaluator` is the network that played them, or one like it."""
     players = games[0].game.start.player_count
     positions: list[Position] = []
@@ -39,10 +40,12 @@ def samples_of(games: list[SelfPlayGame], evaluator: Evaluator) -> Samples:
         before = played.game.positions()[:-1]
         positions += before
         targets += _targets(played, list(before), evaluator)
-    inputs = inputs_of(positions, players)
+    ends = np.array([position.phase == "deal" for position in positions])
+    used = np.flatnonzero(ends | (np.arange(len(ends)) % stride == 0))
+    inputs = inputs_of([positions[row] for row in used.tolist()], players)
     seats = (inputs.first_seats[:, None] + np.arange(players)) % players
-    wins, margins = (np.take_along_axis(half, seats, 1) for half in np.hsplit(np.array(targets, np.float32), 2))
-    weights = np.array([ROUND_END_WEIGHT if position.phase == "deal" else 1 for position in positions], np.float32)
+    wins, margins = (np.take_along_axis(half, seats, 1) for half in np.hsplit(np.array(targets, np.float32)[used], 2))
+    weights = np.where(ends[used], ROUND_END_WEIGHT, 1).astype(np.float32)
     return Samples(inputs.leads, inputs.boards, inputs.tables, wins, margins, weights)
 
 
