@@ -9,6 +9,7 @@ import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
@@ -42,6 +43,18 @@ def thread_speed(repeat: Repeat) -> Iterator[Reading]:
                 for side in zip(*pairs, strict=True)
             )
             yield Reading(f"2 threads, {algorithm}", "nodes/s", two, one, at_least=1.8)
+            yield Reading(f"2 searches apart, {algorithm}", "nodes/s", _apart(algorithm, repeat.scaled(400)), one)
+
+
+def _apart(algorithm: str, time_ms: int) -> float:
+    """The nodes a second of two processes that share nothing, which is all that this machine has to give."""
+    with started(ENGINE) as first, started(ENGINE) as second, ThreadPoolExecutor(2) as pool:
+
+        def speed(engine: Any) -> float:
+            answers = [ask(engine, position, time_ms=time_ms, algorithm=algorithm) for position in openings(3)]
+            return sum(reply["nodes"] for reply, _ in answers) / sum(seconds for _, seconds in answers)
+
+        return sum(pool.map(speed, (first, second)))
 
 
 def thread_match(repeat: Repeat) -> Iterator[Reading]:

@@ -9,7 +9,7 @@ from azul_search.engine import Algorithm, Engine
 from azul_search.limits import Limits
 
 # Players, wall, seed, and how many moves into the game.
-_TWO_PLAYERS = [(2, "standard", seed, moves) for seed, moves in enumerate([0, 2, 11, 14, 23, 33, 36, 44])]
+_TWO_PLAYERS = [(2, "standard", seed, moves) for seed, moves in enumerate([0, 2, 11, 14, 23, 33, 38, 48])]
 _TWO_PLAYERS += [(2, "gray", 8, 1), (2, "gray", 9, 34)]
 _MORE_PLAYERS = [(3, "standard", 10, 3), (4, "standard", 11, 40), (3, "gray", 12, 20), (4, "gray", 13, 2)]
 
@@ -40,6 +40,9 @@ def signature() -> int:
     engine = Engine()
     duels, others = ([_position(*entry) for entry in entries] for entries in (_TWO_PLAYERS, _MORE_PLAYERS))
     count = _nodes(engine, duels, Limits(depth=8), "alphabeta")
+    for position in duels[5:]:  # spare nodes go to a proof or across the deal, and the value shows how they were used
+        found = engine.hint(position, Limits(nodes=100_000))
+        count += found.nodes + round(10_000 * found.moves[0].win)
     for position in duels[:2] + others:
         # MCTS always makes all its playouts, so what counts is how many its best move got.
         count += engine.hint(position, Limits(nodes=500), algorithm="mcts").moves[0].visits or 0

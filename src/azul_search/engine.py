@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from azul_search.mcts import BatchEvaluation, Mcts
 
 Algorithm = Literal["auto", "alphabeta", "mcts"]
-_USUAL_LIMITS = Limits()
 
 
 class _Desk:
@@ -78,7 +77,7 @@ class Engine:
     def hint(
         self,
         position: Position,
-        limits: Limits = _USUAL_LIMITS,
+        limits: Limits | None = None,
         *,
         top: int = 1,
         only: Iterable[Move | str] | None = None,
@@ -90,9 +89,12 @@ class Engine:
         progress_ms: float = 100,
     ) -> Hint:
         """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`."""
+        position, limits = Position.parse(position), limits or Limits()
+        if not isinstance(limits, Limits):
+            raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
         if progress is not None:
             check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
-        on_main_thread = threading.current_thread() is threading.main_thread()
+        on_main_thread = threading.get_ident() == threading.main_thread().ident
         clock = Clock(time_allowed(limits), stop, on_main_thread, progress, progress_ms if progress else 0)
         check_number("top", top, 1, MAX_TOP)
         check_number("threads", threads, 1, MAX_THREADS)
@@ -121,6 +123,7 @@ class Engine:
 
     def evaluate(self, position: Position) -> Evaluation:
         """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
+        position = Position.parse(position)
         if callable(self._leaves) and position.phase != "over":
             from azul_search.mcts import ask
 
@@ -170,7 +173,7 @@ def effect(position: Position, move: Move) -> object:
 
 def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
     moves: dict[object, Move] = {}
-    for index, given in enumerate([only] if isinstance(only, str) else only):
+    for index, given in enumerate([only] if isinstance(only, str | Move) else only):
         try:
             move = given if isinstance(given, Move) else Move.parse(given)
             position.play(move)

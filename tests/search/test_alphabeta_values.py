@@ -81,20 +81,24 @@ def test_a_solved_round_has_the_minimax_value(variant, most_takes, threads):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_proof_is_the_same_in_any_order_of_factories_on_any_threads_in_any_table(seed):
-    position = late_in_last_round(seed, "standard", 13)
+    position = next(
+        each
+        for other in range(seed, 60, 6)
+        for each in game(other, "standard")
+        if each.last_round and takes(each) <= 12
+    )
     factories = list(position.factories)
     random.Random(seed).shuffle(factories)
     shuffled = Position.from_dict(position.to_dict() | {"factories": factories})
-    limits = Limits(nodes=1_000_000)
+    limits = Limits(nodes=100_000_000)
     hints = [
         ENGINE.hint(position, limits),
         ENGINE.hint(shuffled, limits),
         Engine(hash_mb=1).hint(position, limits, threads=4),
         Engine(evaluation="handmade").hint(position, limits),
     ]
-    if position.last_round:
-        assert all(found.exact for found in hints)
-    assert len({(found.moves[0].win, found.moves[0].margin) for found in hints if found.exact}) <= 1
+    assert all(found.exact for found in hints)
+    assert len({(found.moves[0].win, found.moves[0].margin) for found in hints}) == 1
 
 
 @pytest.mark.parametrize("variant", ["standard", "gray"])

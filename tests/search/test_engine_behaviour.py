@@ -167,6 +167,14 @@ def test_a_bad_argument_is_named(options, field):
     assert caught.value.field == field
 
 
+def test_a_position_and_a_move_may_be_given_in_any_form():
+    move = OPENING.legal_moves()[3]
+    assert ENGINE.hint(OPENING.to_line(), Limits(depth=1), only=move).best == move
+    assert ENGINE.evaluate(OPENING.to_dict()) == ENGINE.evaluate(OPENING)
+    with pytest.raises(AzulError, match="must be a Limits"):
+        ENGINE.hint(OPENING, 100)
+
+
 def test_no_hint_before_the_deal(case):
     with pytest.raises(WrongPhase, match="dealt"):
         hint(case(center="B").play("CB1"))

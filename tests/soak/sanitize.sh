@@ -22,5 +22,5 @@ fi
 
 # Python is not built with the sanitizer, so its runtime must be loaded first. Python frees little at exit.
 LD_PRELOAD="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" \
-    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=2 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
+    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=4 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
     "$work/venv/bin/python" "$root/tests/soak/fuzz.py" "$@"

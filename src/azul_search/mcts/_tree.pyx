@@ -7,10 +7,9 @@ from libc.stdlib cimport free, malloc
 from azul_core.bits cimport load_shared, mix, store_shared
 from azul_core.deal cimport seeded_dice
 from azul_core.move cimport Move, move_for
-from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, move_code, play, source_of
+from azul_core.moves cimport MAX_MOVES, distinct_moves, play
 from azul_core.position cimport Position
 from azul_core.state cimport State
-from azul_core.table cimport CENTER
 
 from azul_search.clock cimport Clock
 from azul_search.evaluation.judge cimport Evaluator
@@ -63,21 +62,6 @@ cdef bint ask_function(void* context, const State* state, Edge* edges, int count
     return True
 
 
-cdef int moves_among(const State* state, list only, MoveCode* moves) except -1:
-    # Of the moves that differ only by identical factories, the first is kept.
-    cdef dict kept = {}
-    cdef Move move
-    cdef int source, count = 0
-    for move in only:
-        source = source_of(move.code)
-        heap = state.table.heaps[source] if source < CENTER else -source
-        kept.setdefault((heap, move.code - move_code(source, 0, 0)), move)
-    for move in kept.values():
-        moves[count] = move.code
-        count += 1
-    return count
-
-
 @cython.final
 cdef class Tree:
     """Holds one search at a time, in a fixed amount of memory."""
@@ -126,6 +110,7 @@ cdef class Tree:
         """Starts afresh with the first playout, which values every move. Returns whether more are called for."""
         cdef Worker worker
         cdef Root* root = &self.root
+        cdef int at
         self.clock = clock
         self.arena.untouched = FIRST_BLOCK
         self.arena.spare = NOWHERE
@@ -139,7 +124,9 @@ cdef class Tree:
         if only is None:
             worker.count = distinct_moves(&root.state, worker.moves)
         else:
-            worker.count = moves_among(&root.state, only, worker.moves)
+            worker.count = len(only)
+            for at in range(worker.count):
+                worker.moves[at] = (<Move?>only[at]).code
         if not rate_moves(&worker, &root.state):
             raise clock.error
         root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, 0, worker.count)]

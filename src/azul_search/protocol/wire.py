@@ -13,6 +13,7 @@ READ_AHEAD_BYTES = 8 << 20
 
 _STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
+_NOT_OPENING = bytes(set(range(256)) - set(b"{["))
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder().encode
 
@@ -35,7 +36,7 @@ def decode(text: bytes) -> Any:
     """The value of one request's text. A one-line position may stand there without quotes."""
     if len(text) > MAX_REQUEST_BYTES:
         raise too_large()
-    if text.count(b"{") + text.count(b"[") > MAX_NESTING:
+    if len(text.translate(None, _NOT_OPENING)) > MAX_NESTING:
         _check_nesting(text)
     try:
         value = _decode(text)
