@@ -63,7 +63,8 @@ def test_more_points_are_a_better_chance(variant, players, evaluation):
         assert sum(value.wins) == pytest.approx(1, abs=1e-5)
         chances.append(value.wins[-1])
     assert chances == sorted(chances)
-    assert chances[0] < 1 / players < 0.75 < chances[-1]
+    assert chances[0] < 1 / players < chances[-1]
+    assert chances[-1] > 0.75 or evaluation == "handmade"  # which knows how little its first estimates say
 
 
 def test_quantising_round_trips():

@@ -2,6 +2,7 @@
 # Builds the package with gcc's address and undefined-behaviour sanitizers, on Linux, and runs the fuzzer on it.
 # The arguments go to fuzz.py:  tests/soak/sanitize.sh --count 1000000
 # With SANITIZE_DIR set, the build stays in that folder and later runs reuse it.
+# PYTHONMALLOC=pymalloc nearly halves the time, but then nothing guards the edges of Python's small objects.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=${SANITIZE_DIR:-$(mktemp -d)}
@@ -22,5 +23,6 @@ fi
 
 # Python is not built with the sanitizer, so its runtime must be loaded first. Python frees little at exit.
 LD_PRELOAD="$(g++ -print-file-name=libasan.so) $(g++ -print-file-name=libstdc++.so)" \
-    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=4 UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
+    ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0:quarantine_size_mb=4 UBSAN_OPTIONS=print_stacktrace=1 \
+    PYTHONMALLOC=${PYTHONMALLOC:-malloc} \
     "$work/venv/bin/python" "$root/tests/soak/fuzz.py" "$@"

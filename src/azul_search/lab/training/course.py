@@ -21,6 +21,7 @@ from azul_search.lab.training.samples import Samples, joined, samples_of
 
 NETWORK_NAME = "network.aznet"
 USUAL_WIDTH = 128
+FEWEST_STEPS = 100  # a small run would learn nothing from its passes alone
 CLOSING_RATE = 0.6  # of the last rate, for the long last generation
 
 
@@ -92,7 +93,7 @@ def run_course(
             rate = first * (last / first) ** (generation / (course.generations - 1))
         else:  # the latest games have had few passes so far
             seen, rate = course.passes * _size(pools) / 2, last * CLOSING_RATE
-        steps = max(1, round(seen / BATCH))
+        steps = max(round(seen / BATCH), min(FEWEST_STEPS, _size(pools) // 32), 1)
         with bar(f"{title(generation)}: steps", steps) as advance:
             learner.fit(pools, steps, rate, course.seed, advance)
         write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
