@@ -12,7 +12,7 @@ from azul_core.position cimport Position
 from azul_core.state cimport DEAL, State, phase_of
 from azul_core.wall cimport ROWS
 
-from azul_search.alphabeta.endgame cimport Endgame, list_endings
+from azul_search.alphabeta.endgame cimport Endgame, prepare
 from azul_search.alphabeta.node cimport (
     SPARE_DEPTH,
     estimate,
@@ -126,10 +126,8 @@ cdef class Searcher:
             self.order[rank] = index
 
     def prepare_last_round(self):
-        """For a standard game that is sure to end with this round."""
-        cdef int seat
-        for seat in range(2):
-            list_endings(&self.root, self.root.boards[seat], 0, 0, self.endgame.endings[seat])
+        """For a standard game that may end with this round: where it is sure to, a quicker search takes over."""
+        prepare(&self.endgame, &self.root)
         self.worker.endgame = &self.endgame
 
     def full_depth(self):
@@ -202,9 +200,10 @@ cdef class Searcher:
     def margin_after_deal(self, Position position not None, uint64_t seed):
         """The root player's margin once the next round has been dealt by this seed and played. 0 if stopped."""
         cdef int margin
-        if position.state.players != 2 or phase_of(&position.state) != DEAL or self.worker.endgame:
+        if position.state.players != 2 or phase_of(&position.state) != DEAL:
             raise ValueError("No deal is due")
         if self.worker.round_key == 0:
+            self.worker.endgame = NULL
             self.worker.round_key = mix(seed) | 1  # apart from the other threads' rounds
         with nogil:
             margin = margin_after_next_round(&self.worker, position.state, self.root.turn, seed)

@@ -13,6 +13,7 @@ from azul_search.task import Task
 
 NODES_A_MILLISECOND = 2000  # roughly; it only steers how spare time is used
 PROOF_NODES = 60_000  # enough to prove most last rounds
+PROOF_NODES_A_LIST = 2_000_000  # for each listed move
 PROOF_WARM_UP = 6  # depths that order the moves before a proof
 LOOKAHEAD_NODES = 40_000  # fewer would sample too few deals to tell two moves apart
 
@@ -74,9 +75,12 @@ class Deepening:
     def _depths(self, searcher: Searcher) -> Iterable[int]:
         task = self._task
         depths = range(2, (MAX_DEPTH if task.depth is None else task.depth) + 1)
-        if task.position.variant == "standard" and task.position.last_round:
+        last_round = task.position.last_round
+        if task.position.variant == "standard" and last_round is not False:
             searcher.prepare_last_round()
-            if task.depth is None and self._spare_nodes() >= PROOF_NODES:
+            # An unfinished proof still improves the best move, but it would be lost on a list of several.
+            needed = PROOF_NODES if self._top == 1 else PROOF_NODES_A_LIST * self._top
+            if last_round and task.depth is None and self._spare_nodes() >= needed:
                 return [*range(2, PROOF_WARM_UP + 1), searcher.full_depth()]
         return depths
 

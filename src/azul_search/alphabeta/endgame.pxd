@@ -1,14 +1,15 @@
-# Small subtrees of a standard game's last round, searched to the end with no evaluation.
+# Scores in a standard game's last round, with no evaluation.
 # A board's final score then depends only on which colours fill which lines, and on its floor.
 from libc.stdint cimport int16_t, uint32_t
 
 from azul_core.bits cimport least, lowest_bit, most, popcount
 from azul_core.board cimport FLOOR_SPACES, Board, after_floor, bonus, fill_line, tile_line
 from azul_core.lines cimport FLOOR, full_lines, line_colour, line_room
-from azul_core.state cimport IN_CENTER, State, final_rank
+from azul_core.moves cimport takes_marker
+from azul_core.state cimport State, final_rank
 from azul_core.table cimport CENTER
 from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, colour_at, colours_in, count_of, tiles_of
-from azul_core.wall cimport ROWS, full_rows, standard_column
+from azul_core.wall cimport ROWS, full_rows, row_bits, standard_column
 
 
 cdef enum:
@@ -20,6 +21,7 @@ cdef struct Ending:
 
 cdef struct Endgame:
     Ending endings[2][FILLINGS]  # by seat; only those that can come about are filled in
+    uint32_t closing_lines[2]  # by seat, as in full_lines(): those that would complete a wall row
 
 
 cdef inline int digit_of(int line, int colour) noexcept nogil:
@@ -52,6 +54,24 @@ cdef inline void list_endings(const State* state, Board board, int line, int fil
             fill_line(&tiled, line, colour, line + 1)
             tile_line(&tiled, line, standard_column(line, colour), False)
             list_endings(state, tiled, line + 1, filling + digit_of(line, colour), endings)
+
+
+cdef inline void prepare(Endgame* endgame, const State* state) noexcept nogil:
+    cdef int seat, line
+    cdef const Board* board
+    for seat in range(2):
+        board = &state.boards[seat]
+        list_endings(state, board[0], 0, 0, endgame.endings[seat])
+        endgame.closing_lines[seat] = 0
+        for line in range(ROWS):
+            endgame.closing_lines[seat] |= <uint32_t>(popcount(row_bits(board.wall, line)) == 4) << 6 * line
+
+
+cdef inline bint is_sure_to_end(const Endgame* endgame, const State* state) noexcept nogil:
+    return (
+        full_lines(state.boards[0].lines) & endgame.closing_lines[0]
+        | full_lines(state.boards[1].lines) & endgame.closing_lines[1]
+    ) != 0
 
 
 cdef inline int rank_of(const State* state, const Ending* ending, int floor_spaces) noexcept nogil:
@@ -87,7 +107,7 @@ cdef inline int last_takes_lead(const State* state, const Ending* mine, const En
     cdef const Board* me = &state.boards[state.turn]
     cdef const Board* you = &state.boards[1 - state.turn]
     cdef Tiles colours = colours_in(state.table.heaps[CENTER]), other = colours & colours - 1
-    cdef int spaces = me.floor_spaces + (state.marker == IN_CENTER), first, second
+    cdef int spaces = me.floor_spaces + takes_marker(state, CENTER), first, second
     if not colours:
         return rank_of(state, mine, me.floor_spaces) - rank_of(state, yours, you.floor_spaces)
     first = colour_at(lowest_bit(colours))

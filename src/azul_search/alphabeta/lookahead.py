@@ -12,11 +12,11 @@ from azul_core import Move, Position
 from azul_search.alphabeta.compiled import Ranked, Searcher, shifted, win_and_margin
 from azul_search.task import Task
 
-CLOSE_POINTS = 1.5
+CLOSE_POINTS = 2
 MOST_MOVES = 4
-TRUST = 0.7  # a line's end is only one of those that its move may lead to
-HALF_TRUST_DEALS = 40
-NOISE_POINTS = 5  # about the standard deviation, in one deal, of the difference between two lines
+TRUST = 0.6  # a line's end is only one of those that its move may lead to
+HALF_TRUST_DEALS = 20
+NOISE_POINTS = 6  # about the standard deviation, in one deal, of the difference between two lines
 SURE_DEVIATIONS = 2.5
 FEWEST_DEALS = 32
 MOST_DEALS = 20_000

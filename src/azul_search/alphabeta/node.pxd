@@ -6,6 +6,7 @@ from azul_core.bits cimport least, load_shared, store_shared
 from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, draft, play
 from azul_core.state cimport DEAL, OVER, Phase, State, copy_state
 
+from azul_search.alphabeta.endgame cimport is_sure_to_end
 from azul_search.alphabeta.ordering cimport (
     BLAMED_MOVES,
     CUTOFF_MERIT,
@@ -72,7 +73,7 @@ cdef inline Found search_move(
     if depth <= 1 or advance(&child, state, move) >= DEAL:
         return estimate(worker, state, move)
     worker.nodes += 1
-    if worker.endgame and not line and takes_left(&child) <= depth:
+    if worker.endgame and not line and is_sure_to_end(worker.endgame, &child) and takes_left(&child) <= depth:
         return Found(-prove(worker, &child, -beta), 0)
     if child.turn == state.turn:
         return search(worker, &child, depth - 1, alpha, beta, line)

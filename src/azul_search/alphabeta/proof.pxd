@@ -4,10 +4,10 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from azul_core.bits cimport lowest_bit
 from azul_core.board cimport Board
 from azul_core.lines cimport line_room
-from azul_core.moves cimport MAX_MOVES, MoveCode, colour_of, destination_of, draft, source_of, take_at
-from azul_core.state cimport IN_CENTER, State, copy_state
-from azul_core.table cimport CENTER, distinct_sources, tiles_on
-from azul_core.tiles cimport colours_in, count_of
+from azul_core.moves cimport MAX_MOVES, MoveCode, colour_of, destination_of, draft, take_at, takes_from, takes_marker
+from azul_core.state cimport State, copy_state
+from azul_core.table cimport distinct_sources, tiles_on
+from azul_core.tiles cimport count_of
 
 from azul_search.alphabeta.endgame cimport (
     Ending,
@@ -77,8 +77,8 @@ cdef inline Value prove_node(
     while sources:
         source = lowest_bit(sources)
         sources &= sources - 1
-        spaces = board.floor_spaces + ((source == CENTER) & (state.marker == IN_CENTER))
-        choices = colours_in(state.table.heaps[source]) * 63 & accepts
+        spaces = board.floor_spaces + takes_marker(state, source)
+        choices = takes_from(state.table.heaps[source], board) & accepts
         while choices:
             move = take_at(source, lowest_bit(choices))
             choices &= choices - 1

@@ -35,7 +35,7 @@ cdef struct Worker:
     uint64_t node_limit
     uint64_t round_key  # tells the positions of one deal from those of another
     History history
-    Endgame* endgame  # NULL unless this is sure to be a standard game's last round
+    Endgame* endgame  # NULL unless this may be a standard game's last round
 
 
 cdef inline bint must_stop(Worker* worker) noexcept nogil:
