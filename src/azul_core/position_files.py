@@ -1,12 +1,16 @@
 """The positions in a file, each bare or inside a request with moves to play on it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
 from azul_core import json_text
-from azul_core.errors import AzulError, located
+from azul_core.errors import AzulError, InvalidPosition, located
 from azul_core.files import decode
 from azul_core.position import Position
+
+_IS_A_GAME = "This is a game, not a position. `azul review` and `azul play --resume` take a game"
+_GAME_LINE = r"(?i)start\s*:|[^_]*[byrkw]{4}\s*:"  # a start header, or a deal and its colon
 
 
 def play_moves(position: Position, moves: Iterable[str]) -> Position:
@@ -21,6 +25,8 @@ def play_moves(position: Position, moves: Iterable[str]) -> Position:
 
 def _position(value: Any) -> Position:
     """A position, bare or inside a request or a reply of the protocol."""
+    if isinstance(value, dict) and "start" in value and "factories" not in value:
+        raise InvalidPosition("", _IS_A_GAME)
     if not (isinstance(value, dict) and "position" in value):
         return Position.parse(value)
     try:
@@ -43,6 +49,8 @@ def read_positions(data: bytes) -> list[Position]:
     else:
         lines = map(str.strip, text.split("\n"))
         values = [line for line in lines if line and not line.startswith(json_text.COMMENT_MARKS)]
+        if any(re.match(_GAME_LINE, line[:200]) for line in values if ":" in line):
+            raise InvalidPosition("", _IS_A_GAME)
     if not values:
         raise AzulError("bad_request", "", "The file holds no position")
     positions = []

@@ -189,6 +189,11 @@ def wall_row(value: object, field: str, what: str) -> str:
     row = "".join("." if text in _EMPTY_MARKS else _letters(text, COLOURS + "X", field, what) for text in words)
     if len(row) != 5:
         raise InvalidPosition(field, f"{what} has {len(row)} spaces, not 5. Write a dot for each empty one: 'B..K.'")
+    # The terminal draws an empty space as a small letter, so a row copied from it would be read as complete.
+    letters = re.sub(r"[\s,;]", "", value) if isinstance(value, str) else ""
+    if letters.upper() == row and row.isalpha() and letters not in (row, row.lower()):
+        meant = re.sub("[a-z]", ".", letters)
+        raise InvalidPosition(field, f"{what} mixes capitals and small letters. For empty spaces write dots: '{meant}'")
     return row
 
 

@@ -36,6 +36,18 @@ def test_wall_rows(case, row):
     assert case({"wall": [row]}).boards[0].wall[0] == "B..K."
 
 
+@pytest.mark.parametrize("row", ["B y r K w", "ByrKw"])
+def test_a_wall_row_copied_from_the_terminal_is_not_read_as_complete(row):
+    with pytest.raises(AzulError, match=r"write dots: 'B\.\.K\.'") as refusal:
+        Position.from_dict({"factories": [""], "players": [{"wall": [row, "", "", "", ""]}, {}]})
+    assert refusal.value.field == "/players/0/wall/0"
+
+
+@pytest.mark.parametrize("row", ["B Y R K W", "byrkw", "Blue Yellow Red Black White"])
+def test_a_complete_wall_row(row):
+    assert Position.from_dict({"factories": [""], "players": [{"wall": [row, "", "", "", ""]}, {}]}).phase == "over"
+
+
 def test_x_stands_for_the_standard_colour_in_every_row(case):
     assert case({"wall": ["xx..."] * 5}).boards[0].wall == ("BY...", "WB...", "KW...", "RK...", "YR...")
 
@@ -131,6 +143,9 @@ def test_a_request_s_moves_are_played_on_its_position(midgame):
         (b'{"a": "\xe9"}', "bad_json", "not UTF-8"),
         (b"[" * 100_000, "too_large", "nested"),
         (b"[" + b"1" * 10_000 + b"]", "too_large", "digits"),
+        (b'{"format": "azul-game", "start": "B_0_0_0"}', "invalid_position", "a game, not a position"),
+        (b"name: Ann\nBBYR YRKK: 1B2", "invalid_position", "a game, not a position"),
+        (b"start: B_0_0_0\n1B2", "invalid_position", "a game, not a position"),
         (b"B_0_0_0\nG_0_0_0", "invalid_position", "Position 2: Factory 1"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
