@@ -68,6 +68,7 @@ def test_a_file_of_positions_gets_a_reply_for_each_even_after_a_failure():
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
+        (["hint", "BBYR-YRKK"], 1, "such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0"),
         (["hint", "nowhere.json"], 1, "There is no file 'nowhere.json'"),
         (["hint", "nowhere.json", "--json"], 1, '"ok":false'),
         (["show", '{"factories": ["BQ"], "players": [{}, {}]}'], 1, "(at /factories/0)"),

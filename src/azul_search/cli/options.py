@@ -117,7 +117,8 @@ def load_positions(argument: str) -> list[Position]:
             raise
         missing = f"There is no file {argument!r}"
         if argument.count("_") < 3:  # too few parts to have been meant as a position
-            raise AzulError("bad_request", "", f"{missing}, and that is not a one-line position either") from None
+            form = "factories, center and each board, such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0"
+            raise AzulError("bad_request", "", f"{missing}. Nor is it a one-line position: {form}") from None
         raise located(error, f"{missing}. As a one-line position") from None
 
 

@@ -29,5 +29,5 @@ def command(folder: str, games: int, **options: Any) -> None:
       azul selfplay data-gray --variant gray --scheduler tcp://127.0.0.1:8786
     """
     with bar("Games", games) as advance:
-        files = selfplay(folder, games, progress=advance, **options)
-    click.echo(f"{games:,} games in {len(files):,} files in {printable(folder)}")
+        selfplay(folder, games, progress=advance, **options)
+    click.echo(f"{games:,} game{'s' * (games != 1)} saved in {printable(folder)}")

@@ -38,7 +38,7 @@ def command(port: int, no_browser: bool, engine: Engine) -> None:
     try:
         from azul_search.web.server import BoardServer
     except ModuleNotFoundError as error:
-        raise click.ClickException(f"The board needs {error.name}: install this package with its extra 'web'") from None
+        raise click.ClickException(f"The board needs {error.name}: pip install starlette uvicorn") from None
     try:
         server = BoardServer(engine, port)
     except OSError as error:

@@ -140,7 +140,7 @@ def _cluster(scheduler: str) -> Iterator[_Pool]:
     try:
         import distributed
     except ImportError:
-        message = "A cluster needs Dask: install this package with its extra 'cluster'"
+        message = "A cluster needs Dask: pip install 'dask[distributed]'"
         raise AzulError("bad_request", "/scheduler", message) from None
     dask: Any = distributed
     try:

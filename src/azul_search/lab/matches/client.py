@@ -37,7 +37,8 @@ def split_command(command: str) -> list[str]:
         raise AzulError("bad_request", "/command", f"The command {command!r} cannot be read: {error}") from None
     program = os.path.expanduser(words[0]) if words else ""
     if shutil.which(program) is None:
-        raise AzulError("bad_request", "/command", f"{program!r} is neither a setting nor a program that can be run")
+        message = f"{program!r} is neither a setting nor a program that can be run"
+        raise AzulError("bad_request", "/command", f"{message}. Settings look like level=hard or nodes=2000")
     return [program, *words[1:]]
 
 
