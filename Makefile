@@ -34,7 +34,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.built: pyproject.toml setup.py $(COMPILED) | $(BIN)/python
-	@echo "Compiling the engine, which takes a few minutes."
+	@echo "Compiling the engine, which takes a few minutes and prints nothing."
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 

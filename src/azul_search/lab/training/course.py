@@ -50,7 +50,7 @@ def run_course(
 ) -> Network:
     """Leaves `network.aznet` in the folder after each generation. Run again, it goes on from the last of them."""
     if not find_spec("torch"):
-        raise AzulError("bad_request", "", "Training needs PyTorch: install this package with its extra 'train'")
+        raise AzulError("bad_request", "", "Training needs PyTorch: in a clone, run pip install '.[train]'")
     from azul_search.lab.training.learner import BATCH, Learner
 
     learner = Learner(parent, course.width, course.seed)
