@@ -18,7 +18,7 @@ class Stage(NamedTuple):
 # The last stage for each kind of game is the one that ships.
 STAGES = (
     Stage("standard-2a", None, Course("standard", (2,), 14, 1000, 150, (0.003, 0.002), passes=8, seed=1)),
-    Stage("standard-2b", "standard-2a", Course("standard", (2,), 30, 6000, 300, window=26, seed=2)),
+    Stage("standard-2b", "standard-2a", Course("standard", (2,), 25, 6000, 300, window=26, seed=2)),
     Stage("gray-2", "standard-2a", Course("gray", (2,), 16, 1500, 200, window=12, passes=5, seed=3)),
     Stage("standard-3-4", "standard-2a", Course("standard", (3, 4), 14, 600, 2, window=11, passes=5, seed=4)),
     Stage("gray-3-4", "standard-3-4", Course("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
