@@ -2,6 +2,7 @@
 PYTHON ?= python3
 POSITION ?= examples/midgame.json
 BIN := .venv/bin
+export PATH := $(PATH):$(CURDIR)/$(BIN)
 COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.cpp')
 
 .PHONY: hint board test lint bench clean
