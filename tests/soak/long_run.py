@@ -15,7 +15,11 @@ from typing import NamedTuple
 
 from mutations import sample_games
 
+from azul_search.protocol.wire import READ_AHEAD_BYTES
+
 MOST_GROWTH = 1.1  # of peak memory
+# glibc gives each of the engine's two threads a heap of its own, and in time both have held the read-ahead once.
+SECOND_HEAP_MB = READ_AHEAD_BYTES >> 20
 MOST_SLOWDOWN = 1.2  # of CPU time a request
 
 
@@ -70,7 +74,8 @@ def main() -> int:
     short, long = measure(bodies, count // 10), measure(bodies, count)
     growth, time_ratio = long.peak_mb / short.peak_mb, long.cpu_seconds / short.cpu_seconds
     print(f"Ten times the requests took {time_ratio:.2f} times the CPU time and {growth:.2f} times the memory")
-    return 0 if growth <= MOST_GROWTH and time_ratio <= 10 * MOST_SLOWDOWN else 1
+    flat = long.peak_mb <= MOST_GROWTH * short.peak_mb + SECOND_HEAP_MB
+    return 0 if flat and time_ratio <= 10 * MOST_SLOWDOWN else 1
 
 
 if __name__ == "__main__":
