@@ -42,7 +42,8 @@ def test_training_on_good_games_beats_playing_for_this_round_alone(tmp_path):
     selfplay(tmp_path / "data", 200, nodes=1)
     trained = train(tmp_path / "run", generations=2, games=0, data=[tmp_path / "data"], width=32)
     untrained = tmp_path / "run" / "generation-001" / "player.aznet"
-    assert match(f"nodes=1,network={trained}", f"nodes=1,network={untrained}", games=60).score > 0.7
+    report = match(f"nodes=1,network={trained}", f"nodes=1,network={untrained}", games=400)
+    assert report.score_interval[0] > 0.5
 
 
 def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
