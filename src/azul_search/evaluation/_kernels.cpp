@@ -53,43 +53,60 @@ Shorts outputs(const Shorts& weights, int width, const Shorts& boards, const Sho
     return result;
 }
 
-// Calls step(offset in the sums, offset in a row, features, their number) for each block of each sum. -1 ends a list.
-template <typename Step>
-void for_each_block(const Shorts& features, py::ssize_t rows, py::ssize_t width, Step step) {
+// One block of every row. Side by side they fit the processor's cache, which whole rows do not.
+struct alignas(64) Strip {
+    float values[BLOCK];
+};
+
+// A list of features ends at its first -1.
+std::vector<int> lengths_of(const Shorts& features, py::ssize_t rows, py::ssize_t width) {
     require(features.ndim() == 2 && width % BLOCK == 0, "features must be [sum][slot], and rows a whole number of blocks");
     require_features(features, -1, rows);
-    const int16_t* feature = features.data();
-    for (py::ssize_t i = 0, sums = features.shape(0), slots = features.shape(1); i < sums; i++, feature += slots)
-        for (py::ssize_t at = 0; at < width; at += BLOCK) step(i * width + at, at, feature, slots);
+    std::vector<int> lengths;
+    const int16_t* list = features.data();
+    for (py::ssize_t i = 0, slots = features.shape(1); i < features.shape(0); i++, list += slots)
+        lengths.push_back(int(std::find(list, list + slots, -1) - list));
+    return lengths;
 }
 
 Floats sum_rows(const Floats& rows, const Shorts& features) {
-    py::ssize_t width = rows.shape(1);
+    py::ssize_t count = rows.shape(0), width = rows.shape(1);
+    std::vector<int> lengths = lengths_of(features, count, width);
     Floats result({features.shape(0), width});
-    const float* from = rows.data();
-    float* into = result.mutable_data();
-    for_each_block(features, rows.shape(0), width, [=](auto sum, auto at, const int16_t* feature, auto slots) {
-        float block[BLOCK] = {};
-        for (py::ssize_t slot = 0; slot < slots && feature[slot] >= 0; slot++)
-            for (int i = 0; i < BLOCK; i++) block[i] += from[feature[slot] * width + at + i];
-        std::memcpy(into + sum, block, sizeof block);
-    });
+    std::vector<Strip> strips(count);
+    for (py::ssize_t at = 0; at < width; at += BLOCK) {
+        for (py::ssize_t row = 0; row < count; row++) std::memcpy(&strips[row], rows.data() + row * width + at, sizeof(Strip));
+        const int16_t* list = features.data();
+        float* into = result.mutable_data() + at;
+        for (int length : lengths) {
+            Strip sum = {};
+            for (int slot = 0; slot < length; slot++) kernels::add_block(sum.values, strips[list[slot]].values);
+            std::memcpy(into, &sum, sizeof sum);
+            list += features.shape(1), into += width;
+        }
+    }
     return result;
 }
 
 Floats spread_rows(const Floats& sums, const Shorts& features, py::ssize_t rows) {
     py::ssize_t width = sums.shape(1);
+    std::vector<int> lengths = lengths_of(features, rows, width);
     require(sums.shape(0) == features.shape(0), "each sum needs its features");
     Floats result({rows, width});
-    const float* from = sums.data();
-    float* into = result.mutable_data();
-    std::fill_n(into, rows * width, 0.0f);
-    for_each_block(features, rows, width, [=](auto sum, auto at, const int16_t* feature, auto slots) {
-        float block[BLOCK];
-        std::memcpy(block, from + sum, sizeof block);
-        for (py::ssize_t slot = 0; slot < slots && feature[slot] >= 0; slot++)
-            for (int i = 0; i < BLOCK; i++) into[feature[slot] * width + at + i] += block[i];
-    });
+    std::vector<Strip> strips;
+    for (py::ssize_t at = 0; at < width; at += BLOCK) {
+        strips.assign(rows, Strip{});
+        const int16_t* list = features.data();
+        const float* from = sums.data() + at;
+        for (int length : lengths) {
+            Strip sum;
+            std::memcpy(&sum, from, sizeof sum);
+            for (int slot = 0; slot < length; slot++) kernels::add_block(strips[list[slot]].values, sum.values);
+            list += features.shape(1), from += width;
+        }
+        float* into = result.mutable_data() + at;
+        for (py::ssize_t row = 0; row < rows; row++) std::memcpy(into + row * width, &strips[row], sizeof(Strip));
+    }
     return result;
 }
 

@@ -46,6 +46,11 @@ inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* we
         out[o] = int16_t(out[o] + (int32_t(sums[o] + (1u << (WEIGHT_SHIFT - 1))) >> WEIGHT_SHIFT));
 }
 
+// For training.
+inline void add_block(float* into, const float* from) {
+    for (int i = 0; i < BLOCK; i++) into[i] += from[i];
+}
+
 }  // namespace plain
 
 #if defined(__AVX2__) || defined(AZUL_EMULATED_AVX512)

@@ -11,6 +11,9 @@ inline Register all32(int32_t value) { return _mm512_set1_epi32(value); }
 inline Register add16(Register a, Register b) { return _mm512_add_epi16(a, b); }
 inline Register subtract16(Register a, Register b) { return _mm512_sub_epi16(a, b); }
 inline Register add32(Register a, Register b) { return _mm512_add_epi32(a, b); }
+inline void add_floats(float* to, const float* from) {
+    _mm512_storeu_ps(to, _mm512_add_ps(_mm512_loadu_ps(to), _mm512_loadu_ps(from)));
+}
 inline Register multiply_pairs(Register a, Register b) { return _mm512_madd_epi16(a, b); }
 inline Register clipped(Register a) {
     return _mm512_min_epi16(_mm512_max_epi16(a, all32(0)), _mm512_set1_epi16(ACTIVATION_MAX));
@@ -31,6 +34,9 @@ inline Register all32(int32_t value) { return _mm256_set1_epi32(value); }
 inline Register add16(Register a, Register b) { return _mm256_add_epi16(a, b); }
 inline Register subtract16(Register a, Register b) { return _mm256_sub_epi16(a, b); }
 inline Register add32(Register a, Register b) { return _mm256_add_epi32(a, b); }
+inline void add_floats(float* to, const float* from) {
+    _mm256_storeu_ps(to, _mm256_add_ps(_mm256_loadu_ps(to), _mm256_loadu_ps(from)));
+}
 inline Register multiply_pairs(Register a, Register b) { return _mm256_madd_epi16(a, b); }
 inline Register clipped(Register a) {
     return _mm256_min_epi16(_mm256_max_epi16(a, all32(0)), _mm256_set1_epi16(ACTIVATION_MAX));
@@ -96,6 +102,10 @@ inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* we
         auto* sixteen = reinterpret_cast<__m256i*>(out + o);
         _mm256_storeu_si256(sixteen, _mm256_add_epi16(_mm256_loadu_si256(sixteen), narrowed(sums + 2 * o / LANES)));
     }
+}
+
+inline void add_block(float* into, const float* from) {
+    for (int i = 0; i < BLOCK; i += LANES / 2) add_floats(into + i, from + i);
 }
 
 }  // namespace vector
