@@ -7,7 +7,7 @@ from azul_core.deal cimport Dice, deal_at_random, roll
 from azul_core.moves cimport PLACEMENT, MoveCode, draft, line_due, move_code, play, takes_from
 from azul_core.state cimport DEAL, OVER, ROUND_LIMIT, TILING, Phase, State, add_bonuses, close_round, phase_of
 from azul_core.table cimport CENTER
-from azul_core.tiles cimport ONE_OF_EACH
+from azul_core.tiles cimport ONE_OF_EACH, bits_in_each
 
 
 cdef inline int nth_of_six(uint32_t bits, uint32_t n) noexcept nogil:
@@ -19,8 +19,7 @@ cdef inline int nth_of_six(uint32_t bits, uint32_t n) noexcept nogil:
 
 cdef inline MoveCode nth_take(int source, uint32_t choices, uint32_t n) noexcept nogil:
     # Counts each colour's destinations in its six bits, then finds the first running total above n.
-    cdef uint32_t counts = choices - (choices >> 1 & 0o33_33_33_33_33) - (choices >> 2 & 0o11_11_11_11_11)
-    cdef uint32_t totals = (counts + (counts >> 3) & 0o07_07_07_07_07) * ONE_OF_EACH
+    cdef uint32_t totals = bits_in_each(choices) * ONE_OF_EACH
     cdef uint32_t above = (totals + (31 - n) * ONE_OF_EACH) >> 5 & ONE_OF_EACH
     cdef int shift = lowest_bit(above)
     return move_code(source, 5 - popcount(above), nth_of_six(choices >> shift, n - (totals << 6 >> shift & 31)))

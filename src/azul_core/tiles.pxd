@@ -28,6 +28,12 @@ cdef inline Tiles colours_in(Tiles tiles) noexcept nogil:
     return (tiles + 31 * <Tiles>ONE_OF_EACH) >> 5 & ONE_OF_EACH
 
 
+cdef inline Tiles bits_in_each(uint32_t bits) noexcept nogil:
+    # For each colour, how many of its six bits are set.
+    cdef uint32_t threes = bits - (bits >> 1 & 0o33_33_33_33_33) - (bits >> 2 & 0o11_11_11_11_11)
+    return threes + (threes >> 3) & 0o07_07_07_07_07
+
+
 cdef inline int colour_at(int bit) noexcept nogil:
     return bit * 43 >> 8  # bit // 6, for bits up to 31
 

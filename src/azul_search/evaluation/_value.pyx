@@ -95,7 +95,7 @@ def inputs_of(list positions not None, int players):
         for role in range(players):
             cell[1 + role] = <int16_t>roles.leads[role]
             summarise(roles.boards[role], position.state.gray, &tiled, &summary)
-            board_features(&position.state, &tiled, cell + 1 + players + role * BOARD_SLOTS)
+            board_features(&position.state, position.state.gray, &tiled, cell + 1 + players + role * BOARD_SLOTS)
         cell += columns - MAX_TABLE_SLOTS
         table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
         cell += <int>MAX_TABLE_SLOTS

@@ -4,14 +4,14 @@
 from libc.stdint cimport uint16_t, uint32_t
 
 from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
-from azul_core.board cimport Board, floor_cost, spaces_of
+from azul_core.board cimport Board, floor_cost
 from azul_core.lines cimport line_colour, line_count, line_room
 from azul_core.state cimport IN_CENTER, State
 from azul_core.table cimport CENTER, FACTORY_TILES
 from azul_core.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
-from azul_core.wall cimport ROWS, Wall, column_bits, columns_in, row_bits, rows_in, tile_points
+from azul_core.wall cimport ROWS, Wall, row_bits, tile_points
 
-from azul_search.evaluation.prospects cimport prospect_features
+from azul_search.evaluation.prospects cimport Layout, lay_out, prospect_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces, likely_column
 
 
@@ -35,19 +35,15 @@ cdef enum:  # of the table, and of each board against it
     MAX_TABLE_SLOTS = 40
 
 
-cdef inline void board_features(const State* state, const Board* tiled, uint16_t* features) noexcept nogil:
-    cdef bint gray = state.gray
-    cdef Wall wall = tiled.wall, spaces
-    cdef int rows_with[COLOURS]
-    cdef int columns_with[COLOURS]
+cdef inline void board_features(const State* state, bint gray, const Board* tiled, uint16_t* features) noexcept nogil:
+    cdef Wall wall = tiled.wall
+    cdef Layout layout
     cdef int i, colour, column, missing, free, across, above_or_below, placeable
+    lay_out(tiled, gray, &layout)
     for i in range(COLOURS):
-        spaces = spaces_of(tiled, i, gray)
-        rows_with[i] = rows_in(spaces)
-        columns_with[i] = columns_in(spaces)
         features[i] = ROW + 32 * i + row_bits(wall, i)
-        features[5 + i] = COLUMN + 32 * i + column_bits(wall, i)
-        features[10 + i] = COLOUR + 32 * i * (not gray) + rows_with[i]
+        features[5 + i] = COLUMN + 32 * i + layout.columns[i]
+        features[10 + i] = COLOUR + 32 * i * (not gray) + layout.rows_with[i]
     for i in range(ROWS):
         colour = line_colour(tiled.lines, i)
         features[15 + i] = LINE + 25 * i + 5 * colour * (not gray) + line_count(tiled.lines, i)
@@ -58,7 +54,7 @@ cdef inline void board_features(const State* state, const Board* tiled, uint16_t
             features[25 + i] = BONUSES + 25 * (missing - 1)
             if column >= 0:
                 features[20 + i] += tile_points(wall, i, column)
-                features[25 + i] += 5 * popcount(column_bits(wall, column)) + popcount(rows_with[colour])
+                features[25 + i] += 5 * popcount(layout.columns[column]) + popcount(layout.rows_with[colour])
             continue
         free = 31 & ~row_bits(wall, i)
         across = free & (row_bits(wall, i) << 1 | row_bits(wall, i) >> 1)
@@ -68,9 +64,9 @@ cdef inline void board_features(const State* state, const Board* tiled, uint16_t
         if gray:
             placeable = 0
             for colour in range(COLOURS):
-                placeable += ((rows_with[colour] >> i & 1) == 0) & ((free & ~columns_with[colour]) != 0)
+                placeable += ((layout.rows_with[colour] >> i & 1) == 0) & ((free & ~layout.columns_with[colour]) != 0)
         features[25 + i] = CHOICE + 11 * i + placeable + 6 * (placeable < popcount(free))
-    prospect_features(state, tiled, features + 30)
+    prospect_features(state, gray, tiled, &layout, features + 30)
 
 
 cdef inline uint32_t group_sizes(Tiles heap) noexcept nogil:

@@ -5,15 +5,15 @@ from azul_search.evaluation.summary cimport Summary
 
 
 cdef enum:
-    KNOWN_BITS = 13  # 8,192 boards of 96 bytes
+    KNOWN_BITS = 13  # 8,192 boards of 92 bytes
 
 # A search meets few different boards, so all that depends on one board alone is kept.
 cdef struct KnownBoard:
-    uint64_t key
     Summary summary
     int16_t embedding[HEAD]
 
 cdef struct Judge:
+    uint64_t* keys  # apart from the boards, so that a miss does not wait for memory
     KnownBoard* known
     Network network  # a width of 0 means the hand-made evaluation
     Accumulator accumulators[4]  # by seat

@@ -31,9 +31,10 @@ cdef class Evaluator:
         self.weights = weights
         if weights is not None:
             self.judge.network = weights.network
-        self.judge.known = <KnownBoard*>calloc(1 << KNOWN_BITS, sizeof(KnownBoard))
-        if not self.judge.known:
+        self.judge.keys = <uint64_t*>calloc(1 << KNOWN_BITS, sizeof(uint64_t) + sizeof(KnownBoard))
+        if not self.judge.keys:
             raise MemoryError
+        self.judge.known = <KnownBoard*>(self.judge.keys + (1 << KNOWN_BITS))
 
     def __dealloc__(self):
-        free(self.judge.known)
+        free(self.judge.keys)

@@ -1,8 +1,8 @@
 # The inputs that say what a tiled board can hope for from the next deal. See features.pxd for the notation.
 # Late in a game the bag all but fixes that deal, and a bonus is then won or lost on a tile or two.
-from libc.stdint cimport uint16_t
+from libc.stdint cimport uint16_t, uint64_t
 
-from azul_core.bits cimport least, lowest_bit, most, popcount
+from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
 from azul_core.board cimport Board, spaces_of
 from azul_core.lines cimport line_colour, line_count, line_room
 from azul_core.state cimport State
@@ -18,6 +18,7 @@ from azul_core.wall cimport (
     row_bits,
     rows_in,
     standard_colour,
+    standard_column,
     tile_points,
 )
 
@@ -32,13 +33,33 @@ cdef enum:
     BLOCKED = 0
 
 
+# What several inputs need of a tiled board's wall.
+cdef struct Layout:
+    int rows_with[COLOURS]  # by colour, a bit for each row that has it
+    int columns_with[COLOURS]  # on the gray wall only
+    int columns[ROWS]  # each one's filled rows
+
+
+cdef inline void lay_out(const Board* tiled, bint gray, Layout* layout) noexcept nogil:
+    cdef int i
+    for i in range(COLOURS):
+        layout.rows_with[i] = rows_in(spaces_of(tiled, i, gray))
+        layout.columns_with[i] = columns_in(spaces_of(tiled, i, True)) if gray else 0
+        layout.columns[i] = column_bits(tiled.wall, i)
+
+
 cdef inline int spare_class(int spare) noexcept nogil:
     # How many more tiles the deal should bring than a space needs. After BLOCKED: too few, 0, 1, 2 or 3, more.
-    return 1 + (spare >= 0) + (spare >= 1) + (spare >= 2) + (spare >= 4)
+    return 0x544321 >> 4 * (clamp(spare, -1, 4) + 1) & 7
 
 
 cdef inline int worth_class(int worth) noexcept nogil:
     return least(worth, 8) - 1 + (worth >= 9) + (worth >= 11) + (worth >= 14) + (worth >= 18)
+
+
+cdef inline uint64_t byte_each(int bits) noexcept nogil:
+    # Bit n becomes a 1 in byte n.
+    return bits * 0x10204081ULL & 0x0101010101ULL
 
 
 cdef inline int free_class(int free) noexcept nogil:
@@ -46,80 +67,79 @@ cdef inline int free_class(int free) noexcept nogil:
     return least((free + 4) % 5, 2)
 
 
-cdef inline int likeliest_colour(
-    const Board* tiled, bint gray, int row, int column, const int* supply, const int* rows_with, const int* columns_with
+cdef inline int likeliest_gray_colour(
+    const Board* tiled, const Layout* layout, int row, int column, const int* supply
 ) noexcept nogil:
     # The colour that could fill this free space in the next round, or -1.
     cdef int colour, best = -1
-    cdef bint started = line_count(tiled.lines, row)
-    if not gray:
-        colour = standard_colour(row, column)
-        return -1 if started and colour != line_colour(tiled.lines, row) else colour
     for colour in range(COLOURS):
-        if (rows_with[colour] >> row | columns_with[colour] >> column) & 1:
+        if (layout.rows_with[colour] >> row | layout.columns_with[colour] >> column) & 1:
             continue
-        if colour == line_colour(tiled.lines, row) or not started:
+        if colour == line_colour(tiled.lines, row) or not line_count(tiled.lines, row):
             if best < 0 or supply[colour] > supply[best]:
                 best = colour
     return best
 
 
-cdef inline void prospect_features(const State* state, const Board* tiled, uint16_t* features) noexcept nogil:
+cdef inline void prospect_features(
+    const State* state, bint gray, const Board* tiled, const Layout* layout, uint16_t* features
+) noexcept nogil:
     # The lid is taken to hold the colours evenly. So nothing here changes within a round but the board.
     cdef int supply[COLOURS]
-    cdef int rows_with[COLOURS]
-    cdef int columns_with[COLOURS]
-    cdef int in_column[ROWS]
-    cdef int column_missing[ROWS]
-    cdef int column_spare[ROWS]
+    cdef int column_bonus[ROWS]
+    cdef int colour_bonus[COLOURS]
     cdef int wanted = FACTORY_TILES * state.factories, in_bag = total(state.bag)
     cdef int fixed = 4 * in_bag >= 3 * wanted and 4 * in_bag <= 5 * wanted
     cdef int share = <unsigned>(wanted << 16) // <unsigned>most(in_bag, wanted)
     cdef int from_lid = (most(wanted - in_bag, 0) + 2) // 5
-    cdef int i, row, column, colour, free, missing, spare, worth, hope, best, rows
+    cdef int i, row, column, colour, free, untried, blocked, missing, spare, worth, hope, best, row_bonus
+    # A byte for each column or row. The spares are a bit for each class that a column's spaces have.
+    cdef uint64_t column_missing = 0, column_spares = 0, row_missing = 0, rows
+    cdef int started_with[COLOURS]
+    cdef int started = 0
     for i in range(COLOURS):
         supply[i] = (count_of(state.bag, i) * share + 0x8000 >> 16) + from_lid
-        rows_with[i] = rows_in(spaces_of(tiled, i, state.gray))
-        columns_with[i] = columns_in(spaces_of(tiled, i, state.gray))
-        in_column[i] = popcount(column_bits(tiled.wall, i))
-        column_missing[i] = 0
-        column_spare[i] = 5
+        column_bonus[i] = COLUMN_BONUS * (popcount(layout.columns[i]) == 4)
+        colour_bonus[i] = COLOUR_BONUS * (popcount(layout.rows_with[i]) == 4)
+        started_with[i] = 0
 
     for row in range(ROWS):
-        free = 31 & ~row_bits(tiled.wall, row)
+        free = untried = blocked = 31 & ~row_bits(tiled.wall, row)
         missing = line_room(tiled.lines, row)
-        best = 0  # the hope, above the spare class, above the worth class
-        while free:
-            column = lowest_bit(free)
-            free &= free - 1
-            colour = likeliest_colour(tiled, state.gray, row, column, supply, rows_with, columns_with)
+        row_missing |= <uint64_t>missing << 8 * row
+        row_bonus = ROW_BONUS * (popcount(free) == 1)
+        started |= (missing <= row) << row
+        started_with[line_colour(tiled.lines, row)] |= 1 << row
+        if not gray:
+            untried &= 1 << standard_column(row, line_colour(tiled.lines, row)) | -<int>(missing > row)
+        best = 0  # the hope, above the spare class, above the worth
+        while untried:
+            column = lowest_bit(untried)
+            untried &= untried - 1
+            colour = likeliest_gray_colour(tiled, layout, row, column, supply) if gray else standard_colour(row, column)
             if colour < 0:
-                column_missing[column] += row + 1
-                column_spare[column] = BLOCKED
                 continue
+            blocked &= ~(1 << column)
             spare = spare_class(supply[colour] - missing)
-            column_missing[column] += missing
-            column_spare[column] = least(column_spare[column], spare)
-            worth = tile_points(tiled.wall, row, column) + ROW_BONUS * (popcount(row_bits(tiled.wall, row)) == 4)
-            worth += COLUMN_BONUS * (in_column[column] == 4) + COLOUR_BONUS * (popcount(rows_with[colour]) == 4)
-            hope = worth * (2 * spare - 1 - 2 * (spare == 5))
-            best = most(best, hope << 8 | spare << 4 | worth_class(worth))
-        free = 5 - popcount(row_bits(tiled.wall, row))
-        features[row] = BEST_SPACE + ((5 * fixed + missing - 1) * 6 + (best >> 4 & 7)) * 12 + (best & 15)
-        features[5 + row] = ROW_NEED + ((5 * fixed + row) * 3 + free_class(free)) * 6 + (best >> 4 & 7)
+            column_spares |= 1ULL << 8 * column + spare
+            worth = tile_points(tiled.wall, row, column) + row_bonus + column_bonus[column] + colour_bonus[colour]
+            hope = worth * (2 * least(spare, 4) - 1)
+            best = most(best, hope << 8 | spare << 5 | worth)
+        column_missing += missing * byte_each(free & ~blocked) + (row + 1) * byte_each(blocked)
+        column_spares |= byte_each(blocked) << BLOCKED
+        spare = best >> 5 & 7
+        features[row] = BEST_SPACE + ((5 * fixed + missing - 1) * 6 + spare) * 12 + worth_class(most(best & 31, 1))
+        features[5 + row] = ROW_NEED + ((5 * fixed + row) * 3 + free_class(popcount(free))) * 6 + spare
 
     for i in range(COLOURS):
-        missing = least(column_missing[i], 8) + 7 & 7
-        free = free_class(5 - in_column[i])
-        features[10 + i] = COLUMN_NEED + ((3 * fixed + free) * 8 + missing) * 6 + column_spare[i]
-        missing = 0
-        rows = 31 & ~rows_with[i]
-        free = free_class(popcount(rows))
-        while rows:
-            row = lowest_bit(rows)
-            rows &= rows - 1
-            missing += line_room(tiled.lines, row)
-            missing += 16 * ((line_count(tiled.lines, row) > 0) & (line_colour(tiled.lines, row) != i))
-        missing = 9 if missing >= 16 else 8 if not missing else least(missing, 9) - 1
+        missing = least(column_missing >> 8 * i & 255, 8) + 7 & 7
+        free = free_class(5 - popcount(layout.columns[i]))
+        spare = lowest_bit(column_spares >> 8 * i | 1 << 5)
+        features[10 + i] = COLUMN_NEED + ((3 * fixed + free) * 8 + missing) * 6 + spare
+        free = 31 & ~layout.rows_with[i]
+        rows = row_missing & 255 * byte_each(free)
+        missing = rows * 0x0101010101ULL >> 32 & 255  # the sum of its bytes
+        missing = 9 if free & started & ~started_with[i] else 8 if not missing else least(missing, 9) - 1
+        free = free_class(popcount(free))
         features[15 + i] = COLOUR_NEED + ((3 * fixed + free) * 10 + missing) * 8 + least(supply[i], 7)
     features[20] = BAG + least(<unsigned>in_bag // <unsigned>wanted, 4)

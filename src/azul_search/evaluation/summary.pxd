@@ -13,7 +13,7 @@ from azul_core.board cimport (
     tile_line,
 )
 from azul_core.lines cimport full_lines, line_at, line_colour, line_count, line_room
-from azul_core.tiles cimport COLOURS, Tiles, tiles_of
+from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
 from azul_core.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
 
 
@@ -60,17 +60,16 @@ cdef inline void summarise(const Board* board, bint gray, Board* tiled, Summary*
             spill_line(tiled, line)
         else:
             tile_line(tiled, line, column, gray)
-    for colour in range(COLOURS):
-        room = 0
-        for line in range(ROWS):
-            room = most(room, line_room(board.lines, line) * (board.accepts >> 6 * colour + line & 1))
-        rooms += tiles_of(colour, room)
-        held += tiles_of(colour, popcount(spaces_of(tiled, colour, gray)))
     for line in range(ROWS):
+        room = line_room(board.lines, line)
+        # A run of 1s for each colour, as long as the room, so that OR keeps the longest.
+        rooms |= (board.accepts >> line & ONE_OF_EACH) * ((1 << room) - 1)
         held += tiles_of(line_colour(tiled.lines, line), line_count(tiled.lines, line))
         longest = most(longest, popcount(row_bits(tiled.wall, line)))
+    for colour in range(COLOURS):
+        held += tiles_of(colour, popcount(spaces_of(tiled, colour, gray)))
     summary.held = held
-    summary.room = rooms
+    summary.room = bits_in_each(rooms)
     summary.points = tiled.score
     summary.bonus = bonus(tiled, gray)
     summary.spilled = tiled.floor_spaces

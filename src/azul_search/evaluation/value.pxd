@@ -45,28 +45,37 @@ cdef inline float exponential(float x) noexcept nogil:
     return power * (1 + part * (<float>0.6951786 + part * (<float>0.2261273 + part * <float>0.0786941)))
 
 
-cdef inline void learn_board(Judge* judge, const State* state, int seat, int role, KnownBoard* known) noexcept nogil:
+cdef inline void learn_board(
+    Judge* judge, const State* state, bint gray, int seat, int role, KnownBoard* known
+) noexcept nogil:
     cdef Board tiled
     cdef uint16_t features[BOARD_SLOTS]
-    summarise(&state.boards[seat], state.gray, &tiled, &known.summary)
+    summarise(&state.boards[seat], gray, &tiled, &known.summary)
     if judge.network.width:
-        board_features(state, &tiled, features)
+        board_features(state, gray, &tiled, features)
         embed_board(&judge.network, &judge.accumulators[seat], features, role, known.embedding)
     else:
-        known.summary.promise = promise(&tiled, &known.summary, state.gray)
+        known.summary.promise = promise(&tiled, &known.summary, gray)
 
 
-cdef inline const KnownBoard* know_board(Judge* judge, const State* state, int seat, int role) noexcept nogil:
+cdef inline const KnownBoard* know_board(
+    Judge* judge, const State* state, int players, int seat, int role
+) noexcept nogil:
     cdef const Board* board = &state.boards[seat]
-    cdef uint64_t key = <uint64_t>board.lines << 32 | board.wall
+    cdef uint64_t key = <uint64_t>board.lines << 32 | role << 25 | board.wall
     key ^= (<uint64_t>state.factories << 32 | state.bag) * 0xD6E8FEB86659FD93ULL
     if state.gray:
         key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
     # Each role has a part of its own, so that the boards of one position never push each other out.
-    cdef KnownBoard* known = &judge.known[(key * 0x9E3779B97F4A7C15ULL >> 66 - KNOWN_BITS) * MAX_PLAYERS + role]
-    if known.key != key:
-        known.key = key
-        learn_board(judge, state, seat, role, known)
+    cdef int slot = key * 0x9E3779B97F4A7C15ULL >> 64 - KNOWN_BITS
+    slot = slot & -(2 if players == 2 else <int>MAX_PLAYERS) | role
+    cdef KnownBoard* known = &judge.known[slot]
+    if judge.keys[slot] != key:
+        judge.keys[slot] = key
+        if state.gray:  # two calls, so that each wall gets code of its own
+            learn_board(judge, state, True, seat, role, known)
+        else:
+            learn_board(judge, state, False, seat, role, known)
     return known
 
 
@@ -86,7 +95,7 @@ cdef inline void cast_roles(Judge* judge, const State* state, int players, Roles
     cdef const KnownBoard* known
     roles.first_seat = seat
     for role in range(players):
-        known = know_board(judge, state, seat, role)
+        known = know_board(judge, state, players, seat, role)
         roles.boards[role] = &state.boards[seat]
         roles.summaries[role] = &known.summary
         roles.embeddings[role] = &known.embedding[0]
