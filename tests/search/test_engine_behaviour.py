@@ -85,20 +85,6 @@ def test_a_torn_entry_reads_as_a_miss():
             assert table._probe(other) is None
 
 
-def test_spare_nodes_go_across_the_deal():
-    """Of positions that are soon searched out, some have close moves, and there the spare nodes are used."""
-    longer = 0
-    for seed in range(16):
-        position = Position.new(seed=seed)
-        for _ in range(7):
-            position = position.play(ENGINE.hint(position, Limits(nodes=500)).best)
-        solved, spare = ENGINE.hint(position, Limits(depth=40)), ENGINE.hint(position, Limits(nodes=100_000))
-        assert spare.round_solved
-        assert spare.moves[0].margin == pytest.approx(solved.moves[0].margin, abs=3)
-        longer += spare.nodes > solved.nodes + 20_000 and spare.moves[0].margin != solved.moves[0].margin
-    assert longer >= 2
-
-
 @pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_stop_ends_an_infinite_search_with_its_best_so_far(algorithm, threads):

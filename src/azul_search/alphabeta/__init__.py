@@ -6,7 +6,7 @@ from azul_search.alphabeta.table import Table
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES
 from azul_search.results import Hint
-from azul_search.task import Task, run_threads
+from azul_search.task import Task
 
 ENTRIES_A_MILLISECOND = 2000  # more than a thread stores
 
@@ -33,8 +33,6 @@ class AlphaBeta:
             searcher.begin(position, task.only, evaluator, self._table, clock, nodes // threads, thread, threads)
         deepening = Deepening(task, searchers)
         clock.best_so_far = deepening.hint
-        if deepens and threads == 1:
-            deepening.run(0)
-        elif deepens:
-            run_threads(task, deepening.run)
+        if deepens:
+            deepening.run()
         return deepening.hint()

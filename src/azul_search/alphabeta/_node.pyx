@@ -2,9 +2,9 @@
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from azul_core.bits cimport least, mix
+from azul_core.bits cimport least, mix, store_shared
 from azul_core.deal cimport Dice, deal_at_random, seeded_dice
 from azul_core.move cimport Move
 from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, play
@@ -23,15 +23,16 @@ from azul_search.alphabeta.node cimport (
     search_move,
 )
 from azul_search.alphabeta.ordering cimport reduction, takes_left
+from azul_search.alphabeta.placing cimport Notes, forget_notes
 from azul_search.alphabeta.table cimport Table
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Found, Value, margin_of, moved, win_of
-from azul_search.alphabeta.worker cimport Line, Worker
+from azul_search.alphabeta.worker cimport Line, Worker, claim, release
 from azul_search.clock cimport Clock
 from azul_search.evaluation.judge cimport Evaluator
 
 INSIDE_THE_ROUND = <int>HORIZON
 
-cdef int SOLVED_TAKES = 3
+cdef int LAST_TAKES = 2  # a round that is played out is searched to its end from this many takes beyond the depth
 
 cdef struct RootMove:
     MoveCode move
@@ -49,20 +50,19 @@ def shifted(Value value, double points):
     return moved(value, <int>(points * <int>POINT))
 
 
-cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t seed) noexcept nogil:
-    # Deals, and plays the round by the best estimates. Its last few takes are searched out.
+cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t seed, int depth) noexcept nogil:
+    # Deals, and plays the round with a search of this depth for each move, until a search sees the round's end.
     cdef Dice dice = seeded_dice(seed)
     cdef Found found
     cdef Line line
-    cdef int depth
+    cdef bint last
     deal_at_random(&state, &dice)
-    worker.round_key = mix(worker.round_key + 1)
     while True:
-        depth = SOLVED_TAKES + SPARE_DEPTH if 0 < takes_left(&state) <= SOLVED_TAKES else 1
-        found = search(worker, &state, depth, -INFINITE, INFINITE, &line)
+        last = takes_left(&state) <= depth + LAST_TAKES
+        found = search(worker, &state, depth + (LAST_TAKES + 1) * last, -INFINITE, INFINITE, &line)
         if worker.stopped:
             return 0
-        if depth > 1 or not found.doubts & HORIZON or not state.table.sources:
+        if last or not found.doubts & HORIZON:
             return margin_of(found.value) * (1 if state.turn == seat else -1)
         play(&state, line.moves[0])
 
@@ -73,10 +73,13 @@ cdef class Searcher:
 
     cdef Worker worker
     cdef Endgame endgame
+    cdef Notes notes
+    cdef uint64_t rounds_dealt  # each thread counts from a start of its own
     cdef State root
     cdef RootMove moves[MAX_MOVES]
     cdef int order[MAX_MOVES]
     cdef readonly int count
+    cdef readonly int takes  # no line of draft moves is longer
     cdef readonly int doubts  # of the moves that the last call to begin() or to search() looked at
     cdef object owners  # of the memory that the worker points to
 
@@ -98,12 +101,16 @@ cdef class Searcher:
         cdef int index, rank
         self.owners = (evaluator, table, clock)
         self.root = position.state
+        self.takes = takes_left(&self.root)
         memset(worker, 0, sizeof(Worker))
+        forget_notes(&self.notes)
+        worker.notes = &self.notes
         worker.judge = &evaluator.judge
         worker.buckets = table.buckets
         worker.clock = <PyObject*>clock
         worker.leader = thread == 0
         worker.alone = threads == 1
+        self.rounds_dealt = <uint64_t>thread << 32
         worker.node_limit = node_limit
         self.count = distinct_moves(&self.root, codes)
         if only is not None:
@@ -132,7 +139,7 @@ cdef class Searcher:
 
     def full_depth(self):
         """A depth that reaches the round's end on every line, with nothing reduced."""
-        return takes_left(&self.root) + SPARE_DEPTH + 2 * ROWS * self.root.gray
+        return self.takes + SPARE_DEPTH + 2 * ROWS * self.root.gray
 
     @property
     def nodes(self):
@@ -141,6 +148,16 @@ cdef class Searcher:
     @property
     def stopped(self):
         return self.worker.stopped
+
+    def recall(self):
+        """From another thread: stops this searcher soon."""
+        store_shared(&self.worker.recalled, 1)
+
+    def resume(self):
+        """Undoes recall(). A limit that has been met stops it again at once."""
+        store_shared(&self.worker.recalled, 0)
+        self.worker.stopped = False
+        self.worker.next_look = 0
 
     cdef RootMove* at(self, int rank) except NULL:
         if not 0 <= rank < self.count:
@@ -158,22 +175,30 @@ cdef class Searcher:
 
     cdef bint search_from(self, int depth, int first, Value low) noexcept nogil:
         cdef Worker* worker = &self.worker
-        cdef bint reducing = is_selective(depth, takes_left(&self.root))
+        cdef bint reducing = is_selective(depth, self.takes)
         cdef Value alpha = low
         cdef RootMove* move
         cdef Found found
         cdef Line rest
-        cdef int rank, less, doubts = 0
-        for rank in range(first, self.count):
-            move = &self.moves[self.order[rank]]
+        cdef int queue[2 * MAX_MOVES]
+        cdef int at = 0, less, doubts = 0, count = self.count - first, queued = count
+        memcpy(queue, self.order + first, count * sizeof(int))
+        while at < queued:
+            move = &self.moves[queue[at]]
+            at += 1
             if alpha == -INFINITE:
                 found = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
             else:
-                less = least(reduction(depth, rank - first, move.estimate, alpha), depth - 1) if reducing else 0
+                less = least(reduction(depth, least(at, count) - 1, move.estimate, alpha), depth - 1) if reducing else 0
                 if less == depth - 1 and move.estimate <= alpha and move.found.doubts & HORIZON:
                     doubts |= move.found.doubts
                     continue
+                if not claim(worker, mix(move.move + 1)) and at <= count:
+                    queue[queued] = queue[at - 1]
+                    queued += 1
+                    continue
                 found = search_late_move(worker, &self.root, move.move, depth, less, alpha, INFINITE, &rest)
+                release(worker, mix(move.move + 1))
             if worker.stopped:
                 return False
             doubts |= found.doubts
@@ -181,30 +206,38 @@ cdef class Searcher:
                 alpha = found.value
                 move.found = found
                 extend(&move.line, move.move, &rest)
-                self.promote(rank, first)
+                self.promote(queue[at - 1], first)
         self.doubts = doubts
         return alpha > low
 
-    cdef void promote(self, int rank, int to) noexcept nogil:
-        cdef int index = self.order[rank]
-        while rank > to:
-            self.order[rank] = self.order[rank - 1]
-            rank -= 1
-        self.order[to] = index
+    cdef void promote(self, int index, int to) noexcept nogil:
+        cdef int rank, displaced = index
+        for rank in range(to, self.count):
+            self.order[rank], displaced = displaced, self.order[rank]
+            if displaced == index:
+                break
 
     def ranked(self, int rank):
         """The value of the move at this rank, and its line as packed moves."""
         cdef RootMove* move = self.at(rank)
         return move.found.value, [move.line.moves[ply] for ply in range(move.line.length)]
 
-    def margin_after_deal(self, Position position not None, uint64_t seed):
-        """The root player's margin once the next round has been dealt by this seed and played. 0 if stopped."""
-        cdef int margin
+    def margin_after_deals(self, Position position not None, uint64_t seed, int deals, int depth):
+        """The root player's mean margin once the next round has been dealt, by this seed and those after it, and
+        played at this depth. It means nothing if the search has stopped."""
+        cdef Worker* worker = &self.worker
+        cdef Endgame* endgame = worker.endgame
+        cdef int deal, total = 0
         if position.state.players != 2 or phase_of(&position.state) != DEAL:
             raise ValueError("No deal is due")
-        if self.worker.round_key == 0:
-            self.worker.endgame = NULL
-            self.worker.round_key = mix(seed) | 1  # apart from the other threads' rounds
         with nogil:
-            margin = margin_after_next_round(&self.worker, position.state, self.root.turn, seed)
-        return <double>margin / <int>POINT
+            forget_notes(&self.notes)
+            worker.endgame = NULL
+            for deal in range(deals):
+                self.rounds_dealt += 1
+                worker.round_key = mix(self.rounds_dealt)
+                total += margin_after_next_round(worker, position.state, self.root.turn, seed + deal, depth)
+            worker.round_key = 0
+            worker.endgame = endgame
+            forget_notes(&self.notes)
+        return <double>total / (deals * <int>POINT)

@@ -1,88 +1,150 @@
-"""One search: deeper and deeper for the best n moves, then across the deal if there is time to spare."""
+"""One search: deeper and deeper for the best n moves, and across the deal once it sees the round's end."""
 
-import time
-from collections.abc import Iterable
+from collections.abc import Iterator
+from functools import partial
 from math import inf
 
 from azul_core import Move
 from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Ranked, Searcher, win_and_margin
+from azul_search.alphabeta.contest import Contest
+from azul_search.alphabeta.crew import Crew, Job
 from azul_search.alphabeta.lookahead import Lookahead
 from azul_search.limits import MAX_DEPTH
 from azul_search.results import Candidate, Hint
-from azul_search.task import Task
+from azul_search.task import Task, run_threads
 
-NODES_A_MILLISECOND = 2000  # roughly; it only steers how spare time is used
+NODES_A_MILLISECOND = 2500  # roughly; it only steers how spare time is used
 PROOF_NODES = 60_000  # enough to prove most last rounds
 PROOF_NODES_A_LIST = 2_000_000  # for each listed move
 PROOF_WARM_UP = 6  # depths that order the moves before a proof
-LOOKAHEAD_NODES = 40_000  # fewer would sample too few deals to tell two moves apart
+AMPLE_DEPTH = 2  # beyond the takes that are left: more depth then seldom changes the move
+SOLVING_FACTOR = 25  # with this many times the nodes so far to spare, the round is searched out next
+SOLVING_NODES = 1_000_000  # unless the nodes so far are more than this
+LOOKAHEAD_FACTOR = 2  # with fewer times the nodes so far to spare, they go across the deal and not to one more depth
+LOOKAHEAD_NODES = 8_000  # fewer would sample too few deals to tell two moves apart
 
 
 class Deepening:
-    """Every thread runs the same depths on one table. The first thread's findings are the answer."""
+    """The first searcher's findings are the answer. Any others help it through the table."""
 
     def __init__(self, task: Task, searchers: list[Searcher]) -> None:
-        leader = searchers[0]
+        self._leader = leader = searchers[0]
         self._task = task
         self._searchers = searchers
         self._top = min(task.top, leader.count)
         self._best = [leader.ranked(rank) for rank in range(self._top)]
         self._depth = 1
         self._doubts = leader.doubts
+        self._crew: Crew | None = None
         self._lookahead: Lookahead | None = None
+        self._contest: Contest | None = None
 
     def hint(self) -> Hint:
         seat = self._task.position.to_move
-        best = self._lookahead.corrected()[: self._top] if self._lookahead else self._best
+        best = self._contest.corrected()[: self._top] if self._contest else self._best
         moves = tuple([_candidate(ranked, seat) for ranked in best])
         exact, round_solved = not self._doubts, not self._doubts & INSIDE_THE_ROUND
         elapsed = self._task.clock.elapsed_ms()
         return Hint(moves[0].move, moves, seat, exact, round_solved, "alphabeta", self._depth, self._nodes(), elapsed)
 
-    def run(self, thread: int) -> None:
-        task, searcher = self._task, self._searchers[thread]
-        if searcher.doubts & INSIDE_THE_ROUND and not self._deepen(searcher, thread == 0):
+    def run(self) -> None:
+        if self._task.threads == 1:
+            self._lead()
             return
-        if task.depth is not None or not searcher.doubts or self._spare_nodes() < LOOKAHEAD_NODES:
+        self._crew = crew = Crew(self._searchers[1:], self._task.clock)
+
+        def work(thread: int) -> None:
+            if thread:
+                crew.serve(self._searchers[thread])
+            else:
+                self._lead()
+                crew.dismiss()
+
+        run_threads(self._task, work)
+
+    def _lead(self) -> None:
+        if not self._doubts & INSIDE_THE_ROUND:
+            self._conclude(self._best, self._depth, self._doubts)
             return
-        # The other threads search the close moves too, which fills the table, but all sample the first one's lines.
-        lookahead = Lookahead.of_close_moves(task, searcher, self._ranked(searcher))
-        if thread == 0:
-            self._lookahead = lookahead
-        while thread and not self._lookahead and not task.clock.is_up(False):
-            time.sleep(0.0002)
-        if self._lookahead:
-            self._lookahead.sample(searcher)
+        for depth in self._depths():
+            self._assign(partial(self._deepen, depth))
+            doubts = self._search(depth, self._leader)
+            if doubts is None:
+                # A move that has beaten the best one at the new depth counts. Several would not be comparable.
+                if self._top == 1:
+                    self._best = [self._leader.ranked(0)]
+                return
+            self._conclude(self._ranked(self._leader), depth, doubts)
+            if not doubts & INSIDE_THE_ROUND or self._leader.stopped:
+                return
 
-    def _deepen(self, searcher: Searcher, leads: bool) -> bool:
-        """True once the round is searched out."""
-        for depth in self._depths(searcher):
-            doubts = 0
-            for rank in range(self._top):
-                if not searcher.search(depth, rank):
-                    # A move that has beaten the best one at the new depth counts. Several would not be comparable.
-                    if leads and self._top == 1:
-                        self._best = [searcher.ranked(0)]
-                    return False
-                doubts |= searcher.doubts
-            if leads:
-                self._best = self._ranked(searcher)
-                self._depth, self._doubts = depth, doubts
-            if not doubts & INSIDE_THE_ROUND:
-                return True
-        return False
+    def _depths(self) -> Iterator[int]:
+        task, full = self._task, self._leader.full_depth()
+        last_round = task.position.last_round if task.position.variant == "standard" else False
+        if last_round is not False:
+            for searcher in self._searchers:
+                searcher.prepare_last_round()
+        # An unfinished proof still improves the best move, but it would be lost on a list of several.
+        needed = PROOF_NODES if self._top == 1 else PROOF_NODES_A_LIST * self._top
+        proving = last_round and task.depth is None and self._spare_nodes() >= needed
+        for depth in range(2, (MAX_DEPTH if task.depth is None else task.depth) + 1):
+            yield full if (proving and depth > PROOF_WARM_UP) or self._can_solve() else depth
 
-    def _depths(self, searcher: Searcher) -> Iterable[int]:
-        task = self._task
-        depths = range(2, (MAX_DEPTH if task.depth is None else task.depth) + 1)
-        last_round = task.position.last_round
-        if task.position.variant == "standard" and last_round is not False:
-            searcher.prepare_last_round()
-            # An unfinished proof still improves the best move, but it would be lost on a list of several.
-            needed = PROOF_NODES if self._top == 1 else PROOF_NODES_A_LIST * self._top
-            if last_round and task.depth is None and self._spare_nodes() >= needed:
-                return [*range(2, PROOF_WARM_UP + 1), searcher.full_depth()]
-        return depths
+    def _can_solve(self) -> bool:
+        if self._task.depth is not None or self._depth < self._leader.takes + AMPLE_DEPTH:
+            return False
+        return self._nodes() < min(SOLVING_NODES, self._spare_nodes() / SOLVING_FACTOR)
+
+    def _search(self, depth: int, searcher: Searcher) -> int | None:
+        """The doubts of the best moves, or None if the search was cut short."""
+        doubts = 0
+        for rank in range(self._top):
+            if not searcher.search(depth, rank):
+                return None
+            doubts |= searcher.doubts
+        return doubts
+
+    def _deepen(self, first: int, helper: Searcher) -> None:
+        for depth in range(first, max(first, self._task.depth or MAX_DEPTH) + 1):
+            if not (self._search(depth, helper) or 0) & INSIDE_THE_ROUND:
+                return
+
+    def _conclude(self, best: list[Ranked], depth: int, doubts: int) -> None:
+        """Takes a finished depth for the answer, and looks across the deal if it is time to."""
+        earlier = self._contest
+        if not earlier:
+            self._best, self._depth, self._doubts = best, depth, doubts
+            if not self._is_time_to_look_ahead():
+                return
+        contest = self._close_moves(best, depth if doubts & INSIDE_THE_ROUND else None) if doubts else None
+        if self._leader.stopped:
+            return  # an earlier depth's corrected values are better than this one's bare ones
+        self._best, self._depth, self._doubts, self._contest = best, depth, doubts, contest
+        if contest:
+            self._assign(contest.sample)
+            contest.sample(self._leader)
+
+    def _close_moves(self, best: list[Ranked], depth: int | None) -> Contest | None:
+        self._lookahead = lookahead = self._lookahead or Lookahead(self._task, self._spare_nodes())
+        depth = depth or self._leader.full_depth()
+
+        def assist(helper: Searcher) -> None:
+            if self._search(depth, helper) is not None:
+                lookahead.close_moves(helper, depth, self._ranked(helper))
+
+        self._assign(assist)
+        return lookahead.close_moves(self._leader, depth, best)
+
+    def _is_time_to_look_ahead(self) -> bool:
+        if self._task.depth is not None or not self._doubts or (spare := self._spare_nodes()) < LOOKAHEAD_NODES:
+            return False
+        if not self._doubts & INSIDE_THE_ROUND or spare < LOOKAHEAD_FACTOR * self._nodes():
+            return True
+        return self._depth >= self._leader.takes + AMPLE_DEPTH and not self._can_solve()
+
+    def _assign(self, job: Job) -> None:
+        if self._crew:
+            self._crew.assign(job)
 
     def _ranked(self, searcher: Searcher) -> list[Ranked]:
         return sorted(map(searcher.ranked, range(self._top)), reverse=True)

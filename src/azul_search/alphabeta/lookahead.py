@@ -1,81 +1,59 @@
 """Spare time goes across the deal.
 
-Once a round is searched out, the choice between close moves rests on the evaluation of where their lines end. Here
-the next round is dealt and played from each of those ends, on the same deals, and the values are corrected by how much
-better or worse than its evaluation each one turned out.
+Once the search sees the round's end, the choice between close moves rests on the evaluation of where their lines end.
+Here the next round is dealt and played from each of those ends, on the same deals, and the values are corrected by how
+much better or worse than its evaluation each one turned out.
 """
 
-import itertools
-from typing import Self
+from math import log
 
 from azul_core import Move, Position
 from azul_search.alphabeta.compiled import Ranked, Searcher, shifted, win_and_margin
+from azul_search.alphabeta.contest import Contender, Contest
 from azul_search.task import Task
 
-CLOSE_POINTS = 2
-MOST_MOVES = 4
-TRUST = 0.6  # a line's end is only one of those that its move may lead to
-HALF_TRUST_DEALS = 20
-NOISE_POINTS = 6  # about the standard deviation, in one deal, of the difference between two lines
-SURE_DEVIATIONS = 2.5
-FEWEST_DEALS = 32
-MOST_DEALS = 20_000
+USUAL_ERROR = 1.7  # the standard deviation, in points, of the evaluation's error in the difference between two ends
+LAST_ERROR = 3.0  # the same before what may be the last round, whose bonuses hang on a tile or two
+CLOSE_ERRORS = 1.2  # a move this many errors behind the best is not worth a look
+MOST_MOVES = 8
+NODES_A_MOVE = 5000  # fewer would not tell it from the others
+LEAST_TRUST = 0.6  # the longer a line, the more other ends its move may lead to
+DOUBT_A_MOVE = 0.06
+DEPTH_2_NODES = 40_000  # with three times as many to spare, the next round is played one depth deeper
+MOST_DEPTH = 9
 
 
 class Lookahead:
-    def __init__(self, task: Task, ranked: list[Ranked], ends: dict[int, Position]) -> None:
-        self._seed = task.seed
-        self._ranked = ranked
-        self._ends = ends  # by rank, for the moves that are sampled
-        self._deals = itertools.count()
-        self._margins: list[list[float]] = []  # by deal and end; threads only append
+    """Keeps what each end's deals gave, so that a deeper search pays only for new ends."""
 
-    @classmethod
-    def of_close_moves(cls, task: Task, searcher: Searcher, best: list[Ranked]) -> Self | None:
-        """`best` holds the searcher's first ranks. None if no second move is close."""
-        ranked, floor = list(best), shifted(best[0][0], -CLOSE_POINTS)
-        ends: dict[int, Position] = {}
-        for rank in range(min(searcher.count, 2 * MOST_MOVES)):
-            if rank == len(ranked):
-                if not searcher.search(searcher.full_depth(), rank, floor):
-                    break
-                ranked.append(searcher.ranked(rank))
-            end = task.position
-            for code in ranked[rank][1]:
-                end = end.play(Move._from_code(code))
-            if ranked[rank][0] <= floor or end.phase != "deal" or len(ends) == MOST_MOVES:
+    def __init__(self, task: Task, spare_nodes: float) -> None:
+        self._task = task
+        self._depth = max(1, int(min(MOST_DEPTH, 2 + log(max(spare_nodes, 1) / DEPTH_2_NODES, 3))))
+        self._most_moves = int(min(MOST_MOVES, 1 + spare_nodes / NODES_A_MOVE))
+        self._margins: dict[Position, dict[int, float]] = {}  # by end and batch
+
+    def close_moves(self, searcher: Searcher, depth: int, best: list[Ranked]) -> Contest | None:
+        """`best` holds the searcher's first ranks. None if its first line stops short."""
+        first_end = _end_of(self._task.position, best[0])
+        if first_end.phase != "deal":
+            return None
+        error = USUAL_ERROR if first_end.last_round is False else LAST_ERROR
+        ranked, floor = list(best), shifted(best[0][0], -CLOSE_ERRORS * error)
+        for rank in range(len(ranked), min(searcher.count, self._most_moves)):
+            if ranked[-1][0] <= floor or not searcher.search(depth, rank, floor):
                 break
-            ends[rank] = end
-        return cls(task, ranked, ends) if len(set(ends.values())) > 1 else None
+            ranked.append(searcher.ranked(rank))
+        contenders = []
+        for rank, (value, line) in enumerate(ranked[: self._most_moves]):
+            end = _end_of(self._task.position, ranked[rank])
+            if value > floor and end.phase == "deal":
+                trust = max(LEAST_TRUST, 1 - DOUBT_A_MOVE * (len(line) - 1))
+                contenders.append(Contender(rank, end, win_and_margin(value)[1], trust))
+        margins = {each.end: self._margins.setdefault(each.end, {}) for each in contenders}
+        return Contest(ranked, contenders, margins, error, self._depth, self._task.seed)
 
-    def sample(self, searcher: Searcher) -> None:
-        """Samples deals until a limit, or until the best move is clear. Any number of threads may run it."""
-        while (deal := next(self._deals)) < MOST_DEALS and not (deal % 8 == 0 and self._is_clear()):
-            seed = (self._seed * MOST_DEALS + deal) % 2**64
-            margins = {end: searcher.margin_after_deal(end, seed) for end in dict.fromkeys(self._ends.values())}
-            if searcher.stopped:
-                return
-            self._margins.append([margins[end] for end in self._ends.values()])
 
-    def corrected(self) -> list[Ranked]:
-        """All the ranked moves, best first."""
-        deals = self._margins[:]
-        if not deals:
-            return self._ranked
-        surprises = [
-            sum(margins) / len(deals) - win_and_margin(self._ranked[rank][0])[1]
-            for rank, margins in zip(self._ends, zip(*deals, strict=True), strict=True)
-        ]
-        # What the ends share is the luck of these deals.
-        shared, trust = sum(surprises) / len(surprises), TRUST * len(deals) / (len(deals) + HALF_TRUST_DEALS)
-        ranked = list(self._ranked)
-        for rank, surprise in zip(self._ends, surprises, strict=True):
-            ranked[rank] = (shifted(ranked[rank][0], trust * (surprise - shared)), ranked[rank][1])
-        return sorted(ranked, reverse=True)
-
-    def _is_clear(self) -> bool:
-        deals = len(self._margins)
-        if deals < FEWEST_DEALS:
-            return False
-        (first, _), (second, _), *_ = self.corrected()
-        return first > shifted(second, SURE_DEVIATIONS * TRUST * NOISE_POINTS / deals**0.5)
+def _end_of(position: Position, ranked: Ranked) -> Position:
+    for code in ranked[1]:
+        position = position.play(Move._from_code(code))
+    return position

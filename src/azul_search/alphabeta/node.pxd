@@ -2,7 +2,7 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from azul_core.bits cimport least, load_shared, store_shared
+from azul_core.bits cimport least
 from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, draft, play
 from azul_core.state cimport DEAL, OVER, Phase, State, copy_state
 
@@ -17,24 +17,16 @@ from azul_search.alphabeta.ordering cimport (
     remember,
     takes_left,
 )
+from azul_search.alphabeta.placing cimport Listing, likely_moves, take_notes
 from azul_search.alphabeta.proof cimport prove
-from azul_search.alphabeta.table cimport (
-    BUSY_SLOTS,
-    NO_MOVE,
-    Entry,
-    bound_of,
-    fetch_soon,
-    probe,
-    settles,
-    store,
-)
+from azul_search.alphabeta.table cimport NO_MOVE, Entry, bound_of, fetch_soon, probe, settles, store
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, Found, Value, final_value, static_value
-from azul_search.alphabeta.worker cimport Line, Worker, key_of, must_stop
+from azul_search.alphabeta.worker cimport Line, Worker, claim, key_of, must_stop, release
 
 
 cdef enum:
     SHARED_DEPTH = 4  # from here up, threads keep out of each other's way
-    SPARE_DEPTH = 2
+    SPARE_DEPTH = 12
 
 
 cdef inline Phase advance(State* child, const State* state, MoveCode move) noexcept nogil:
@@ -98,7 +90,7 @@ cdef inline Found search_late_move(
 
 
 cdef inline bint is_selective(int depth, int takes) noexcept nogil:
-    # With depth to spare nothing is reduced, so that deepening ends with the round searched out.
+    # With depth to spare nothing is reduced or passed over, so that deepening ends with the round searched out.
     return depth < takes + SPARE_DEPTH
 
 
@@ -115,17 +107,25 @@ cdef inline Found search(
     cdef Found found, best = Found(-INFINITE, 0)
     cdef Value low = alpha
     cdef MoveCode move, best_move = NO_MOVE
-    cdef uint64_t key = key_of(worker, state), move_key = 0
+    cdef uint64_t key = key_of(worker, state)
     cdef int index, later, less, rank = 0, tried = 0
     fetch_soon(&worker.buckets, key)
     if must_stop(worker):
         return Found(0, HORIZON)
-    cdef int count = distinct_moves(state, moves), queued = count, takes = takes_left(state)
 
     # The table
     if probe(&worker.buckets, key, &entry) and not line and settles(&entry, alpha, beta):
         if entry.depth >= depth or not entry.doubts & HORIZON:
             return Found(entry.value, entry.doubts)
+
+    cdef int takes = takes_left(state)
+    cdef Listing listing
+    if takes and is_selective(depth, takes):
+        listing = likely_moves(worker.notes, state, depth, moves)
+    else:
+        listing = Listing(distinct_moves(state, moves), False, False)
+    cdef int count = listing.count, queued = count
+    best.doubts = HORIZON * listing.pruned
 
     # Above the horizon, moves are ordered by the evaluation. That waits until a likely first move has failed.
     cdef bint by_estimate = depth > 1 and (takes > 2 or not takes)
@@ -142,6 +142,11 @@ cdef inline Found search(
                 index = ranked[later] & 0xFFFF
                 estimates[index] = estimate(worker, state, moves[index])
                 ranked[later] = <int64_t>estimates[index].value * 65536 + index
+            if listing.unnoted:
+                if rank:
+                    index = ranked[0] & 0xFFFF
+                    estimates[index] = estimate(worker, state, moves[index])
+                take_notes(worker.notes, state, moves, estimates, count)
         index = next_best(ranked, rank, count) if rank < count else ranked[rank] & 0xFFFF
         move = moves[index]
         rank += 1
@@ -156,20 +161,20 @@ cdef inline Found search(
         ):
             found = estimates[index]
             rest.length = 0
-        elif not tried or depth == 1:
+        elif depth == 1:
+            found = estimates[index] = estimate(worker, state, move)
+            rest.length = 0
+        elif not tried:
             found = search_move(worker, state, move, depth, alpha, beta, rest_wanted)
-        elif worker.alone or depth - less < SHARED_DEPTH:
+        elif depth - less < SHARED_DEPTH:
             found = search_late_move(worker, state, move, depth, less, alpha, beta, rest_wanted)
         else:
-            # A move that another thread is searching goes to the back of the queue, once.
-            move_key = key + move
-            if rank <= count and load_shared(&worker.buckets.busy[move_key % BUSY_SLOTS]) == move_key:
+            if not claim(worker, key + move) and rank <= count:
                 ranked[queued] = index
                 queued += 1
                 continue
-            store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], move_key)
             found = search_late_move(worker, state, move, depth, less, alpha, beta, rest_wanted)
-            store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], 0)
+            release(worker, key + move)
         if worker.stopped:
             return Found(0, HORIZON)
         tried += 1
@@ -189,6 +194,8 @@ cdef inline Found search(
         elif tried <= BLAMED_MOVES:
             remember(&worker.history, state, move, FAILURE_MERIT, least(depth, 16))
 
+    if depth == 1 and listing.unnoted and tried == count:
+        take_notes(worker.notes, state, moves, estimates, count)
     if best.value <= low and entry.move != NO_MOVE:
         best_move = entry.move
     store(&worker.buckets, key, Entry(best.value, best_move, depth, bound_of(best.value, low, beta), best.doubts))

@@ -56,7 +56,7 @@ cdef inline int takes_left(const State* state) noexcept nogil:
 cdef inline int reduction(int depth, int rank, Value estimate, Value alpha) noexcept nogil:
     # Grows with the move's rank, and with how many points its estimate falls short of the best so far.
     cdef int shortfall = most(margin_of(alpha) - margin_of(estimate), -2 * POINT)
-    return most(0, highest_bit(rank + 1) * (3 + highest_bit(depth)) + 4 * shortfall // POINT) >> 3
+    return most(0, 3 * highest_bit(rank + 1) * (3 + highest_bit(depth)) + 8 * shortfall // POINT) >> 4
 
 
 cdef inline int next_best(int64_t* ranked, int first, int count) noexcept nogil:

@@ -2,21 +2,22 @@
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
 
-from azul_core.bits cimport mix
+from azul_core.bits cimport load_shared, mix, store_shared
 from azul_core.moves cimport MoveCode
 from azul_core.state cimport State
 from azul_core.table cimport CENTER
 
 from azul_search.alphabeta.endgame cimport Endgame
 from azul_search.alphabeta.ordering cimport History
-from azul_search.alphabeta.table cimport Buckets
+from azul_search.alphabeta.placing cimport Notes
+from azul_search.alphabeta.table cimport BUSY_SLOTS, Buckets
 from azul_search.clock cimport Clock
 from azul_search.evaluation.judge cimport Judge
 
 
 cdef enum:
     MAX_PLY = 56  # 9 factories of 4 colours, 5 in the center and 10 gray placements make 51
-    CLOCK_EVERY = 512  # nodes
+    CLOCK_EVERY = 256  # nodes
 
 cdef struct Line:
     int length
@@ -30,19 +31,41 @@ cdef struct Worker:
     bint leader
     bint alone
     bint stopped
+    uint64_t recalled  # by another thread
     uint64_t nodes
     uint64_t next_look  # at the clock and the node limit
     uint64_t node_limit
     uint64_t round_key  # tells the positions of one deal from those of another
     History history
+    Notes* notes
     Endgame* endgame  # NULL unless this may be a standard game's last round
 
 
 cdef inline bint must_stop(Worker* worker) noexcept nogil:
     if worker.nodes >= worker.next_look and not worker.stopped:
         worker.next_look = min(worker.nodes + CLOCK_EVERY, worker.node_limit)
-        worker.stopped = worker.nodes >= worker.node_limit or (<Clock>worker.clock).expired(worker.leader)
+        worker.stopped = (
+            worker.nodes >= worker.node_limit
+            or load_shared(&worker.recalled)
+            or (<Clock>worker.clock).expired(worker.leader)
+        )
     return worker.stopped
+
+
+cdef inline bint claim(Worker* worker, uint64_t move_key) noexcept nogil:
+    # False if another thread is searching this move. The caller then puts it at the back of its queue, once.
+    cdef uint64_t* slot = &worker.buckets.busy[move_key % BUSY_SLOTS]
+    if worker.alone:
+        return True
+    if load_shared(slot) == move_key:
+        return False
+    store_shared(slot, move_key)
+    return True
+
+
+cdef inline void release(Worker* worker, uint64_t move_key) noexcept nogil:
+    if not worker.alone:
+        store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], 0)
 
 
 cdef inline uint64_t key_of(const Worker* worker, const State* state) noexcept nogil:
