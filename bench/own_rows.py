@@ -21,6 +21,7 @@ from azul_core import Position
 from azul_core.batch import Batch, Phase
 from azul_core.paths import available_paths
 from azul_search.lab import match
+from azul_search.lab.matches.client import Client
 
 ALGORITHMS = ("alphabeta", "mcts")
 ENGINE = [*AZUL, "engine"]
@@ -31,37 +32,30 @@ SLACK_MB = 2  # for stacks and the interpreter's own growth
 
 def thread_speed(repeat: Repeat) -> Iterator[Reading]:
     """One search's nodes a second on two threads, against one."""
-    with started(ENGINE) as engine:
+    with started(ENGINE) as engine, started(ENGINE) as other, ThreadPoolExecutor(2) as pool:
         for algorithm in ALGORITHMS:
-            search = partial(ask, engine, time_ms=repeat.scaled(400), algorithm=algorithm)
-            pairs = [
-                repeat.in_turn(partial(search, position, threads=2), partial(search, position, threads=1), step)
-                for step, position in enumerate(openings(3))
-            ]
-            two, one = (
-                sum(reply["nodes"] for reply, _ in side) / sum(seconds for _, seconds in side)
-                for side in zip(*pairs, strict=True)
-            )
+            options = {"time_ms": repeat.scaled(100), "algorithm": algorithm}
+            speeds = []
+            for step, position in enumerate(openings(12)):  # many short turns, since a shared machine's speed drifts
+                speed = partial(_node_speed, position=position, **options)
+                two, one = repeat.in_turn(partial(speed, engine, threads=2), partial(speed, engine), step)
+                # Two processes that share nothing get all that this machine has to give.
+                speeds.append((two, sum(pool.map(speed, (engine, other))), one))
+            two, apart, one = map(statistics.mean, zip(*speeds, strict=True))
             yield Reading(f"2 threads, {algorithm}", "nodes/s", two, one, at_least=1.8)
-            yield Reading(f"2 searches apart, {algorithm}", "nodes/s", _apart(algorithm, repeat.scaled(400)), one)
+            yield Reading(f"2 searches apart, {algorithm}", "nodes/s", apart, one)
 
 
-def _apart(algorithm: str, time_ms: int) -> float:
-    """The nodes a second of two processes that share nothing, which is all that this machine has to give."""
-    with started(ENGINE) as first, started(ENGINE) as second, ThreadPoolExecutor(2) as pool:
-
-        def speed(engine: Any) -> float:
-            answers = [ask(engine, position, time_ms=time_ms, algorithm=algorithm) for position in openings(3)]
-            return sum(reply["nodes"] for reply, _ in answers) / sum(seconds for _, seconds in answers)
-
-        return sum(pool.map(speed, (first, second)))
+def _node_speed(engine: Client, position: Position, **options: Any) -> float:
+    reply, seconds = ask(engine, position, **options)
+    return float(reply["nodes"] / seconds)
 
 
 def thread_match(repeat: Repeat) -> Iterator[Reading]:
-    """Two threads' score against one thread, in 200 games at 10 ms a move."""
+    """Two threads' score against one thread, in 800 games at 3 ms a move."""
     for algorithm in ALGORITHMS:
-        side = f"time_ms=10,algorithm={algorithm}"
-        report = match(f"{side},threads=2", side, games=repeat.scaled(200), seed=repeat.number)
+        side = f"time_ms=3,algorithm={algorithm}"
+        report = match(f"{side},threads=2", side, games=repeat.scaled(800), seed=repeat.number)
         note = "{} games, 95% interval {:.1%} to {:.1%}".format(report.games, *report.score_interval)
         yield Reading(f"2 threads' score, {algorithm}", "%", 100 * report.score, at_least=50, note=note)
 
@@ -125,6 +119,7 @@ def long_search(repeat: Repeat) -> Iterator[Reading]:
     time_ms = repeat.scaled(600_000)
     for algorithm, position in zip(ALGORITHMS, (openings(1)[0], Position.new(3, seed=1)), strict=True):
         with started([*ENGINE, "--hash", str(SMALL_HASH_MB)]) as engine:
+            ask(engine, position, nodes=1, algorithm=algorithm)  # loads the network, which --hash does not count
             idle = peak_megabytes(engine)
             short, _ = ask(engine, position, time_ms=time_ms // 10, algorithm=algorithm)
             long, seconds = ask(engine, position, time_ms=time_ms, algorithm=algorithm)
