@@ -79,6 +79,14 @@ def test_a_solved_round_has_the_minimax_value(variant, most_takes, threads):
         assert for_mover(position, found.best)[0] == pytest.approx(best, abs=0.002)
 
 
+def test_a_depth_with_room_for_every_line_searches_the_round_out():
+    for seed in range(4):
+        position = next(each for each in game(seed, "standard") if takes(each) <= 6)
+        found = ENGINE.hint(position, Limits(depth=takes(position) + 2))
+        assert found.round_solved
+        assert found.depth <= takes(position) + 2
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_proof_is_the_same_in_any_order_of_factories_on_any_threads_in_any_table(seed):
     position = next(

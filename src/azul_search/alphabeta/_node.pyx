@@ -2,7 +2,7 @@
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from azul_core.bits cimport least, mix, store_shared
 from azul_core.deal cimport Dice, deal_at_random, seeded_dice
@@ -79,7 +79,7 @@ cdef class Searcher:
     cdef RootMove moves[MAX_MOVES]
     cdef int order[MAX_MOVES]
     cdef readonly int count
-    cdef readonly int takes  # no line of draft moves is longer
+    cdef readonly int longest_line  # to the round's end, gray placements included
     cdef readonly int doubts  # of the moves that the last call to begin() or to search() looked at
     cdef object owners  # of the memory that the worker points to
 
@@ -101,7 +101,7 @@ cdef class Searcher:
         cdef int index, rank
         self.owners = (evaluator, table, clock)
         self.root = position.state
-        self.takes = takes_left(&self.root)
+        self.longest_line = takes_left(&self.root) + 2 * ROWS * self.root.gray
         memset(worker, 0, sizeof(Worker))
         forget_notes(&self.notes)
         worker.notes = &self.notes
@@ -139,7 +139,7 @@ cdef class Searcher:
 
     def full_depth(self):
         """A depth that reaches the round's end on every line, with nothing reduced."""
-        return self.takes + SPARE_DEPTH + 2 * ROWS * self.root.gray
+        return self.longest_line + SPARE_DEPTH
 
     @property
     def nodes(self):
@@ -175,26 +175,30 @@ cdef class Searcher:
 
     cdef bint search_from(self, int depth, int first, Value low) noexcept nogil:
         cdef Worker* worker = &self.worker
-        cdef bint reducing = is_selective(depth, self.takes)
+        cdef bint reducing = is_selective(depth, takes_left(&self.root))
         cdef Value alpha = low
         cdef RootMove* move
         cdef Found found
         cdef Line rest
-        cdef int queue[2 * MAX_MOVES]
-        cdef int at = 0, less, doubts = 0, count = self.count - first, queued = count
-        memcpy(queue, self.order + first, count * sizeof(int))
+        cdef int order[MAX_MOVES]
+        cdef int queue[2 * MAX_MOVES]  # of ranks in that order
+        cdef int rank, less, at = 0, doubts = 0, count = self.count - first, queued = count
+        for rank in range(count):
+            order[rank] = self.order[first + rank]
+            queue[rank] = rank
         while at < queued:
-            move = &self.moves[queue[at]]
+            rank = queue[at]
+            move = &self.moves[order[rank]]
             at += 1
             if alpha == -INFINITE:
                 found = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
             else:
-                less = least(reduction(depth, least(at, count) - 1, move.estimate, alpha), depth - 1) if reducing else 0
+                less = least(reduction(depth, rank, move.estimate, alpha), depth - 1) if reducing else 0
                 if less == depth - 1 and move.estimate <= alpha and move.found.doubts & HORIZON:
                     doubts |= move.found.doubts
                     continue
                 if not claim(worker, mix(move.move + 1)) and at <= count:
-                    queue[queued] = queue[at - 1]
+                    queue[queued] = rank
                     queued += 1
                     continue
                 found = search_late_move(worker, &self.root, move.move, depth, less, alpha, INFINITE, &rest)
@@ -206,7 +210,7 @@ cdef class Searcher:
                 alpha = found.value
                 move.found = found
                 extend(&move.line, move.move, &rest)
-                self.promote(queue[at - 1], first)
+                self.promote(order[rank], first)
         self.doubts = doubts
         return alpha > low
 

@@ -38,14 +38,17 @@ class Contest:
 
     def sample(self, searcher: Searcher) -> None:
         """Goes on until a limit, or until the best move is clear."""
-        while len(ends := self._open_ends()) > 1 and (batch := next(self._batches)) < MOST_BATCHES:
+        ends = self._open_ends()
+        while len(ends) > 1 and (batch := next(self._batches)) < MOST_BATCHES:
             first = (self._seed * MOST_BATCHES + batch) * DEALS_A_BATCH % 2**64
-            for end in ends:
-                if batch not in self._margins[end]:
-                    margin = searcher.margin_after_deals(end, first, DEALS_A_BATCH, self._depth)
-                    if searcher.stopped:
-                        return
-                    self._margins[end][batch] = margin
+            due = [end for end in ends if batch not in self._margins[end]]
+            for end in due:
+                margin = searcher.margin_after_deals(end, first, DEALS_A_BATCH, self._depth)
+                if searcher.stopped:
+                    return
+                self._margins[end][batch] = margin
+            if due:
+                ends = self._open_ends()
 
     def corrected(self) -> list[Ranked]:
         """All the ranked moves, best first."""

@@ -17,10 +17,10 @@ NODES_A_MILLISECOND = 2500  # roughly; it only steers how spare time is used
 PROOF_NODES = 60_000  # enough to prove most last rounds
 PROOF_NODES_A_LIST = 2_000_000  # for each listed move
 PROOF_WARM_UP = 6  # depths that order the moves before a proof
-AMPLE_DEPTH = 2  # beyond the takes that are left: more depth then seldom changes the move
+AMPLE_DEPTH = 2  # beyond the longest line: more depth then seldom changes the move
 SOLVING_FACTOR = 25  # with this many times the nodes so far to spare, the round is searched out next
 SOLVING_NODES = 1_000_000  # unless the nodes so far are more than this
-LOOKAHEAD_FACTOR = 2  # with fewer times the nodes so far to spare, they go across the deal and not to one more depth
+LOOKAHEAD_FACTOR = 1  # with fewer times the nodes so far to spare, they go across the deal and not to one more depth
 LOOKAHEAD_NODES = 8_000  # fewer would sample too few deals to tell two moves apart
 
 
@@ -34,6 +34,7 @@ class Deepening:
         self._top = min(task.top, leader.count)
         self._best = [leader.ranked(rank) for rank in range(self._top)]
         self._depth = 1
+        self._ample_depth = leader.longest_line + AMPLE_DEPTH
         self._doubts = leader.doubts
         self._crew: Crew | None = None
         self._lookahead: Lookahead | None = None
@@ -74,7 +75,9 @@ class Deepening:
                 if self._top == 1:
                     self._best = [self._leader.ranked(0)]
                 return
-            self._conclude(self._ranked(self._leader), depth, doubts)
+            # A jump to the full depth is reported as the least depth that has room for every line.
+            reached = max(self._depth, self._ample_depth) if depth == self._leader.full_depth() else depth
+            self._conclude(self._ranked(self._leader), reached, doubts)
             if not doubts & INSIDE_THE_ROUND or self._leader.stopped:
                 return
 
@@ -91,9 +94,11 @@ class Deepening:
             yield full if (proving and depth > PROOF_WARM_UP) or self._can_solve() else depth
 
     def _can_solve(self) -> bool:
-        if self._task.depth is not None or self._depth < self._leader.takes + AMPLE_DEPTH:
-            return False
-        return self._nodes() < min(SOLVING_NODES, self._spare_nodes() / SOLVING_FACTOR)
+        """Whether to search the round out next. A depth limit with room for every line asks for that."""
+        if self._task.depth is not None:
+            return self._depth + 1 >= self._ample_depth
+        affordable = min(SOLVING_NODES, self._spare_nodes() / SOLVING_FACTOR)
+        return self._depth >= self._ample_depth and self._nodes() < affordable
 
     def _search(self, depth: int, searcher: Searcher) -> int | None:
         """The doubts of the best moves, or None if the search was cut short."""
@@ -105,7 +110,7 @@ class Deepening:
         return doubts
 
     def _deepen(self, first: int, helper: Searcher) -> None:
-        for depth in range(first, max(first, self._task.depth or MAX_DEPTH) + 1):
+        for depth in range(first, helper.full_depth() + 1):
             if not (self._search(depth, helper) or 0) & INSIDE_THE_ROUND:
                 return
 
@@ -140,7 +145,7 @@ class Deepening:
             return False
         if not self._doubts & INSIDE_THE_ROUND or spare < LOOKAHEAD_FACTOR * self._nodes():
             return True
-        return self._depth >= self._leader.takes + AMPLE_DEPTH and not self._can_solve()
+        return self._depth >= self._ample_depth and not self._can_solve()
 
     def _assign(self, job: Job) -> None:
         if self._crew:

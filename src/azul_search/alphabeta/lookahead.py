@@ -12,8 +12,8 @@ from azul_search.alphabeta.compiled import Ranked, Searcher, shifted, win_and_ma
 from azul_search.alphabeta.contest import Contender, Contest
 from azul_search.task import Task
 
-USUAL_ERROR = 1.7  # the standard deviation, in points, of the evaluation's error in the difference between two ends
-LAST_ERROR = 3.0  # the same before what may be the last round, whose bonuses hang on a tile or two
+USUAL_ERROR = 1.6  # the standard deviation, in points, of the evaluation's error in the difference between two ends
+LAST_ERROR = 2.6  # the same before what may be the last round, whose bonuses hang on a tile or two
 CLOSE_ERRORS = 1.2  # a move this many errors behind the best is not worth a look
 MOST_MOVES = 8
 NODES_A_MOVE = 5000  # fewer would not tell it from the others
@@ -33,7 +33,7 @@ class Lookahead:
         self._margins: dict[Position, dict[int, float]] = {}  # by end and batch
 
     def close_moves(self, searcher: Searcher, depth: int, best: list[Ranked]) -> Contest | None:
-        """`best` holds the searcher's first ranks. None if its first line stops short."""
+        """`best` holds the searcher's first ranks. None unless two close moves lead to different ends of the round."""
         first_end = _end_of(self._task.position, best[0])
         if first_end.phase != "deal":
             return None
@@ -50,7 +50,7 @@ class Lookahead:
                 trust = max(LEAST_TRUST, 1 - DOUBT_A_MOVE * (len(line) - 1))
                 contenders.append(Contender(rank, end, win_and_margin(value)[1], trust))
         margins = {each.end: self._margins.setdefault(each.end, {}) for each in contenders}
-        return Contest(ranked, contenders, margins, error, self._depth, self._task.seed)
+        return Contest(ranked, contenders, margins, error, self._depth, self._task.seed) if len(margins) > 1 else None
 
 
 def _end_of(position: Position, ranked: Ranked) -> Position:
