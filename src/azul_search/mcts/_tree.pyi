@@ -21,6 +21,7 @@ class Tree:
         top: int,
         budget: int,
         seed: int,
+        threads: int,
         evaluator: Evaluator,
         clock: Clock,
     ) -> bool: ...

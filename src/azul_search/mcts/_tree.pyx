@@ -104,6 +104,7 @@ cdef class Tree:
         int top,
         uint64_t budget,
         uint64_t seed,
+        int threads,
         Evaluator evaluator not None,
         Clock clock not None,
     ):
@@ -121,6 +122,7 @@ cdef class Tree:
         root.seed = mix(seed)
         root.top = top
         root.budget = budget
+        root.camps = threads > 1 and self.function is None and not self.tuning.random_games
         if only is None:
             worker.count = distinct_moves(&root.state, worker.moves)
         else:
@@ -131,7 +133,7 @@ cdef class Tree:
             raise clock.error
         root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, 0, worker.count)]
         root.proof = proof_of(&self.arena, root.node)
-        root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
+        root.descents = root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
         if not root.playouts:
             worker.dice = seeded_dice(seed)
             playout(&worker, root)

@@ -133,5 +133,5 @@ cdef inline void sum_up_deals(const Arena* arena, Block* node, const Tuning* tun
             move_towards(&found.value, &edge.value, 1 / total)
 
 
-cdef inline void count_visit(uint32_t* visits) noexcept nogil:
-    visits[0] += visits[0] < 0xFFFFFF00U  # stops short of the top, to leave room for adding the busy threads
+cdef inline void count_visits(uint32_t* visits, int more) noexcept nogil:
+    visits[0] += more * (visits[0] < 0xFFFFF000U)  # stops short of the top, to leave room for adding the busy threads

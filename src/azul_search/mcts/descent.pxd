@@ -1,4 +1,7 @@
 # One playout: down the tree, a new node or a random game at the bottom, and the news carried back up.
+#
+# The nodes near the root would pass from one core's cache to another's at every playout. So where threads share a tree,
+# each makes camp at the last well-visited node of its path, and runs several playouts from there before it goes on up.
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -9,7 +12,7 @@ from azul_core.playout cimport play_out
 from azul_core.state cimport State
 
 from azul_search.evaluation.value cimport Outlook, final_outlook
-from azul_search.mcts.backup cimport Finding, count_visit, move_towards, proof_of, sum_up_deals, sum_up_moves
+from azul_search.mcts.backup cimport Finding, count_visits, move_towards, proof_of, sum_up_deals, sum_up_moves
 from azul_search.mcts.expand cimport Worker, new_deal_node, new_node, widen
 from azul_search.mcts.latch cimport lock, unlock
 from azul_search.mcts.nodes cimport (
@@ -31,6 +34,8 @@ from azul_search.mcts.select cimport Choice, choose_among_top, choose_deal, choo
 cdef enum:
     MAX_STEPS = 256
     DEALER = -1  # in place of a seat
+    CAMP_VISITS = 48
+    CAMP_PLAYOUTS = 12
     LONGEST_MEAN = 1 << 20  # games; the share of one more would be lost in rounding
 
 # The search as a whole. Its counts are guarded by the root node's latch.
@@ -40,6 +45,8 @@ cdef struct Root:
     uint64_t seed
     int top
     uint64_t budget
+    bint camps
+    uint64_t descents
     uint64_t begun
     uint64_t playouts
     Proof proof
@@ -50,12 +57,26 @@ cdef struct Step:
     const Edge* settled
     int seat
 
-cdef struct Path:
+cdef struct Place:
     State state
-    int length
+    int depth
+    uint64_t deals_so_far
+
+cdef struct Path:
+    Place end
+    Place camp  # at depth 0 if there is none
+    Proof done  # edges with this much proof are passed over
+    int booked  # playouts of the budget
     bint grows  # this thread is to make the node below the last edge
     Outlook last_value  # of the last edge
     Step steps[MAX_STEPS]
+
+# What goes up the path.
+cdef struct News:
+    Finding found
+    Index grown  # the node to hang below the last edge
+    int playouts
+    float basis  # all the playouts that `found` rests on
 
 cdef enum Outcome:
     PLAYED
@@ -76,34 +97,15 @@ cdef inline uint32_t visits_to_grow(const Edge* edge, const Tuning* tuning) noex
     return tuning.deal_after if edge.ends_round else tuning.grow_after
 
 
-cdef inline Outcome descend(Worker* worker, Root* root, Path* path) noexcept nogil:
-    cdef const Tuning* tuning = worker.tuning
-    cdef Block* node = root.node
-    cdef Choice choice
+cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choice) noexcept nogil:
+    # From a locked node at the path's end, and the choice that was made there.
+    cdef Place* end = &path.end
     cdef Edge* edge
     cdef Index child
     cdef Dice dice
-    cdef Proof done = SETTLED
-    cdef uint64_t deals_so_far = root.seed
-    cdef int seat = root.state.turn
-    cdef Outcome outcome
-    path.state = root.state
-    path.length = 0
+    cdef int seat = end.state.turn
+    cdef bint seeks_camp = path.booked > 1 and not end.depth
     path.grows = False
-    lock(&node.latch)
-    if root.proof == SETTLED or root.begun == root.budget:
-        outcome = FINISHED if root.proof == SETTLED or root.playouts == root.budget else BLOCKED
-        unlock(&node.latch)
-        return outcome
-    # Most playouts keep to the lines of this round that are still open, for as long as there are any.
-    if root.proof == OPEN and root.begun // 2 % tuning.cross_every:
-        done = ROUND_SOLVED
-    choice = Choice(NULL, NULL, False)
-    if root.top > 1 and root.begun % 2:
-        choice.edge = choose_among_top(worker.arena, node, seat, root.top, done, tuning)
-    if not choice.edge:
-        choice = choose(worker, node, &path.state, done)
-    root.begun += choice.edge != NULL
     while True:
         edge = choice.edge
         if not edge:
@@ -111,26 +113,28 @@ cdef inline Outcome descend(Worker* worker, Root* root, Path* path) noexcept nog
             # If each deal is settled and no more are due, the visit still counts towards the next.
             if seat != DEALER:
                 return BLOCKED
-            path.steps[path.length] = Step(node, NULL, NULL, seat)
-            path.length += 1
+            path.steps[end.depth] = Step(node, NULL, NULL, seat)
+            end.depth += 1
             return PLAYED
         child = edge.child
         edge.busy += 1
-        if not child and edge.visits >= visits_to_grow(edge, tuning):
+        if not child and edge.visits >= visits_to_grow(edge, worker.tuning):
             edge.child = GROWING
             path.grows = True
         path.last_value = edge.value
+        if seeks_camp and seat != DEALER and node.visits >= CAMP_VISITS:
+            path.camp = end[0]
         unlock(&node.latch)
-        path.steps[path.length] = Step(node, edge, choice.settled, seat)
-        path.length += 1
+        path.steps[end.depth] = Step(node, edge, choice.settled, seat)
+        end.depth += 1
         if seat == DEALER:
             # The dice know only the seed and the deals' numbers, so lines that end a round meet the same deals.
-            deals_so_far = mix(deals_so_far + 0x9E3779B97F4A7C15ULL) + edge.move
-            dice = seeded_dice(deals_so_far)
-            deal_at_random(&path.state, &dice)
+            end.deals_so_far = mix(end.deals_so_far + 0x9E3779B97F4A7C15ULL) + edge.move
+            dice = seeded_dice(end.deals_so_far)
+            deal_at_random(&end.state, &dice)
         else:
-            play(&path.state, edge.move)
-        if not child or path.length == MAX_STEPS:
+            play(&end.state, edge.move)
+        if not child or end.depth == MAX_STEPS:
             return PLAYED
         node = &worker.arena.blocks[child]
         lock(&node.latch)
@@ -138,27 +142,62 @@ cdef inline Outcome descend(Worker* worker, Root* root, Path* path) noexcept nog
             seat = DEALER
             choice = Choice(choose_deal(worker.arena, node), NULL, False)
         else:
-            seat = path.state.turn
-            choice = choose(worker, node, &path.state, done)
+            seat = end.state.turn
+            choice = choose(worker, node, &end.state, path.done)
 
 
-cdef inline void retreat(Root* root, const Path* path) noexcept nogil:
-    # Leaves no trace of a playout that could not be finished.
+cdef inline Outcome leave_root(Worker* worker, Root* root, Path* path) noexcept nogil:
+    cdef Block* node = root.node
+    cdef Choice choice = Choice(NULL, NULL, False)
+    cdef Outcome outcome
+    path.end.state = root.state
+    path.end.deals_so_far = root.seed
+    path.end.depth = path.camp.depth = path.booked = 0
+    path.done = SETTLED
+    lock(&node.latch)
+    if root.proof == SETTLED or root.begun == root.budget:
+        outcome = FINISHED if root.proof == SETTLED or root.playouts == root.budget else BLOCKED
+        unlock(&node.latch)
+        return outcome
+    # Most playouts keep to the lines of this round that are still open, for as long as there are any.
+    if root.proof == OPEN and root.descents // 2 % worker.tuning.cross_every:
+        path.done = ROUND_SOLVED
+    if root.top > 1 and root.descents % 2:
+        choice.edge = choose_among_top(worker.arena, node, root.state.turn, root.top, path.done, worker.tuning)
+    if not choice.edge:
+        choice = choose(worker, node, &root.state, path.done)
+    if choice.edge:
+        path.booked = min(root.budget - root.begun, <uint64_t>(CAMP_PLAYOUTS if root.camps else 1))
+        root.begun += path.booked
+        root.descents += 1
+    return descend(worker, path, node, choice)
+
+
+cdef inline Outcome leave_camp(Worker* worker, Path* path) noexcept nogil:
+    cdef Block* node = path.steps[path.camp.depth].node
+    path.end = path.camp
+    lock(&node.latch)
+    return descend(worker, path, node, choose(worker, node, &path.end.state, path.done))
+
+
+cdef inline void retreat(Root* root, const Path* path, int to) noexcept nogil:
+    # Leaves no trace, from this depth down, of a playout that could not be finished.
     cdef const Step* step
     cdef int depth
-    for depth in range(path.length):
+    for depth in range(to, path.end.depth):
         step = &path.steps[depth]
         lock(&step.node.latch)
         step.edge.busy -= 1
-        if path.grows and depth == path.length - 1:
+        if path.grows and depth == path.end.depth - 1:
             step.edge.child = NOWHERE
         if not depth:
-            root.begun -= 1
+            root.begun -= path.booked
+            root.descents -= 1
         unlock(&step.node.latch)
 
 
-cdef inline void record(Edge* edge, const Finding* found, float share) noexcept nogil:
-    count_visit(&edge.visits)
+cdef inline void record(Edge* edge, const Finding* found, int playouts, float share) noexcept nogil:
+    count_visits(&edge.visits, playouts)
     edge.busy -= 1
     if edge.proof == SETTLED:
         return  # by another thread meanwhile
@@ -187,28 +226,32 @@ cdef inline void pass_on_game(Worker* worker, const Step* step, Finding* found) 
         found[0] = summed
 
 
-cdef inline void back_up(Worker* worker, Root* root, const Path* path, Index grown, Finding* found) noexcept nogil:
+cdef inline void back_up(Worker* worker, Root* root, const Path* path, int start, int to, News* news) noexcept nogil:
+    # Through the steps above depth `start`, as far as the one at depth `to`.
     cdef const Tuning* tuning = worker.tuning
+    cdef Finding* found = &news.found
     cdef const Step* step
-    cdef float basis = 1  # the playouts that `found` rests on
-    cdef bint solved_now
+    cdef float share
     cdef int depth
-    for depth in range(path.length - 1, -1, -1):
+    for depth in range(start - 1, to - 1, -1):
         step = &path.steps[depth]
         lock(&step.node.latch)
-        if grown:
-            step.edge.child = grown
-            grown = NOWHERE
-        if step.edge and tuning.random_games:
-            record(step.edge, found, 1 / <float>min(step.edge.visits + 1, <uint32_t>LONGEST_MEAN))
-        elif step.edge:
-            # A subtree that was recycled takes over from the old value only as it grows back.
-            solved_now = found.proof > step.edge.proof
-            record(step.edge, found, 1 if solved_now or step.edge.ends_round else basis / (step.edge.visits + 1))
-        count_visit(&step.node.visits)
-        basis = <float>step.node.visits + 1
+        if news.grown:
+            step.edge.child = news.grown
+            news.grown = NOWHERE
+        if step.edge:
+            if tuning.random_games:
+                share = 1 / <float>min(step.edge.visits + 1, <uint32_t>LONGEST_MEAN)
+            elif found.proof > step.edge.proof or step.edge.ends_round:
+                share = 1
+            else:  # a subtree that was recycled takes over from the old value only as it grows back
+                share = news.basis / (step.edge.visits + news.playouts)
+            record(step.edge, found, news.playouts, share)
+        count_visits(&step.node.visits, news.playouts)
+        news.basis = <float>step.node.visits + 1
         if not depth:
-            root.playouts += 1
+            root.playouts += news.playouts
+            root.begun -= path.booked - news.playouts
             if step.edge.proof > root.proof:
                 root.proof = proof_of(worker.arena, step.node)
         elif tuning.random_games:
@@ -220,25 +263,40 @@ cdef inline void back_up(Worker* worker, Root* root, const Path* path, Index gro
         unlock(&step.node.latch)
 
 
+cdef inline bint value_end(Worker* worker, Path* path, News* news) noexcept nogil:
+    # False, with the news untouched, if the tree is full or the evaluation failed.
+    cdef State* state = &path.end.state
+    cdef Index grown = NOWHERE
+    cdef bint deal_is_due = path.grows and path.steps[path.end.depth - 1].edge.ends_round
+    if path.grows:
+        grown = new_deal_node(worker.arena, &path.last_value) if deal_is_due else new_node(worker, state)
+        if not grown:
+            return False
+    news[0] = News(Finding(path.last_value, OPEN, False), grown, 1, 1)
+    if grown and not deal_is_due:
+        sum_up_moves(worker.arena, &worker.arena.blocks[grown], state.turn, worker.tuning, &news.found)
+    if worker.tuning.random_games and news.found.proof != SETTLED:
+        play_out(state, &worker.dice)
+        memset(&news.found.value, 0, sizeof(Outlook))
+        final_outlook(state, &news.found.value)
+    return True
+
+
 cdef inline Outcome playout(Worker* worker, Root* root) noexcept nogil:
     cdef Path path
-    cdef Finding found
-    cdef Index grown = NOWHERE
-    cdef Outcome outcome = descend(worker, root, &path)
-    cdef bint deal_is_due = outcome == PLAYED and path.grows and path.steps[path.length - 1].edge.ends_round
-    if outcome == PLAYED and path.grows:
-        grown = new_deal_node(worker.arena, &path.last_value) if deal_is_due else new_node(worker, &path.state)
-        if not grown:
-            outcome = BLOCKED
-    if outcome != PLAYED:
-        retreat(root, &path)
-        return outcome
-    found = Finding(path.last_value, OPEN, False)
-    if grown and not deal_is_due:
-        sum_up_moves(worker.arena, &worker.arena.blocks[grown], path.state.turn, worker.tuning, &found)
-    if worker.tuning.random_games and found.proof != SETTLED:
-        play_out(&path.state, &worker.dice)
-        memset(&found.value, 0, sizeof(Outlook))
-        final_outlook(&path.state, &found.value)
-    back_up(worker, root, &path, grown, &found)
+    cdef News news
+    cdef Outcome outcome = leave_root(worker, root, &path)
+    cdef int camp = path.camp.depth, playouts = 1
+    if outcome != PLAYED or not value_end(worker, &path, &news):
+        retreat(root, &path, 0)
+        return FINISHED if outcome == FINISHED else BLOCKED
+    back_up(worker, root, &path, path.end.depth, camp, &news)
+    while camp and playouts < path.booked and news.found.proof < path.done:
+        if leave_camp(worker, &path) != PLAYED or not value_end(worker, &path, &news):
+            retreat(root, &path, camp)
+            break
+        back_up(worker, root, &path, path.end.depth, camp, &news)
+        playouts += 1
+    news.playouts = playouts
+    back_up(worker, root, &path, camp, 0, &news)
     return PLAYED

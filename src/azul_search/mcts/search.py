@@ -48,7 +48,9 @@ class Mcts:
 
     def search(self, task: Task) -> Hint:
         evaluator = self._evaluators.get(task.position)
-        goes_on = self._tree.plant(task.position, task.only, task.top, _budget(task), task.seed, evaluator, task.clock)
+        goes_on = self._tree.plant(
+            task.position, task.only, task.top, _budget(task), task.seed, task.threads, evaluator, task.clock
+        )
         task.clock.best_so_far = partial(self._hint, task)
         if goes_on:
             run_threads(task, partial(self._grow, task))
