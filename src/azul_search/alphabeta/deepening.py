@@ -37,6 +37,7 @@ class Deepening:
         self._ample_depth = leader.longest_line + AMPLE_DEPTH
         self._doubts = leader.doubts
         self._crew: Crew | None = None
+        self._helpers_deepen = False  # they keep pace through the table, and need no word at each depth
         self._lookahead: Lookahead | None = None
         self._contest: Contest | None = None
 
@@ -68,7 +69,9 @@ class Deepening:
             self._conclude(self._best, self._depth, self._doubts)
             return
         for depth in self._depths():
-            self._assign(partial(self._deepen, depth))
+            if not self._helpers_deepen or depth == self._leader.full_depth():
+                self._assign(partial(self._deepen, depth))
+                self._helpers_deepen = True
             doubts = self._search(depth, self._leader)
             if doubts is None:
                 # A move that has beaten the best one at the new depth counts. Several would not be comparable.
@@ -148,6 +151,7 @@ class Deepening:
         return self._depth >= self._ample_depth and not self._can_solve()
 
     def _assign(self, job: Job) -> None:
+        self._helpers_deepen = False
         if self._crew:
             self._crew.assign(job)
 

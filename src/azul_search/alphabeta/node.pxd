@@ -25,7 +25,7 @@ from azul_search.alphabeta.worker cimport Line, Worker, claim, key_of, must_stop
 
 
 cdef enum:
-    SHARED_DEPTH = 4  # from here up, threads keep out of each other's way
+    SHARED_DEPTH = 2  # from here up, threads keep out of each other's way
     SPARE_DEPTH = 12  # with the longest line of 51, this just fits a table entry's depth
 
 
