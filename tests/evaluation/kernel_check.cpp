@@ -38,10 +38,17 @@ static bool update_agrees(int width, int bits) {
     return plain == vector;
 }
 
+static bool differences_agree(int bits) {
+    auto a = numbers(azul::BLOCK, bits), b = numbers(azul::BLOCK, bits % 3 + 1);
+    auto first = reinterpret_cast<const uint16_t*>(a.data()), second = reinterpret_cast<const uint16_t*>(b.data());
+    return azul::plain::differences(first, second) == azul::vector::differences(first, second);
+}
+
 int main() {
     int cases = 0, agreed = 0;
     for (int width = 32; width <= 512; width += 32)
         for (int bits = 2; bits <= 16; bits++, cases++)
-            agreed += dense_agrees<16>(width, bits) && dense_agrees<32>(width, bits) && update_agrees(width, bits);
+            agreed += dense_agrees<16>(width, bits) && dense_agrees<32>(width, bits) && update_agrees(width, bits) &&
+                      differences_agree(bits);
     std::printf("%d lanes: %d of %d\n", azul::vector::LANES, agreed, cases);
 }

@@ -77,6 +77,18 @@ def test_a_network_of_the_first_format_keeps_its_values(fixtures, midgame):
     assert (value.wins[0], value.margins[0]) == pytest.approx((0.79221, 8.54688), abs=1e-4)
 
 
+def test_a_network_of_the_first_format_keeps_its_bytes_and_so_its_checksum(fixtures):
+    assert read_network(fixtures / "network-1.aznet").to_bytes() == (fixtures / "network-1.aznet").read_bytes()
+
+
+def test_a_network_of_the_second_format_keeps_its_values(fixtures, midgame, tmp_path):
+    shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
+    engine, end = Engine(network=tmp_path / "network.aznet"), midgame
+    while end.phase == "draft":
+        end = end.play(end.legal_moves()[0])
+    assert (engine.evaluate(midgame).margins[0], engine.evaluate(end).margins[0]) == (8.640625, -2.515625)
+
+
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
@@ -84,8 +96,9 @@ def test_a_network_of_the_first_format_keeps_its_values(fixtures, midgame):
         (lambda content: content[:12], "cut short"),
         (lambda content: content[:-2], "checksum"),
         (lambda content: content[:5000] + bytes([content[5000] ^ 1]) + content[5001:], "checksum"),
-        (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "version 2"),
-        (lambda content: content + bytes(5 << 20), "larger"),
+        (lambda content: content[:8] + struct.pack("<I", 3) + content[12:], "version 3"),
+        (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "bytes of weights"),
+        (lambda content: content + bytes(9 << 20), "larger"),
     ],
 )
 def test_a_damaged_network_is_refused(fixtures, tmp_path, damage, cause):

@@ -12,6 +12,7 @@ from azul_search.evaluation.batches import inputs_of
 from azul_search.evaluation.judge import Evaluator
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
+from azul_search.lab.arrays import read_arrays, write_arrays
 from azul_search.lab.training import recipe
 from azul_search.lab.training.samples import samples_of
 
@@ -63,9 +64,26 @@ def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
 
 def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
     shutil.unpack_archive(fixtures / "training-1.zip", tmp_path)
-    before = (tmp_path / "network.aznet").read_bytes()
-    assert train(tmp_path, generations=2, **TINY).read_bytes() != before
+    before = read_network(tmp_path / "network.aznet").latest_values()
+    assert read_network(train(tmp_path, generations=2, **TINY)).values != before
+    assert read_network(tmp_path / "generation-002" / "player.aznet").values == before
+
+
+def test_a_run_of_the_second_format_goes_on(fixtures, tmp_path):
+    shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
+    before, parent = (tmp_path / "network.aznet").read_bytes(), tmp_path / "generation-001" / "player.aznet"
+    assert train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent).read_bytes() != before
     assert (tmp_path / "generation-002" / "player.aznet").read_bytes() == before
+
+
+@pytest.mark.parametrize("rows", [5, 9000])
+def test_a_checkpoint_of_another_shape_is_refused(tmp_path, rows):
+    student = learner.Learner(None, 32, 0)
+    student.save(tmp_path / "saved")
+    arrays = read_arrays(tmp_path / "saved", learner.FORMAT, learner.VERSION)
+    write_arrays(tmp_path / "saved", learner.FORMAT, learner.VERSION, arrays | {"board_rows": np.zeros((rows, 32))})
+    with pytest.raises(AzulError, match="not a checkpoint of this network"):
+        student.restore(tmp_path / "saved")
 
 
 def test_data_for_another_game_is_refused(fixtures, tmp_path):

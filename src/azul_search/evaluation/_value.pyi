@@ -3,7 +3,6 @@ from azul_search.evaluation.judge import Evaluator
 
 BOARD_BLOCKS: dict[str, int]
 TABLE_BLOCKS: dict[str, int]
-TABLE_SLOTS: int
 
 def outlook_of(evaluator: Evaluator, position: Position) -> tuple[tuple[float, ...], tuple[float, ...]]: ...
 def outlook_after_deals(

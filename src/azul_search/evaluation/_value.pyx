@@ -7,6 +7,7 @@ from azul_core.deal cimport Dice, deal_at_random, seeded_dice
 from azul_core.position cimport Position
 from azul_core.state cimport DEAL, MAX_PLAYERS, State, phase_of
 
+from azul_search.evaluation.colours cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features cimport (
     BONUSES,
     CHOICE,
@@ -18,13 +19,13 @@ from azul_search.evaluation.features cimport (
     LEAD,
     LINE,
     MARKER,
-    MAX_TABLE_SLOTS,
     POINTS,
     ROW,
     STAGE,
     SUPPLY,
     board_features,
     table_features,
+    table_slots,
 )
 from azul_search.evaluation.judge cimport Evaluator
 from azul_search.evaluation.network cimport BOARD_SLOTS
@@ -35,12 +36,12 @@ from azul_search.evaluation.value cimport Outlook, Roles, assess, cast_roles
 BOARD_BLOCKS = {
     "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES,
     "choice": CHOICE, "best space": BEST_SPACE, "row need": ROW_NEED, "column need": COLUMN_NEED,
-    "colour need": COLOUR_NEED, "bag": BAG,
+    "colour need": COLOUR_NEED, "bag": BAG, "room": ROOM, "use": USE, "started": STARTED, "offer": OFFER,
 }
 TABLE_BLOCKS = {
-    "fit": FIT, "floored": FLOORED, "lead": LEAD, "supply": SUPPLY, "danger": DANGER, "stage": STAGE, "marker": MARKER
+    "fit": FIT, "floored": FLOORED, "lead": LEAD, "supply": SUPPLY, "danger": DANGER, "stage": STAGE, "marker": MARKER,
+    "contest": CONTEST, "glut": GLUT,
 }
-TABLE_SLOTS = MAX_TABLE_SLOTS
 
 
 cdef tuple by_seat(const Outlook* outlook, int players):
@@ -78,14 +79,15 @@ def outlook_after_deals(Evaluator evaluator not None, Position position not None
 def inputs_of(list positions not None, int players):
     """A row of 16-bit numbers a position: the first role's seat, the leads by role, each board's features by role,
     and the table's features, padded with -1."""
-    cdef Py_ssize_t columns = 1 + players * (1 + BOARD_SLOTS) + MAX_TABLE_SLOTS
+    cdef Py_ssize_t columns = 1 + players * (1 + BOARD_SLOTS) + table_slots(players)
     cdef bytearray rows = bytearray(b"\xff") * (2 * columns * len(positions))
     cdef uint16_t* cell = <uint16_t*>PyByteArray_AS_STRING(rows)
     cdef Evaluator evaluator = Evaluator(None)
     cdef Position position
     cdef Roles roles
     cdef Board tiled
-    cdef Summary summary
+    cdef uint16_t* features
+    cdef Summary summaries[MAX_PLAYERS]
     cdef int role
     for position in positions:
         if position is None or position.state.players != players or players > MAX_PLAYERS:
@@ -94,9 +96,11 @@ def inputs_of(list positions not None, int players):
         cell[0] = roles.first_seat
         for role in range(players):
             cell[1 + role] = <int16_t>roles.leads[role]
-            summarise(roles.boards[role], position.state.gray, &tiled, &summary)
-            board_features(&position.state, position.state.gray, &tiled, cell + 1 + players + role * BOARD_SLOTS)
-        cell += columns - MAX_TABLE_SLOTS
+            roles.summaries[role] = &summaries[role]  # the hand-made evaluation's own are not complete
+            summarise(roles.boards[role], position.state.gray, &tiled, &summaries[role])
+            features = cell + 1 + players + role * BOARD_SLOTS
+            board_features(&position.state, position.state.gray, roles.boards[role], &tiled, &summaries[role], features)
+        cell += columns - table_slots(players)
         table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
-        cell += <int>MAX_TABLE_SLOTS
+        cell += table_slots(players)
     return rows

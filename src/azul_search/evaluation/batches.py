@@ -31,7 +31,7 @@ class Inputs(NamedTuple):
 
 def inputs_of(positions: list[Position], players: int) -> Inputs:
     rows = np.frombuffer(_value.inputs_of(positions, players), np.int16).reshape(len(positions), -1)
-    first_seats, leads, boards, tables = np.split(rows, [1, 1 + players, -_value.TABLE_SLOTS], axis=1)
+    first_seats, leads, boards, tables = np.split(rows, np.cumsum([1, players, players * kernels.BOARD_SLOTS]), axis=1)
     parts = first_seats[:, 0], leads, boards.reshape(len(rows), players, -1), tables
     return Inputs(*map(np.ascontiguousarray, parts))
 
@@ -62,7 +62,7 @@ def quantised(arrays: dict[str, NDArray[np.float32]], variant: str, players: ran
 
 
 def dequantised(network: Network) -> dict[str, NDArray[np.float32]]:
-    rest = np.frombuffer(network.values, np.int16).astype(np.float32)
+    rest = np.frombuffer(network.latest_values(), np.int16).astype(np.float32)
     arrays: dict[str, NDArray[Any]] = {}
     for name, (shape, dense) in _layout(network.width).items():
         part, rest = np.split(rest, [int(np.prod(shape))])

@@ -11,11 +11,12 @@ from azul_core.table cimport CENTER, FACTORY_TILES
 from azul_core.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
 from azul_core.wall cimport ROWS, Wall, row_bits, tile_points
 
-from azul_search.evaluation.prospects cimport Layout, lay_out, prospect_features
+from azul_search.evaluation.colours cimport colour_features, contest_features
+from azul_search.evaluation.prospects cimport Layout, Prospects, lay_out, prospect_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces, likely_column
 
 
-cdef enum:  # of one tiled board; those of prospects.pxd follow
+cdef enum:  # of one tiled board; those of prospects.pxd and colours.pxd follow
     ROW = 0  # [row 5][filled columns 32]
     COLUMN = ROW + 160  # [column 5][filled rows 32]
     COLOUR = COLUMN + 160  # [colour 5][rows that have it 32]
@@ -24,7 +25,7 @@ cdef enum:  # of one tiled board; those of prospects.pxd follow
     BONUSES = POINTS + 275  # [tiles missing 4][tiles in its column 5][tiles of its colour 5]
     CHOICE = BONUSES + 100  # an empty line: [line 5][colours that it could tile 11 (gray: 6 + that, if one is blocked)]
 
-cdef enum:  # of the table, and of each board against it
+cdef enum:  # of the table, and of each board against it; those of colours.pxd follow
     FIT = 0  # [role 4][line 5][38 ways for a line to meet the supply: see fit_now() and fit_next()]
     FLOORED = FIT + 760  # [role 4][floor spaces 8, or the round is over][score near 0: 10]
     LEAD = FLOORED + 360  # [role 4][lead over the best other, from -32: 64]
@@ -32,12 +33,21 @@ cdef enum:  # of the table, and of each board against it
     DANGER = SUPPLY + 100  # for each colour: [tiles in the center 6][too many for role 0: 5][for role 1: 5]
     STAGE = DANGER + 150  # [factories left 10][colours in the center 6]
     MARKER = STAGE + 60  # [in the center, or the holder's role 5]
-    MAX_TABLE_SLOTS = 40
+    MAX_TABLE_SLOTS = 74
 
 
-cdef inline void board_features(const State* state, bint gray, const Board* tiled, uint16_t* features) noexcept nogil:
+cdef inline int table_slots(int players) noexcept nogil:
+    # The most features that table_features() gives, which it does at a round's end.
+    return 6 + 6 * players + 11 * (1 if players == 2 else players)
+
+
+cdef inline void board_features(
+    const State* state, bint gray, const Board* board, const Board* tiled, Summary* summary, uint16_t* features
+) noexcept nogil:
+    # Also completes the summary for table_features().
     cdef Wall wall = tiled.wall
     cdef Layout layout
+    cdef Prospects prospects
     cdef int i, colour, column, missing, free, across, above_or_below, placeable
     lay_out(tiled, gray, &layout)
     for i in range(COLOURS):
@@ -66,7 +76,9 @@ cdef inline void board_features(const State* state, bint gray, const Board* tile
             for colour in range(COLOURS):
                 placeable += ((layout.rows_with[colour] >> i & 1) == 0) & ((free & ~layout.columns_with[colour]) != 0)
         features[25 + i] = CHOICE + 11 * i + placeable + 6 * (placeable < popcount(free))
-    prospect_features(state, gray, tiled, &layout, features + 30)
+    prospect_features(state, gray, tiled, &layout, &prospects, features + 30)
+    colour_features(state, gray, tiled, &layout, &prospects, summary, features + 51)
+    prepare_fits(board, summary)
 
 
 cdef inline uint32_t group_sizes(Tiles heap) noexcept nogil:
@@ -91,13 +103,26 @@ cdef inline uint32_t enough_for(Tiles tiles) noexcept nogil:
     return enough
 
 
-cdef inline int fit_now(const Board* board, int line, uint32_t groups, uint32_t enough) noexcept nogil:
+cdef inline void prepare_fits(const Board* board, Summary* summary) noexcept nogil:
+    # The part of fit_now() that does not depend on the table. Bits are as in enough_for(), which never sets bit 5.
+    cdef int line, missing, shift
+    cdef uint32_t accepted
+    cdef bint empty
+    for line in range(ROWS):
+        missing = line_room(board.lines, line)
+        shift = 6 * line_colour(board.lines, line)
+        accepted = board.accepts & <uint32_t>ONE_OF_EACH << line
+        empty = missing > line
+        summary.least_fits[line] = 17 + (accepted != 0) if empty else most(4 * missing - 3, 0)
+        summary.colour_bits[line] = 5 if empty | (missing == 0) else shift
+        summary.wanted[line] = accepted if empty else (1U << missing >> 1) << shift
+
+
+cdef inline int fit_now(const Summary* summary, int line, uint32_t groups, uint32_t enough) noexcept nogil:
     # 0: full. 1 to 16: started, by the tiles missing and what the table offers. 17 to 20: empty.
-    cdef int missing = line_room(board.lines, line), shift = 6 * line_colour(board.lines, line)
-    cdef uint32_t wanted = 1U << shift + missing >> 1, accepted = board.accepts & <uint32_t>ONE_OF_EACH << line
-    cdef int started = 4 * missing - 3 + (enough >> shift & 1) + ((enough & wanted) != 0) + ((groups & wanted) != 0)
-    cdef int empty = 17 + ((enough & accepted) != 0) + ((groups & accepted) != 0) + (accepted != 0)
-    return (started + (empty - started & -<int>(missing > line))) & -<int>(missing != 0)
+    cdef uint32_t wanted = summary.wanted[line]
+    cdef int offered = (enough >> summary.colour_bits[line] & 1) + ((enough & wanted) != 0) + ((groups & wanted) != 0)
+    return summary.least_fits[line] + offered
 
 
 cdef inline int fit_next(const Board* board, int line, Tiles supply) noexcept nogil:
@@ -154,7 +179,7 @@ cdef inline int table_features(
             count += 6
         for colour in range(COLOURS):
             features[count + colour] = SUPPLY + 50 + 10 * colour * coloured + least(count_of(supply, colour), 9)
-        return count + 5
+        return count + 5 + contest_features(state, players, summaries, supply, features + count + 5)
 
     while sources:
         supply += state.table.heaps[lowest_bit(sources)]
@@ -163,7 +188,7 @@ cdef inline int table_features(
     enough = enough_for(supply)
     for role in range(players):
         for line in range(ROWS):
-            features[count + line] = FIT + 190 * role + 38 * line + fit_now(boards[role], line, groups, enough)
+            features[count + line] = FIT + 190 * role + 38 * line + fit_now(summaries[role], line, groups, enough)
         spaces = floor_spaces(boards[role], summaries[role])
         score = boards[role].score + summaries[role].points - floor_cost(spaces)
         features[count + 5] = FLOORED + 90 * role + 10 * spaces + 3 + clamp(score, -3, 6)

@@ -5,7 +5,7 @@ from azul_search.evaluation.summary cimport Summary
 
 
 cdef enum:
-    KNOWN_BITS = 13  # 8,192 boards of 92 bytes
+    KNOWN_BITS = 13  # 8,192 boards of 120 bytes
 
 # A search meets few different boards, so all that depends on one board alone is kept.
 cdef struct KnownBoard:

@@ -46,6 +46,13 @@ inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* we
         out[o] = int16_t(out[o] + (int32_t(sums[o] + (1u << (WEIGHT_SHIFT - 1))) >> WEIGHT_SHIFT));
 }
 
+// A bit for each place in a block where the two differ.
+inline uint32_t differences(const uint16_t* a, const uint16_t* b) {
+    uint32_t bits = 0;
+    for (int i = 0; i < BLOCK; i++) bits |= uint32_t(a[i] != b[i]) << i;
+    return bits;
+}
+
 // For training.
 inline void add_block(float* into, const float* from) {
     for (int i = 0; i < BLOCK; i++) into[i] += from[i];

@@ -9,11 +9,11 @@ from array import array
 import msgspec
 
 from azul_core import AzulError
-from azul_search.evaluation.judge import Weights
+from azul_search.evaluation.judge import Weights, check_size, upgraded
 
 MAGIC = b"AZULNET\n"
-VERSION = 1
-MAX_BYTES = 4 << 20
+VERSION = 2
+MAX_BYTES = 8 << 20
 # The magic, the version, a CRC-32 of all that follows, the width, 1 for the gray wall, the fewest and the most players.
 _HEADER = struct.Struct("<8sIIHHHH")
 _CHECKED_FROM = 16
@@ -26,9 +26,13 @@ class Network(msgspec.Struct, frozen=True):
     players: range
     width: int
     values: bytes  # in this machine's byte order
+    version: int = VERSION  # kept, since runs and matches know their networks by checksum
+
+    def latest_values(self) -> bytes:
+        return self.values if self.version == VERSION else upgraded(self.values, self.width)
 
     def weights(self) -> Weights:
-        return Weights(self.values, self.width)
+        return Weights(self.latest_values(), self.width)
 
     def plays(self, variant: str, players: int) -> bool:
         return variant == self.variant and players in self.players
@@ -38,8 +42,8 @@ class Network(msgspec.Struct, frozen=True):
 
     def to_bytes(self) -> bytes:
         shape = (self.width, self.variant == "gray", self.players[0], self.players[-1])
-        checked = _HEADER.pack(MAGIC, VERSION, 0, *shape)[_CHECKED_FROM:] + _swapped_if_big_endian(self.values)
-        return _HEADER.pack(MAGIC, VERSION, zlib.crc32(checked), *shape)[:_CHECKED_FROM] + checked
+        checked = _HEADER.pack(MAGIC, self.version, 0, *shape)[_CHECKED_FROM:] + _swapped_if_big_endian(self.values)
+        return _HEADER.pack(MAGIC, self.version, zlib.crc32(checked), *shape)[:_CHECKED_FROM] + checked
 
 
 def _swapped_if_big_endian(values: bytes) -> bytes:
@@ -58,16 +62,15 @@ def _parse(content: bytes) -> Network:
     if len(content) < _HEADER.size:
         raise ValueError("it is cut short")
     _, version, checksum, width, gray, fewest, most = _HEADER.unpack_from(content)
-    if version != VERSION:
-        raise ValueError(f"its format is version {version}, and this release reads version {VERSION}")
+    if not 1 <= version <= VERSION:
+        raise ValueError(f"its format is version {version}, and this release reads versions 1 to {VERSION}")
     if zlib.crc32(content[_CHECKED_FROM:]) != checksum:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
     values = _swapped_if_big_endian(content[_HEADER.size :])
-    network = Network("gray" if gray else "standard", range(fewest, most + 1), width, values)
-    network.weights()  # checks the sizes
-    return network
+    check_size(len(values), width, version == 1)
+    return Network("gray" if gray else "standard", range(fewest, most + 1), width, values, version)
 
 
 def read_network(path: str | os.PathLike[str]) -> Network:

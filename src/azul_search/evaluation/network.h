@@ -11,9 +11,9 @@
 
 namespace azul {
 
-constexpr int BOARD_SLOTS = 51;  // a board has exactly one feature in each
-constexpr int BOARD_FEATURES = 2708;
-constexpr int TABLE_FEATURES = 1691;
+constexpr int BOARD_SLOTS = 71;  // a board has exactly one feature in each
+constexpr int BOARD_FEATURES = 4437;
+constexpr int TABLE_FEATURES = 11051;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;
 constexpr int HEAD = 32;
@@ -54,9 +54,12 @@ AZUL_NOINLINE inline void embed_board(const Network* network, Accumulator* last,
                                       int16_t* embedding) {
     uint16_t added[BOARD_SLOTS], removed[BOARD_SLOTS];
     int changes = 0;
-    for (int slot = 0; slot < BOARD_SLOTS; slot++) {
-        added[changes] = features[slot], removed[changes] = last->features[slot];
-        changes += features[slot] != last->features[slot];
+    for (int done = 0; done < BOARD_SLOTS; done += BLOCK) {
+        int at = std::min(done, BOARD_SLOTS - BLOCK);  // the last block overlaps the one before
+        for (uint32_t bits = kernels::differences(features + at, last->features + at) >> (done - at); bits; bits &= bits - 1) {
+            int slot = done + azul_lowest_bit(bits);
+            added[changes] = features[slot], removed[changes++] = last->features[slot];
+        }
     }
     if (last->started && 2 * changes < BOARD_SLOTS) {
         kernels::update(last->sums, network->board_rows, network->width, added, changes, removed, changes);

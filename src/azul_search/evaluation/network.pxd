@@ -7,6 +7,9 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
         ACTIVATION_ONE
         BLOCK
         BOARD_SLOTS
+        BOARD_FEATURES
+        TABLE_FEATURES
+        ROLES
         MAX_WIDTH
         HEAD
         OUTPUTS

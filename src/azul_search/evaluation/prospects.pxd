@@ -39,6 +39,20 @@ cdef struct Layout:
     int columns_with[COLOURS]  # on the gray wall only
     int columns[ROWS]  # each one's filled rows
 
+# What prospect_features() finds on the way, and colours.pxd builds on.
+cdef struct Prospects:
+    bint fixed
+    int supply[COLOURS]
+    int colour_bonus[COLOURS]
+    int started  # a bit for each line
+    int started_with[COLOURS]  # the same by colour, where it also counts empty lines as blue
+    int worths[ROWS][ROWS]  # of each space that the next round could fill, without the colour's bonus
+
+
+cdef inline bint is_deal_fixed(const State* state) noexcept nogil:
+    cdef int wanted = FACTORY_TILES * state.factories
+    return 3 * wanted <= 4 * total(state.bag) <= 5 * wanted
+
 
 cdef inline void lay_out(const Board* tiled, bint gray, Layout* layout) noexcept nogil:
     cdef int i
@@ -82,25 +96,24 @@ cdef inline int likeliest_gray_colour(
 
 
 cdef inline void prospect_features(
-    const State* state, bint gray, const Board* tiled, const Layout* layout, uint16_t* features
+    const State* state, bint gray, const Board* tiled, const Layout* layout, Prospects* prospects, uint16_t* features
 ) noexcept nogil:
     # The lid is taken to hold the colours evenly. So nothing here changes within a round but the board.
-    cdef int supply[COLOURS]
+    cdef int* supply = prospects.supply
+    cdef int* started_with = prospects.started_with
     cdef int column_bonus[ROWS]
-    cdef int colour_bonus[COLOURS]
     cdef int wanted = FACTORY_TILES * state.factories, in_bag = total(state.bag)
-    cdef int fixed = 4 * in_bag >= 3 * wanted and 4 * in_bag <= 5 * wanted
+    cdef int fixed = is_deal_fixed(state)
     cdef int share = <unsigned>(wanted << 16) // <unsigned>most(in_bag, wanted)
     cdef int from_lid = (most(wanted - in_bag, 0) + 2) // 5
     cdef int i, row, column, colour, free, untried, blocked, missing, spare, worth, hope, best, row_bonus
     # A byte for each column or row. The spares are a bit for each class that a column's spaces have.
     cdef uint64_t column_missing = 0, column_spares = 0, row_missing = 0, rows
-    cdef int started_with[COLOURS]
     cdef int started = 0
     for i in range(COLOURS):
         supply[i] = (count_of(state.bag, i) * share + 0x8000 >> 16) + from_lid
         column_bonus[i] = COLUMN_BONUS * (popcount(layout.columns[i]) == 4)
-        colour_bonus[i] = COLOUR_BONUS * (popcount(layout.rows_with[i]) == 4)
+        prospects.colour_bonus[i] = COLOUR_BONUS * (popcount(layout.rows_with[i]) == 4)
         started_with[i] = 0
 
     for row in range(ROWS):
@@ -122,7 +135,9 @@ cdef inline void prospect_features(
             blocked &= ~(1 << column)
             spare = spare_class(supply[colour] - missing)
             column_spares |= 1ULL << 8 * column + spare
-            worth = tile_points(tiled.wall, row, column) + row_bonus + column_bonus[column] + colour_bonus[colour]
+            worth = tile_points(tiled.wall, row, column) + row_bonus + column_bonus[column]
+            prospects.worths[row][column] = worth
+            worth += prospects.colour_bonus[colour]
             hope = worth * (2 * least(spare, 4) - 1)
             best = most(best, hope << 8 | spare << 5 | worth)
         column_missing += missing * byte_each(free & ~blocked) + (row + 1) * byte_each(blocked)
@@ -143,3 +158,5 @@ cdef inline void prospect_features(
         free = free_class(popcount(free))
         features[15 + i] = COLOUR_NEED + ((3 * fixed + free) * 10 + missing) * 8 + least(supply[i], 7)
     features[20] = BAG + least(<unsigned>in_bag // <unsigned>wanted, 4)
+    prospects.fixed = fixed
+    prospects.started = started

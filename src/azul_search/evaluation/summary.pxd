@@ -17,7 +17,7 @@ from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
 from azul_core.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
 
 
-# It depends on the wall and the lines only, not on the score or the floor.
+# It depends on the wall, the lines and the bag only, not on the score or the floor.
 cdef struct Summary:
     Tiles held  # on the wall and in the lines, after tiling
     Tiles room  # before tiling: how many of each colour the roomiest line takes
@@ -27,6 +27,11 @@ cdef struct Summary:
     uint8_t spilled  # floor spaces taken by gray lines that have no column
     uint8_t full_rows
     uint8_t longest_row
+    # With a network: see colour_features() and prepare_fits().
+    uint8_t uses[COLOURS]
+    uint8_t least_fits[ROWS]
+    uint8_t colour_bits[ROWS]
+    uint32_t wanted[ROWS]
 
 
 cdef inline int likely_column(const Board* board, int line, bint gray) noexcept nogil:

@@ -52,7 +52,7 @@ cdef inline void learn_board(
     cdef uint16_t features[BOARD_SLOTS]
     summarise(&state.boards[seat], gray, &tiled, &known.summary)
     if judge.network.width:
-        board_features(state, gray, &tiled, features)
+        board_features(state, gray, &state.boards[seat], &tiled, &known.summary, features)
         embed_board(&judge.network, &judge.accumulators[seat], features, role, known.embedding)
     else:
         known.summary.promise = promise(&tiled, &known.summary, gray)

@@ -104,6 +104,14 @@ inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* we
     }
 }
 
+inline uint32_t differences(const uint16_t* a, const uint16_t* b) {
+    auto same = [&](int at) {
+        return _mm256_cmpeq_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(a + at)),
+                                  _mm256_loadu_si256(reinterpret_cast<const __m256i*>(b + at)));
+    };
+    return ~uint32_t(_mm256_movemask_epi8(_mm256_permute4x64_epi64(_mm256_packs_epi16(same(0), same(16)), 0b11'01'10'00)));
+}
+
 inline void add_block(float* into, const float* from) {
     for (int i = 0; i < BLOCK; i += LANES / 2) add_floats(into + i, from + i);
 }

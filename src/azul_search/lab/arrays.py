@@ -31,6 +31,7 @@ def damaged(path: str | os.PathLike[str], cause: object) -> AzulError:
 
 
 def read_arrays(path: str | os.PathLike[str], kind: str, version: int) -> Arrays:
+    """Of any version up to this one."""
     with open(path, "rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -44,6 +45,6 @@ def read_arrays(path: str | os.PathLike[str], kind: str, version: int) -> Arrays
     found_kind, found_version = (arrays.pop(name, np.array(None)).tolist() for name in ("format", "version"))
     if found_kind != kind:
         raise damaged(path, f"it is no {kind} file")
-    if found_version != version:
-        raise damaged(path, f"its format is version {found_version}, and this release reads version {version}")
+    if found_version not in range(1, version + 1):
+        raise damaged(path, f"its format is version {found_version}, and this release reads up to version {version}")
     return arrays

@@ -6,13 +6,13 @@ the sums, so playing pays nothing for this.
 """
 
 from collections.abc import Callable, Hashable
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
 from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, Shorts, kernels
 
-# For each block of features.pxd: its shape, and a cell's factors.
+# For each block of features.pxd: its shape, and a cell's factors. New blocks go last, so that old checkpoints fit.
 _Blocks = dict[str, tuple[tuple[int, ...], Callable[..., list[Hashable]]]]
 
 
@@ -27,6 +27,18 @@ def _pattern(which: int, pattern: int) -> list[Hashable]:
 
 def _need(fixed: int, a: int, b: int, c: int) -> list[Hashable]:
     return [(a, b, c), ("ab", a, b), ("ac", fixed, a, c), ("bc", fixed, b, c), ("c", c)]
+
+
+def _parts(*cell: int) -> list[Hashable]:
+    """Each axis, each pair of axes, and all but each one."""
+    sizes = sorted({1, 2, len(cell) - 1} - {len(cell)})
+    return [part for size in sizes for part in combinations(enumerate(cell), size)]
+
+
+def _contest(first: int, offer: int, missing: int, worth: int, other: int) -> list[Hashable]:
+    own = [(offer, missing, worth), ("other", offer, other), ("both", missing, worth, other), ("worth", worth)]
+    wide = [("all", offer, missing, worth, other), (first, offer, missing, other)]
+    return [*own, *((first, part) for part in own), *wide]
 
 
 def _lead(role: int, lead: int) -> list[Hashable]:
@@ -47,6 +59,10 @@ _BOARD: _Blocks = {
     "column need": ((2, 3, 8, 6), _need),
     "colour need": ((2, 3, 10, 8), _need),
     "bag": ((5,), lambda deals: []),
+    "room": ((13, 6, 4), _parts),
+    "use": ((13, 6, 12), _parts),
+    "started": ((13, 8, 4), _parts),
+    "offer": ((5, 13), _parts),
 }
 _TABLE: _Blocks = {
     "fit": ((4, 5, 38), lambda role, line, fit: [(role, fit), ("line", role, line, fit > 20)]),
@@ -59,6 +75,8 @@ _TABLE: _Blocks = {
         lambda factories, colours: [factories, ("colours", colours), ("odd", (factories + colours) % 2)],
     ),
     "marker": ((5,), lambda holder: []),
+    "contest": ((4, 13, 6, 4, 6), _contest),
+    "glut": ((4, 13, 6, 6), lambda role, *rest: [(role, part) for part in _parts(*rest)]),
 }
 
 

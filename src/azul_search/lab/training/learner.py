@@ -12,9 +12,11 @@ from azul_search.lab.training.model import fresh_parameters, loss_of, network_of
 from azul_search.lab.training.samples import Samples
 
 FORMAT = "azul-checkpoint"
-VERSION = 1
-BATCH = 1024
-ROW_DECAY = 0.7  # a feature's own row must earn its difference from its factors
+VERSION = 2
+# Version 1 had only so many rows. Those of later features and factors start at 0.
+FIRST_ROWS = {"board_rows": 2708, "table_rows": 1691, "board_factors": 2117, "table_factors": 515}
+BATCH = 2048
+ROW_DECAY = 0.25  # a feature's own row must earn its difference from its factors
 AVERAGE_EVERY = 8  # steps
 
 
@@ -73,6 +75,9 @@ class Learner:
         try:
             self.generations = int(arrays["generations"])
             for name, tensor in self._tensors().items():
-                tensor.copy_(torch.from_numpy(arrays[name]).view(tensor.shape))
+                stored = torch.from_numpy(arrays[name])
+                if stored.dim() == 2 and len(stored) == FIRST_ROWS.get(name.partition(".")[0]):
+                    stored = torch.nn.functional.pad(stored, (0, 0, 0, len(tensor) - len(stored)))
+                tensor.copy_(stored.view(tensor.shape))
         except (KeyError, TypeError, ValueError, RuntimeError) as error:
             raise damaged(path, f"it is not a checkpoint of this network ({error})") from None

@@ -19,9 +19,13 @@ class Stage(NamedTuple):
 STAGES = (
     Stage("standard-2a", None, Course("standard", (2,), 14, 1000, 150, (0.003, 0.002), passes=8, seed=1)),
     Stage("standard-2b", "standard-2a", Course("standard", (2,), 25, 6000, 300, window=26, seed=2)),
+    Stage("standard-2c", "standard-2b", Course("standard", (2,), 15, 50_000, 150, (0.0012, 0.0008), seed=6)),
     Stage("gray-2", "standard-2a", Course("gray", (2,), 16, 1500, 200, window=12, passes=5, seed=3)),
+    Stage("gray-2b", "gray-2", Course("gray", (2,), 5, 12_000, 150, (0.001, 0.001), seed=8)),
     Stage("standard-3-4", "standard-2a", Course("standard", (3, 4), 14, 600, 2, window=11, passes=5, seed=4)),
+    Stage("standard-3-4b", "standard-3-4", Course("standard", (3, 4), 5, 7000, 4, (0.001, 0.001), seed=9)),
     Stage("gray-3-4", "standard-3-4", Course("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
+    Stage("gray-3-4b", "gray-3-4", Course("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
 )
 
 

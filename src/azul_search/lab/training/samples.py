@@ -12,9 +12,9 @@ from azul_search.evaluation.judge import Evaluator
 from azul_search.lab.data import SelfPlayGame
 
 LAMBDA = 0.9  # how much of a target comes from the next position's target, and not from this one's search
-ROUND_END_WEIGHT = 2  # a search that sees to the round's end rests on these values alone
-LUCK_DEALS = 24
-STRIDE = 3  # positions of one round are much alike, so only every third is used
+ROUND_END_WEIGHT = 3  # a search that sees to the round's end rests on these values alone
+LUCK_DEALS = 16
+STRIDE = 5  # positions of one round are much alike, so only every fifth is used
 
 Floats = NDArray[np.float32]
 Target = list[float]  # win chances by seat, then margins by seat

@@ -1,0 +1,106 @@
+# The inputs that say what each colour of the next deal is good for: on one board, and against the other boards.
+# See features.pxd for the notation. A colour's best use is the line that gives most for the fewest tiles.
+from libc.stdint cimport uint8_t, uint16_t
+
+from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
+from azul_core.board cimport Board
+from azul_core.lines cimport line_room
+from azul_core.state cimport State
+from azul_core.table cimport FACTORY_TILES
+from azul_core.tiles cimport COLOURS, Tiles, count_of
+from azul_core.wall cimport row_bits, standard_column
+
+from azul_search.evaluation.prospects cimport BAG, Layout, Prospects, is_deal_fixed, worth_class
+from azul_search.evaluation.summary cimport Summary
+
+
+# Each block has a feature for each colour. `offer` is an offer_class().
+cdef enum:  # of one tiled board
+    ROOM = BAG + 5  # [offer 13][tiles that the roomiest line takes 6][lines that take it 4]
+    USE = ROOM + 312  # [offer 13][tiles missing for its best use, or none 6][points and bonuses 12]
+    STARTED = USE + 936  # [offer 13][tiles missing in its started lines 8][such lines 4]
+    OFFER = STARTED + 416  # [colour 5][offer 13]
+
+# Of the table at a round's end, for each role. With 2 players only role 0 has them, and the first axis of CONTEST is
+# what the colour is worth to the other player.
+cdef enum:
+    CONTEST = 1691  # [role 4][offer 13][tiles missing for its best use 6][worth 4][for the keenest other's 6]
+    GLUT = CONTEST + 7488  # [role 4][offer 13][tiles that its roomiest line takes 6][the others' roomiest 6]
+
+
+cdef inline int offer_class(const State* state, bint fixed, int supply) noexcept nogil:
+    # The number of tiles if the bag all but fixes it. Else 10 to 12: fewer than usual, as many, more.
+    return least(supply, 9) if fixed else 11 + clamp(supply - (FACTORY_TILES * state.factories + 2) // 5, -1, 1)
+
+
+cdef inline int best_worth(
+    const Board* tiled, bint gray, const Layout* layout, const Prospects* prospects, int row, int colour
+) noexcept nogil:
+    # Of a tile of this colour in this row. 0 if no gray column takes it.
+    cdef int worth = 0, columns = 31 & ~row_bits(tiled.wall, row) & ~layout.columns_with[colour]
+    if not gray:
+        return prospects.worths[row][standard_column(row, colour)] + prospects.colour_bonus[colour]
+    while columns:
+        worth = most(worth, prospects.worths[row][lowest_bit(columns)] + prospects.colour_bonus[colour])
+        columns &= columns - 1
+    return worth
+
+
+cdef inline void colour_features(
+    const State* state,
+    bint gray,
+    const Board* tiled,
+    const Layout* layout,
+    const Prospects* prospects,
+    Summary* summary,
+    uint16_t* features,
+) noexcept nogil:
+    # Also keeps in the summary what contest_features() needs.
+    cdef int colour, offer, rows, started, lines, row, missing, worth, hope, best, room, in_started
+    for colour in range(COLOURS):
+        offer = offer_class(state, prospects.fixed, prospects.supply[colour])
+        started = prospects.started & prospects.started_with[colour]
+        rows = started | (31 & ~prospects.started & ~layout.rows_with[colour])
+        lines = popcount(rows)
+        best = room = in_started = 0  # best: the hope, above the tiles missing, above the worth
+        while rows:
+            row = lowest_bit(rows)
+            rows &= rows - 1
+            missing = line_room(tiled.lines, row)
+            worth = best_worth(tiled, gray, layout, prospects, row, colour)
+            hope = worth * (0x09_0A_0C_0F_14_00ULL >> 8 * missing & 255)  # about 60 / (missing + 2)
+            best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= prospects.supply[colour]) & (hope > 0)))
+            room = most(room, missing)
+            in_started += missing * (started >> row & 1)
+        missing = best >> 5 & 7
+        worth = best & 31
+        features[colour] = ROOM + (offer * 6 + room) * 4 + least(lines, 3)
+        features[5 + colour] = USE + (offer * 6 + missing) * 12 + worth_class(most(worth, 1))
+        features[10 + colour] = STARTED + (offer * 8 + least(in_started, 7)) * 4 + least(popcount(started), 3)
+        features[15 + colour] = OFFER + 13 * colour * (not gray) + offer
+        summary.uses[colour] = ((worth >= 4) + (worth >= 7) + (worth >= 12)) << 6 | missing << 3 | room
+
+
+cdef inline int contest_features(
+    const State* state, int players, const Summary** summaries, Tiles supply, uint16_t* features
+) noexcept nogil:
+    # Returns the number of features.
+    cdef bint fixed = is_deal_fixed(state)
+    cdef int colour, role, other, offer, room, first_axis, count = 0
+    cdef uint8_t mine, keenest
+    for colour in range(COLOURS):
+        offer = offer_class(state, fixed, count_of(supply, colour))
+        for role in range(1 if players == 2 else players):
+            mine = summaries[role].uses[colour]
+            keenest = room = 0
+            for other in range(players):
+                if other != role:
+                    keenest = most(keenest, summaries[other].uses[colour])
+                    room = most(room, summaries[other].uses[colour] & 7)
+            first_axis = keenest >> 6 if players == 2 else role
+            features[count] = (
+                CONTEST + (((first_axis * 13 + offer) * 6 + (mine >> 3 & 7)) * 4 + (mine >> 6)) * 6 + (keenest >> 3 & 7)
+            )
+            features[count + 1] = GLUT + ((role * 13 + offer) * 6 + (mine & 7)) * 6 + room
+            count += 2
+    return count

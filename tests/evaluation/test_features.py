@@ -1,0 +1,34 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from azul_core import Position
+from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, inputs_of, kernels
+
+
+def cells(features, blocks, name, shape):
+    """The features of one block, each as its place on the block's axes."""
+    inside = [each - blocks[name] for each in features.tolist() if 0 <= each - blocks[name] < np.prod(shape)]
+    return [tuple(map(int, np.unravel_index(each, shape))) for each in inside]
+
+
+@given(st.integers(0, 10**6), st.integers(2, 4), st.sampled_from(["standard", "gray"]), st.integers(1, 9))
+def test_every_feature_is_one_that_a_network_has(random_game, seed, players, variant, factories):
+    game = random_game(seed, players=players, variant=variant, factory_count=factories)
+    inputs = inputs_of(list(game.positions()[:-1]), players)
+    assert 0 <= inputs.boards.min() <= inputs.boards.max() < kernels.BOARD_FEATURES
+    assert -1 <= inputs.tables.min() <= inputs.tables.max() < kernels.TABLE_FEATURES
+
+
+def test_a_colour_that_completes_a_column_is_seen_to_be_contested():
+    # Red is the last tile of seat 1's fifth column: 5 points and 7 for the column. Seat 2 has begun a red line too.
+    first = {"wall": ["....W", "....K", ".....", "....Y", "....B"], "lines": ["", "", "R", "", ""]}
+    second = {"lines": ["", "R", "", "", ""]}
+    bag = {"B": 5, "Y": 5, "R": 3, "K": 4, "W": 3}
+    inputs = inputs_of([Position.from_dict({"factories": [""] * 5, "players": [first, second], "bag": bag})], 2)
+    assert inputs.first_seats[0] == 0
+    red = 2
+    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "use", (13, 6, 12))[red] == (3, 2, 9)
+    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "room", (13, 6, 4))[red] == (3, 5, 3)
+    assert cells(inputs.boards[0, 1], BOARD_BLOCKS, "started", (13, 8, 4))[red] == (3, 1, 1)
+    assert cells(inputs.tables[0], TABLE_BLOCKS, "contest", (4, 13, 6, 4, 6))[red] == (0, 3, 2, 3, 1)
