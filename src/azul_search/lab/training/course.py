@@ -21,7 +21,9 @@ from azul_search.lab.training.samples import Samples, joined, samples_of
 
 NETWORK_NAME = "network.aznet"
 USUAL_WIDTH = 128
-FEWEST_STEPS = 100  # a small run would learn nothing from its passes alone
+BATCH = 2048
+FEWEST_STEPS = 100  # a small run takes smaller batches instead: more passes would only learn its games by heart
+LEAST_BATCH = 128
 CLOSING_RATE = 0.6  # of the last rate, for the long last generation
 
 
@@ -51,7 +53,7 @@ def run_course(
     """Leaves `network.aznet` in the folder after each generation. Run again, it goes on from the last of them."""
     if not find_spec("torch"):
         raise AzulError("bad_request", "", "Training needs PyTorch: in a clone, run pip install '.[train]'")
-    from azul_search.lab.training.learner import BATCH, Learner
+    from azul_search.lab.training.learner import Learner
 
     learner = Learner(parent, course.width, course.seed)
     players = range(min(course.players), max(course.players) + 1)
@@ -94,8 +96,9 @@ def run_course(
         else:  # the latest games have had few passes so far
             seen, rate = course.passes * _size(pools) / 2, last * CLOSING_RATE
         steps = max(round(seen / BATCH), min(FEWEST_STEPS, _size(pools) // 32), 1)
+        batch = BATCH if steps > FEWEST_STEPS else min(BATCH, max(LEAST_BATCH, round(seen / steps)))
         with bar(f"{title(generation)}: steps", steps) as advance:
-            learner.fit(pools, steps, rate, course.seed, advance)
+            learner.fit(pools, steps, batch, rate, course.seed, advance)
         write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
         learner.save(folder / "checkpoint.npz")
     return learner.network(course.variant, players)

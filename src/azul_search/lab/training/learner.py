@@ -15,7 +15,6 @@ FORMAT = "azul-checkpoint"
 VERSION = 2
 # Version 1 had only so many rows. Those of later features and factors start at 0.
 FIRST_ROWS = {"board_rows": 2708, "table_rows": 1691, "board_factors": 2117, "table_factors": 515}
-BATCH = 2048
 ROW_DECAY = 0.25  # a feature's own row must earn its difference from its factors
 AVERAGE_EVERY = 8  # steps
 
@@ -39,14 +38,16 @@ class Learner:
     def network(self, variant: str, players: range) -> Network:
         return network_of(self._mean, variant, players)
 
-    def fit(self, pools: list[Samples], steps: int, rate: float, seed: int, advance: Callable[[int], object]) -> None:
-        """Takes batches from each pool in turn."""
+    def fit(
+        self, pools: list[Samples], steps: int, size: int, rate: float, seed: int, advance: Callable[[int], object]
+    ) -> None:
+        """Takes batches of this size from each pool in turn."""
         dice = np.random.default_rng([seed, self.generations])
         for group in self._optimizer.param_groups:
             group["lr"] = rate
         for step in range(steps):
             pool = pools[step % len(pools)]
-            rows = dice.integers(len(pool.leads), size=BATCH)
+            rows = dice.integers(len(pool.leads), size=size)
             self._optimizer.zero_grad()
             batch = Samples._make(column.take(rows, 0) for column in pool)
             loss_of(self._parameters, batch).backward()  # type: ignore[no-untyped-call]
