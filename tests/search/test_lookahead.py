@@ -68,7 +68,7 @@ def test_a_deeper_search_pays_only_for_new_ends():
 @functools.cache
 def late_in_a_round(seed, variant):
     position = Position.new(seed=seed, variant=variant)
-    while any(position.factories):
+    while any(position.factories) or len(set(position.center)) > 3:
         position = position.play(ENGINE.hint(position, Limits(nodes=500)).best)
     return position
 
@@ -77,7 +77,7 @@ def late_in_a_round(seed, variant):
 def test_spare_nodes_go_across_the_deal(variant, threads):
     """Of positions that are soon searched out, some have close moves, and there the spare nodes are used."""
     longer = 0
-    for seed in range(8):
+    for seed in range(16):
         position = late_in_a_round(seed, variant)
         solved = ENGINE.hint(position, Limits(depth=40))
         spare = ENGINE.hint(position, Limits(nodes=25 * solved.nodes + 60_000), threads=threads)
