@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from azul_core import AzulError, Move, Position, WrongPhase
 from azul_search.alphabeta import AlphaBeta
 from azul_search.clock import Clock, Stop
-from azul_search.evaluation import Evaluators, outlook_of
+from azul_search.evaluation import Evaluators, confident, outlook_of
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.limits import (
     DEFAULT_HASH_MB,
@@ -72,6 +72,7 @@ class Engine:
         self._network = None if network is None else read_network(network)
         self._handmade = evaluation == "handmade"
         self._leaves = None if evaluation in ("network", "handmade") else evaluation
+        self._confident = True
         self._idle: list[_Desk] = []
 
     def hint(
@@ -104,8 +105,9 @@ class Engine:
             raise WrongPhase("/position", f"There is no move to hint: {why}")
         alphabeta = self._suits_alphabeta(position, algorithm)
         moves = None if only is None else _legal(position, only)
-        task = Task(position, moves, top, limits.nodes, limits.depth, threads, seed, clock)
         desk = self._desk()
+        confidence = desk.evaluators.confidence(position) if self._confident and self._leaves is None else 1
+        task = Task(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, confidence)
         try:
             found = desk.searcher(alphabeta).search(task)
             if limits.infinite and not found.exact:
@@ -131,7 +133,7 @@ class Engine:
         desk = self._desk()
         wins, margins = outlook_of(desk.evaluators.get(position), position)
         self._idle.append(desk)
-        return Evaluation(wins, margins, position.projected())
+        return Evaluation(confident(wins, desk.evaluators.confidence(position)), margins, position.projected())
 
     def _desk(self) -> _Desk:
         try:
@@ -151,9 +153,10 @@ class Engine:
 
 
 def engine_with(network: Network | None, hash_mb: int) -> Engine:
-    """An engine whose network is in memory, not in a file."""
+    """An engine for self-play. Its network is in memory, and its hints give that network's own win chances."""
     engine = Engine(hash_mb=hash_mb)
     engine._network = network
+    engine._confident = False
     return engine
 
 

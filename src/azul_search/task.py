@@ -20,6 +20,7 @@ class Task(msgspec.Struct):
     threads: int
     seed: int
     clock: Clock  # the algorithm sets clock.best_so_far as soon as it has a move
+    confidence: float = 1  # for the win chances of the answer, not for the search
 
 
 def run_threads(task: Task, work: Callable[[int], object]) -> None:

@@ -9,6 +9,7 @@ from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Ranked, Searcher, w
 from azul_search.alphabeta.contest import Contest
 from azul_search.alphabeta.crew import Crew, Job
 from azul_search.alphabeta.lookahead import Lookahead
+from azul_search.evaluation import confident
 from azul_search.limits import MAX_DEPTH
 from azul_search.results import Candidate, Hint
 from azul_search.task import Task, run_threads
@@ -44,7 +45,7 @@ class Deepening:
     def hint(self) -> Hint:
         seat = self._task.position.to_move
         best = self._contest.corrected()[: self._top] if self._contest else self._best
-        moves = tuple([_candidate(ranked, seat) for ranked in best])
+        moves = tuple([_candidate(ranked, seat, self._task.confidence) for ranked in best])
         exact, round_solved = not self._doubts, not self._doubts & INSIDE_THE_ROUND
         elapsed = self._task.clock.elapsed_ms()
         return Hint(moves[0].move, moves, seat, exact, round_solved, "alphabeta", self._depth, self._nodes(), elapsed)
@@ -167,8 +168,9 @@ class Deepening:
         return min(by_time, inf if task.nodes is None else task.nodes - self._nodes())
 
 
-def _candidate(ranked: Ranked, seat: int) -> Candidate:
+def _candidate(ranked: Ranked, seat: int, confidence: float) -> Candidate:
     value, codes = ranked
     win, margin = win_and_margin(value)
+    win = confident((win, 1 - win), confidence)[0]
     line = tuple(map(Move._from_code, codes))
     return Candidate(line[0], win, margin, (win, 1 - win) if seat == 1 else (1 - win, win), line)

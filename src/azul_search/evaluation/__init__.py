@@ -22,9 +22,23 @@ def shipped_name(variant: str, players: int) -> str:
     return f"{variant}-{'2' if players == 2 else '3-4'}.aznet"
 
 
+def confident(wins: tuple[float, ...], confidence: float) -> tuple[float, ...]:
+    """Win chances with their log-odds multiplied. A result, whole or shared, stays as it is.
+
+    A network learns from quick games with random moves in them. Under careful play a lead is safer than it has seen.
+    """
+    if confidence == 1:
+        return wins
+    best = max(wins)
+    odds = [(win / best) ** confidence for win in wins]
+    total = sum(odds)
+    return tuple([share / total for share in odds])
+
+
 @cache
-def _shipped(name: str) -> Weights:
-    return read_network(os.path.join(os.path.dirname(__file__), "networks", name)).weights()
+def _shipped(name: str) -> tuple[Weights, float]:
+    network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
+    return network.weights(), network.confidence
 
 
 class Evaluators:
@@ -41,12 +55,19 @@ class Evaluators:
             self._made[key] = Evaluator(self._weights(*key[:2]))
         return self._made[key]
 
+    def confidence(self, position: Position) -> float:
+        if self._handmade:
+            return 1
+        if self._network is None:
+            return _shipped(shipped_name(position.variant, position.player_count))[1]
+        return self._network.confidence
+
     def _weights(self, variant: str, players: int) -> Weights | None:
         if self._handmade:
             return None
         own = self._network
         if own is None:
-            return _shipped(shipped_name(variant, players))
+            return _shipped(shipped_name(variant, players))[0]
         if not own.plays(variant, players):
             raise AzulError(
                 "bad_request",

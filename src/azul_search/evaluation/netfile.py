@@ -17,6 +17,7 @@ MAX_BYTES = 8 << 20
 # The magic, the version, a CRC-32 of all that follows, the width, 1 for the gray wall, the fewest and the most players.
 _HEADER = struct.Struct("<8sIIHHHH")
 _CHECKED_FROM = 16
+_CONFIDENCE = struct.Struct("<H")  # in hundredths; it follows the header from version 2 on
 
 
 class Network(msgspec.Struct, frozen=True):
@@ -26,6 +27,7 @@ class Network(msgspec.Struct, frozen=True):
     players: range
     width: int
     values: bytes  # in this machine's byte order
+    confidence: float = 1.0  # see confident()
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
 
     def latest_values(self) -> bytes:
@@ -42,7 +44,10 @@ class Network(msgspec.Struct, frozen=True):
 
     def to_bytes(self) -> bytes:
         shape = (self.width, self.variant == "gray", self.players[0], self.players[-1])
-        checked = _HEADER.pack(MAGIC, self.version, 0, *shape)[_CHECKED_FROM:] + _swapped_if_big_endian(self.values)
+        checked = _HEADER.pack(MAGIC, self.version, 0, *shape)[_CHECKED_FROM:]
+        if self.version > 1:
+            checked += _CONFIDENCE.pack(round(100 * self.confidence))
+        checked += _swapped_if_big_endian(self.values)
         return _HEADER.pack(MAGIC, self.version, zlib.crc32(checked), *shape)[:_CHECKED_FROM] + checked
 
 
@@ -68,9 +73,13 @@ def _parse(content: bytes) -> Network:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
-    values = _swapped_if_big_endian(content[_HEADER.size :])
-    check_size(len(values), width, version == 1)
-    return Network("gray" if gray else "standard", range(fewest, most + 1), width, values, version)
+    start = _HEADER.size + (_CONFIDENCE.size if version > 1 else 0)
+    check_size(max(len(content) - start, 0), width, version == 1)
+    (hundredths,) = _CONFIDENCE.unpack_from(content, _HEADER.size) if version > 1 else (100,)
+    if not 25 <= hundredths <= 400:
+        raise ValueError(f"its confidence is {hundredths / 100}, not from 0.25 to 4")
+    values = _swapped_if_big_endian(content[start:])
+    return Network("gray" if gray else "standard", range(fewest, most + 1), width, values, hundredths / 100, version)
 
 
 def read_network(path: str | os.PathLike[str]) -> Network:

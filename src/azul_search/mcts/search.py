@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from azul_core.paths import load
-from azul_search.evaluation import Evaluators
+from azul_search.evaluation import Evaluators, confident
 from azul_search.limits import MAX_NODES
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
-from azul_search.results import Hint
+from azul_search.results import Candidate, Hint
 from azul_search.task import Task, run_threads
 
 if TYPE_CHECKING:
@@ -34,6 +34,11 @@ def depth_of(playouts: int) -> int:
 def _budget(task: Task) -> int:
     budget = MAX_NODES if task.nodes is None else max(task.nodes, 1)
     return budget if task.depth is None else min(budget, playouts_for(task.depth))
+
+
+def _reported(move: Candidate, task: Task) -> Candidate:
+    wins = confident(move.wins, task.confidence)
+    return msgspec.structs.replace(move, win=wins[task.position.to_move - 1], wins=wins)
 
 
 class Mcts:
@@ -68,7 +73,7 @@ class Mcts:
         moves, exact, round_solved, playouts = self._tree.read()
         return Hint(
             best=moves[0].move,
-            moves=moves,
+            moves=tuple([_reported(move, task) for move in moves]),
             seat=task.position.to_move,
             exact=exact,
             round_solved=round_solved,

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from azul_core.files import write_atomically
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.netfile import Network
@@ -27,6 +29,8 @@ STAGES = (
     Stage("gray-3-4", "standard-3-4", Course("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
     Stage("gray-3-4b", "gray-3-4", Course("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
 )
+# What makes each network's win chances true of careful play, as bench/calibration.py shows.
+CONFIDENCE = {"standard-2": 1.4, "gray-2": 1.1, "standard-3-4": 1.1, "gray-3-4": 1.1}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
@@ -37,5 +41,5 @@ def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
         networks[name] = run_course(folder / name, course, networks.get(parent or ""), (), jobs, scheduler)
         finished[folder / shipped_name(course.variant, course.players[0])] = networks[name]
     for path, network in finished.items():
-        write_atomically(path, network.to_bytes())
+        write_atomically(path, replace(network, confidence=CONFIDENCE[path.stem]).to_bytes())
     return list(finished)
