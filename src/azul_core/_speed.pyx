@@ -1,52 +1,77 @@
 """The loops that measure the rules alone: perft and random games."""
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t, uintptr_t
 
-from azul_core.bits cimport barrier, lowest_bit
+from azul_core.bits cimport barrier, lowest_bit, popcount
 from azul_core.deal cimport Dice, new_game, seeded_dice, usual_factories
 from azul_core.lines cimport FLOOR
-from azul_core.moves cimport MAX_MOVES, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
+from azul_core.moves cimport MAX_MOVES, Hand, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
 from azul_core.playout cimport play_out
 from azul_core.position cimport Position
 from azul_core.state cimport State, copy_state
 from azul_core.tiles cimport colour_at
 
 
-cdef inline int play_leaf(State* leaf, const State* holding, int colour, int count, int destination) noexcept nogil:
-    copy_state(leaf, holding)
-    put_down(leaf, holding, colour, count, destination)
-    barrier(leaf)
-    return 1
+cdef enum:
+    MAX_TAKES = MAX_MOVES // 6
+    CACHE_LINE = 64
+
+cdef struct Take:
+    Hand hand
+    uint32_t destinations
 
 
-cdef uint64_t play_leaves(const State* state) noexcept nogil:
-    # Tiles are picked up once for all of their destinations.
-    cdef State holding, leaf
-    cdef uint32_t sources = state.table.sources, choices, destinations
-    cdef uint64_t leaves = 0
-    cdef int source, colour, count
+cdef inline int list_takes(const State* state, Take* takes, State* holdings) noexcept nogil:
+    # Each take, and the state with its tiles picked up.
+    cdef uint32_t sources = state.table.sources, choices
+    cdef int source, colour, count = 0
     while sources:
         source = lowest_bit(sources)
         sources &= sources - 1
         choices = takes_from(state.table.heaps[source], &state.boards[state.turn])
         while choices:
             colour = colour_at(lowest_bit(choices))
-            destinations = choices >> 6 * colour & 63
-            choices ^= destinations << 6 * colour
-            copy_state(&holding, state)
-            count = pick_up(&holding, source, colour)
-            # Spelled out, so that each destination's shifts and masks are constants.
-            if destinations & 1:
-                leaves += play_leaf(&leaf, &holding, colour, count, 0)
-            if destinations & 2:
-                leaves += play_leaf(&leaf, &holding, colour, count, 1)
-            if destinations & 4:
-                leaves += play_leaf(&leaf, &holding, colour, count, 2)
-            if destinations & 8:
-                leaves += play_leaf(&leaf, &holding, colour, count, 3)
-            if destinations & 16:
-                leaves += play_leaf(&leaf, &holding, colour, count, 4)
-            leaves += play_leaf(&leaf, &holding, colour, count, FLOOR)
+            copy_state(&holdings[count], state)
+            takes[count] = Take(pick_up(&holdings[count], state, source, colour), choices >> 6 * colour & 63)
+            choices &= ~(63U << 6 * colour)
+            count += 1
+    return count
+
+
+cdef inline void play_leaf(State* leaf, const State* holding, Hand hand, int destination) noexcept nogil:
+    copy_state(leaf, holding)
+    put_down(leaf, holding, hand, destination)
+    barrier(leaf)
+
+
+cdef uint64_t play_leaves(const State* state) noexcept nogil:
+    # Tiles are picked up once for all their destinations, and in a pass of their own: to copy a state that has just
+    # been changed stalls the processor.
+    cdef Take takes[MAX_TAKES]
+    cdef State room[MAX_TAKES + 2]
+    # A store that straddles two pages would halve the speed.
+    cdef State* leaf = <State*>((<uintptr_t>&room[0] + CACHE_LINE) & ~<uintptr_t>(CACHE_LINE - 1))
+    cdef State* holdings = leaf + 1
+    cdef const State* holding
+    cdef Hand hand
+    cdef uint64_t leaves = 0
+    cdef uint32_t destinations
+    cdef int index
+    for index in range(list_takes(state, takes, holdings)):
+        holding, hand, destinations = &holdings[index], takes[index].hand, takes[index].destinations
+        leaves += popcount(destinations)
+        # Spelled out, so that each destination's shifts and masks are constants.
+        if destinations & 1:
+            play_leaf(leaf, holding, hand, 0)
+        if destinations & 2:
+            play_leaf(leaf, holding, hand, 1)
+        if destinations & 4:
+            play_leaf(leaf, holding, hand, 2)
+        if destinations & 8:
+            play_leaf(leaf, holding, hand, 3)
+        if destinations & 16:
+            play_leaf(leaf, holding, hand, 4)
+        play_leaf(leaf, holding, hand, FLOOR)
     return leaves
 
 

@@ -8,6 +8,7 @@ cdef extern from "azul_core/builtins.h" nogil:
     int highest_bit "azul_highest_bit"(uint32_t bits) noexcept  # bits must not be 0
     void prefetch "azul_prefetch"(const void* address) noexcept
     void barrier "azul_barrier"(const void* address) noexcept  # what is there must really be written
+    void copy_bytes "azul_copy"(void* into, const void* original, size_t size) noexcept
     int vector_level "azul_vector_level"() noexcept
     uint64_t load_shared "azul_load"(const uint64_t* word) noexcept
     void store_shared "azul_store"(uint64_t* word, uint64_t value) noexcept

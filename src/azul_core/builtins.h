@@ -2,6 +2,7 @@
 #pragma once
 #include <atomic>
 #include <cstdint>
+#include <cstring>
 
 #if defined(__GNUC__)
 #define AZUL_NOINLINE __attribute__((noinline))
@@ -39,6 +40,18 @@ inline int azul_popcount(uint32_t bits) {
     return int(((bits + (bits >> 4)) & 0x0f0f0f0fu) * 0x01010101u >> 24);
 }
 #endif
+
+// For a constant size. Under generic tuning, gcc's own memcpy moves only 16 bytes at a time.
+inline void azul_copy(void* into, const void* from, size_t size) {
+    size_t done = 0;
+#if defined(__GNUC__) && defined(__AVX2__)
+    typedef char Block __attribute__((vector_size(32), aligned(1), may_alias));
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size / 32; at++) static_cast<Block*>(into)[at] = static_cast<const Block*>(from)[at];
+    done = size / 32 * 32;
+#endif
+    std::memcpy(static_cast<char*>(into) + done, static_cast<const char*>(from) + done, size - done);
+}
 
 // How many of the vector paths after the portable one this processor can run.
 inline int azul_vector_level() {

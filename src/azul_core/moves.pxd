@@ -17,6 +17,11 @@ cdef enum:
     MOVE_CODES = 11 << 6
     MAX_MOVES = 256  # 9 factories of 4 colours and a center of 5, each to 6 destinations, make 246
 
+cdef struct Hand:
+    int seat
+    int colour
+    int count
+
 
 cdef inline MoveCode move_code(int source, int colour, int destination) noexcept nogil:
     return source << 6 | colour << 3 | destination
@@ -85,32 +90,30 @@ cdef inline bint takes_marker(const State* state, int source) noexcept nogil:
     return (source == CENTER) & (state.marker == IN_CENTER)
 
 
-cdef inline int pick_up(State* state, int source, int colour) noexcept nogil:
-    # The first half of a draft move. Returns how many tiles are in hand.
-    cdef Board* board = &state.boards[state.turn]
-    cdef int first = takes_marker(state, source)
-    state.marker += first * (state.turn - IN_CENTER)
-    board.floor_spaces = least(board.floor_spaces + first, FLOOR_SPACES)
-    return take(&state.table, source, colour)
+cdef inline Hand pick_up(State* holding, const State* before, int source, int colour) noexcept nogil:
+    # The first half of a draft move, which passes the turn. `holding` is `before` itself or a copy of it: to read from
+    # a copy that has just been written is slow.
+    cdef int seat = before.turn, first = takes_marker(before, source)
+    holding.boards[seat].floor_spaces = least(before.boards[seat].floor_spaces + first, FLOOR_SPACES)
+    holding.marker = before.marker + first * (seat - IN_CENTER)
+    holding.turn = next_seat(before, seat)
+    return Hand(seat, colour, take(&holding.table, source, colour))
 
 
-cdef inline void put_down(State* after, const State* holding, int colour, int count, int destination) noexcept nogil:
-    # The second half, which passes the turn. `after` is `holding` itself or a copy of it: reading from the original
-    # lets the compiler keep it in registers over all the destinations.
-    cdef int seat = holding.turn
-    cdef Board board = holding.boards[seat]
-    after.lid = holding.lid + drop(&board, colour, fill_line(&board, destination, colour, count))
-    after.boards[seat].lines = board.lines
-    after.boards[seat].accepts = board.accepts
-    after.boards[seat].floor = board.floor
-    after.boards[seat].floor_spaces = board.floor_spaces
-    after.turn = next_seat(holding, seat)
+cdef inline void put_down(State* after, const State* holding, Hand hand, int destination) noexcept nogil:
+    # The second half. `after` is `holding` itself or a copy of it.
+    cdef Board board = holding.boards[hand.seat]
+    after.lid = holding.lid + drop(&board, hand.colour, fill_line(&board, destination, hand.colour, hand.count))
+    after.boards[hand.seat].lines = board.lines
+    after.boards[hand.seat].accepts = board.accepts
+    after.boards[hand.seat].floor = board.floor
+    after.boards[hand.seat].floor_spaces = board.floor_spaces
 
 
 cdef inline void draft(State* state, MoveCode move) noexcept nogil:
     # A legal draft move alone: no wall is tiled, even if the table is now empty.
-    cdef int count = pick_up(state, source_of(move), colour_of(move))
-    put_down(state, state, colour_of(move), count, destination_of(move))
+    cdef Hand hand = pick_up(state, state, source_of(move), colour_of(move))
+    put_down(state, state, hand, destination_of(move))
 
 
 cdef inline Phase play(State* state, MoveCode move) noexcept nogil:

@@ -1,8 +1,7 @@
 # A whole position, and how a round and a game end. Seats count from 0 here.
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t
-from libc.string cimport memcpy
 
-from azul_core.bits cimport least, lowest_bit, most
+from azul_core.bits cimport copy_bytes, least, lowest_bit, most
 from azul_core.board cimport Board, bonus, legal_columns, pay_floor, reopen, spill_line, tile_line
 from azul_core.lines cimport full_lines, line_at
 from azul_core.table cimport Table
@@ -41,9 +40,9 @@ cdef struct State:
 
 cdef inline void copy_state(State* into, const State* state) noexcept nogil:
     # With 2 players the unused boards of `into` stay as they were.
-    memcpy(into, state, sizeof(State) - 2 * sizeof(Board))
+    copy_bytes(into, state, sizeof(State) - 2 * sizeof(Board))
     if state.players > 2:
-        memcpy(&into.boards[2], &state.boards[2], 2 * sizeof(Board))
+        copy_bytes(&into.boards[2], &state.boards[2], 2 * sizeof(Board))
 
 
 cdef inline int next_seat(const State* state, int seat) noexcept nogil:
