@@ -14,10 +14,11 @@ SOURCE = Path("src")
 HOT = {"_speed", "_batch", "_node", "_tree", "_value", "_kernels"}
 WINDOWS = os.name == "nt"
 X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
+# These paths have kernels of their own. Elsewhere, to pack neighbouring fields into vectors only stalls the loads.
 PATH_FLAGS = {
     "portable": [],
-    "avx2": ["-march=x86-64-v3"],
-    "avx512": ["-march=x86-64-v4"],
+    "avx2": ["-march=x86-64-v3", "-fno-tree-slp-vectorize"],
+    "avx512": ["-march=x86-64-v4", "-fno-tree-slp-vectorize"],
 }
 # Fused multiply-adds would round differently on one path than on another.
 FLAGS = ["/std:c++17", "/O2"] if WINDOWS else ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]

@@ -113,11 +113,6 @@ cdef inline Found search(
     if must_stop(worker):
         return Found(0, HORIZON)
 
-    # The table
-    if probe(&worker.buckets, key, &entry) and not line and settles(&entry, alpha, beta):
-        if entry.depth >= depth or not entry.doubts & HORIZON:
-            return Found(entry.value, entry.doubts)
-
     cdef int takes = takes_left(state)
     cdef Listing listing
     if takes and is_selective(depth, takes):
@@ -126,6 +121,11 @@ cdef inline Found search(
         listing = Listing(distinct_moves(state, moves), False, False)
     cdef int count = listing.count, queued = count
     best.doubts = HORIZON * listing.pruned
+
+    # The table, whose entry has had time to arrive
+    if probe(&worker.buckets, key, &entry) and not line and settles(&entry, alpha, beta):
+        if entry.depth >= depth or not entry.doubts & HORIZON:
+            return Found(entry.value, entry.doubts)
 
     # Above the horizon, moves are ordered by the evaluation. That waits until a likely first move has failed.
     cdef bint by_estimate = depth > 1 and (takes > 2 or not takes)

@@ -77,12 +77,12 @@ inline void run_head(const Network* network, const int16_t* const* embeddings, i
                      int count, int16_t* outputs) {
     alignas(64) int16_t sums[HEAD], hidden[HIDDEN];
     const uint16_t whole = 0;
-    std::memcpy(sums, embeddings[0], sizeof sums);
+    azul_copy(sums, embeddings[0], sizeof sums);
     for (int role = 1; role < players; role++) kernels::update(sums, embeddings[role], HEAD, &whole, 1, nullptr, 0);
     kernels::update(sums, network->table_rows, HEAD, features, count, nullptr, 0);
-    std::memcpy(hidden, network->hidden_bias, sizeof hidden);
+    azul_copy(hidden, network->hidden_bias, sizeof hidden);
     kernels::dense<HIDDEN>(hidden, sums, HEAD, network->hidden_weights);
-    std::memcpy(outputs, network->output_bias, OUTPUTS * sizeof(int16_t));
+    azul_copy(outputs, network->output_bias, OUTPUTS * sizeof(int16_t));
     kernels::dense<OUTPUTS>(outputs, hidden, HIDDEN, network->output_weights);
 }
 
