@@ -6,6 +6,8 @@ import pytest
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
+from azul_search.mcts import search
+from azul_search.mcts.tuning import Tuning
 
 HANDMADE = Engine(evaluation="handmade")
 PLAYOUT = Engine(evaluation="playout")
@@ -134,3 +136,20 @@ def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
     for move in late.moves[0].pv:
         end = end.play(move)
     assert end.phase == "deal"
+
+
+def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely(monkeypatch):
+    monkeypatch.setattr(search, "BY_VALUE", Tuning(likely_points=0))
+    engine = Engine(evaluation="handmade")
+    for seed in range(12):
+        dice = random.Random(seed)
+        fields = last_round(seed, 2).to_dict()
+        table = {"factories": ["".join(dice.choices(WALL, k=4))], "center": "".join(dice.choices(WALL, k=3))}
+        position = Position.from_dict({"players": fields["players"], **table})
+        by_tree, by_alphabeta = (
+            engine.hint(position, PLENTY, top=256, algorithm=algorithm) for algorithm in ("mcts", "alphabeta")
+        )
+        assert by_tree.exact and by_alphabeta.exact
+        assert {each.move: each.margin for each in by_tree.moves} == {
+            each.move: each.margin for each in by_alphabeta.moves
+        }

@@ -3,6 +3,7 @@ cimport cython
 from libc.math cimport rint
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memset
 
 from azul_core.bits cimport load_shared, mix, store_shared
 from azul_core.deal cimport seeded_dice
@@ -16,6 +17,7 @@ from azul_search.evaluation.judge cimport Evaluator
 from azul_search.mcts.backup cimport proof_of, span_of
 from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, playout
 from azul_search.mcts.expand cimport Worker, list_moves, rate_moves
+from azul_search.mcts.habits cimport Habits
 from azul_search.mcts.latch cimport give_way, lock, unlock
 from azul_search.mcts.nodes cimport (
     FIRST_BLOCK,
@@ -93,6 +95,7 @@ cdef class Tree:
         worker.tuning = &self.tuning
         worker.judge = &evaluator.judge
         worker.context = <void*>self
+        worker.habits = NULL
         worker.ask = NULL
         if self.function is not None:
             worker.ask = ask_function
@@ -131,7 +134,7 @@ cdef class Tree:
                 worker.moves[at] = (<Move?>only[at]).code
         if not rate_moves(&worker, &root.state):
             raise clock.error
-        root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, 0, worker.count)]
+        root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, NULL, 0, worker.count)]
         root.proof = proof_of(&self.arena, root.node)
         root.descents = root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
         if not root.playouts:
@@ -142,11 +145,15 @@ cdef class Tree:
     def grow(self, Evaluator evaluator not None, int thread):
         """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over."""
         cdef Worker worker
+        cdef Habits habits
         cdef Outcome outcome = BLOCKED
         cdef Clock clock = self.clock
         cdef bint full, leader = thread == 0
         cdef int _playout, burst = GAMES_A_GLANCE if self.tuning.random_games else 1
         self.equip(&worker, evaluator)
+        if not worker.ask and not self.tuning.random_games:
+            memset(&habits, 0, sizeof(Habits))
+            worker.habits = &habits
         worker.dice = seeded_dice(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
         with nogil:
             lock(&self.arena.latch)

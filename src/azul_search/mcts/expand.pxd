@@ -1,4 +1,4 @@
-# Growing the tree: valuing every move of a position, and listing the best.
+# Growing the tree: valuing the moves of a position, and listing the best.
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 from libcpp.algorithm cimport partial_sort
@@ -10,6 +10,7 @@ from azul_core.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses
 
 from azul_search.evaluation.judge cimport Judge
 from azul_search.evaluation.value cimport Outlook, assess, final_outlook
+from azul_search.mcts.habits cimport Habits, keep_likely, learn_habits
 from azul_search.mcts.latch cimport lock, unlock
 from azul_search.mcts.nodes cimport (
     BLOCK_EDGES,
@@ -18,11 +19,14 @@ from azul_search.mcts.nodes cimport (
     SETTLED,
     Arena,
     Block,
+    Cursor,
     Edge,
     Index,
     Tuning,
+    edges_of,
     last_block,
     new_chain,
+    next_edge,
     worth,
 )
 
@@ -37,6 +41,7 @@ cdef struct Worker:
     Judge* judge
     Ask ask  # used instead of the judge, if set
     void* context
+    Habits* habits  # without them every move is rated
     Dice dice
     int count
     MoveCode moves[MAX_MOVES]
@@ -90,23 +95,26 @@ cdef inline float liking(float gap, float width) noexcept nogil:
     return near * near
 
 
-cdef inline Index list_moves(Worker* worker, int seat, int first, int last) noexcept nogil:
-    # A new chain that holds the rated moves from rank `first` to just before `last`.
+cdef inline Index list_moves(Worker* worker, int seat, const MoveCode* listed, int first, int last) noexcept nogil:
+    # A new chain that holds the rated moves from rank `first` to just before `last`. `listed` has the earlier ranks.
     cdef const Tuning* tuning = worker.tuning
     cdef Index chain = new_chain(worker.arena, last - first)
     cdef float worths[MAX_MOVES]
     cdef float top, width, total = 0
     cdef Block* block = &worker.arena.blocks[chain]
-    cdef int i, rank, at = 0
+    cdef int i, rank, best = 0, at = 0
     if not chain:
         return NOWHERE
     for i in range(worker.count):
         worths[i] = worth(&worker.rated[i].value, seat, tuning)
+        best = i if worths[i] > worths[best] else best
         worker.order[i] = sort_key(worths[i], i)
+        for rank in range(first):
+            if listed[rank] == worker.moves[i]:
+                worker.order[i] = i  # before all others
     partial_sort(&worker.order[0], &worker.order[last], &worker.order[0] + worker.count)
-    i = worker.order[0] & 255
-    top = worths[i]
-    block.scale = scale_at(worker.rated[i].value.win[seat], tuning)
+    top = worths[best]
+    block.scale = scale_at(worker.rated[best].value.win[seat], tuning)
     block.moves = worker.count
     block.listed = last
     width = tuning.prior_width * block.scale
@@ -125,22 +133,37 @@ cdef inline Index list_moves(Worker* worker, int seat, int first, int last) noex
 
 cdef inline Index new_node(Worker* worker, const State* state) noexcept nogil:
     # NOWHERE if the tree is full or the evaluation failed.
-    worker.count = distinct_moves(state, worker.moves)
+    cdef int moves = distinct_moves(state, worker.moves)
+    cdef Index node
+    cdef bint choosy = worker.habits and moves > BLOCK_EDGES
+    worker.count = keep_likely(worker.habits, state, worker.moves, moves, worker.tuning) if choosy else moves
     if not rate_moves(worker, state):
         return NOWHERE
+    if choosy:
+        learn_habits(worker.habits, state, worker.rated, worker.count)
     # To list more moves later they are all rated again, which a Python function is too slow for.
-    return list_moves(worker, state.turn, 0, worker.count if worker.ask else least(worker.count, BLOCK_EDGES))
+    node = list_moves(worker, state.turn, NULL, 0, moves if worker.ask else least(moves, BLOCK_EDGES))
+    if node:
+        worker.arena.blocks[node].moves = moves
+    return node
 
 
 cdef inline bint widen(Worker* worker, Block* node, const State* state) noexcept nogil:
     # Lists three times as many moves. Called with the node locked, which it lets go meanwhile.
     cdef int first = node.listed, last = least(3 * first, node.moves)
+    cdef Cursor cursor = edges_of(worker.arena, node)
+    cdef MoveCode listed[MAX_MOVES]
     cdef Index chain
+    cdef int i
+    for i in range(first):
+        listed[i] = next_edge(&cursor).move
     node.widening = True
     unlock(&node.latch)
     worker.count = distinct_moves(state, worker.moves)
     rate_moves(worker, state)
-    chain = list_moves(worker, state.turn, first, last)
+    if worker.habits:
+        learn_habits(worker.habits, state, worker.rated, worker.count)
+    chain = list_moves(worker, state.turn, listed, first, last)
     lock(&node.latch)
     node.widening = False
     if chain:

@@ -75,6 +75,7 @@ cdef struct Tuning:
     float point
     float least_scale
     float round_end_weight
+    float likely_points
     uint32_t deal_after
     uint32_t grow_after
     uint32_t cross_every
