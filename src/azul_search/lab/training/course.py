@@ -99,6 +99,7 @@ def run_course(
         batch = BATCH if steps > FEWEST_STEPS else min(BATCH, max(LEAST_BATCH, round(seen / steps)))
         with bar(f"{title(generation)}: steps", steps) as advance:
             learner.fit(pools, steps, batch, rate, course.seed, advance)
+        del pools  # else it would still hold gigabytes while the next ones are joined
         write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
         learner.save(folder / "checkpoint.npz")
     return learner.network(course.variant, players)
