@@ -24,13 +24,16 @@ STAGES = (
     Stage("standard-2c", "standard-2b", Course("standard", (2,), 15, 50_000, 150, (0.0012, 0.0008), seed=6)),
     Stage("gray-2", "standard-2a", Course("gray", (2,), 16, 1500, 200, window=12, passes=5, seed=3)),
     Stage("gray-2b", "gray-2", Course("gray", (2,), 5, 12_000, 150, (0.001, 0.001), seed=8)),
+    Stage("gray-2c", "gray-2b", Course("gray", (2,), 6, 25_000, 150, (0.001, 0.0008), seed=12)),
     Stage("standard-3-4", "standard-2a", Course("standard", (3, 4), 14, 600, 2, window=11, passes=5, seed=4)),
     Stage("standard-3-4b", "standard-3-4", Course("standard", (3, 4), 5, 7000, 4, (0.001, 0.001), seed=9)),
+    Stage("standard-3-4c", "standard-3-4b", Course("standard", (3, 4), 10, 20_000, 4, (0.001, 0.0008), seed=11)),
     Stage("gray-3-4", "standard-3-4", Course("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
     Stage("gray-3-4b", "gray-3-4", Course("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
+    Stage("gray-3-4c", "gray-3-4b", Course("gray", (3, 4), 6, 12_000, 2, (0.001, 0.0008), seed=13)),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
-CONFIDENCE = {"standard-2": 1.4, "gray-2": 1.1, "standard-3-4": 1.1, "gray-3-4": 1.1}
+CONFIDENCE = {"standard-2": 1.4, "gray-2": 1.2, "standard-3-4": 1.1, "gray-3-4": 1.2}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
