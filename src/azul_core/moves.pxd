@@ -6,7 +6,7 @@ from azul_core.board cimport FLOOR_SPACES, Board, drop, fill_line, legal_columns
 from azul_core.lines cimport full_lines, line_at
 from azul_core.state cimport DRAFT, IN_CENTER, Phase, State, close_round, next_seat
 from azul_core.table cimport CENTER, distinct_sources, take
-from azul_core.tiles cimport Tiles, colour_at, colours_in
+from azul_core.tiles cimport Tiles, colour_at, colours_in, count_of
 
 
 # source << 6 | colour << 3 | destination. A gray placement is PLACEMENT << 6 | line << 3 | column.
@@ -84,6 +84,10 @@ cdef inline int legal_moves(const State* state, MoveCode* moves) noexcept nogil:
 cdef inline int distinct_moves(const State* state, MoveCode* moves) noexcept nogil:
     # As legal_moves(), with identical factories counted once.
     return moves_from(state, distinct_sources(&state.table), moves)
+
+
+cdef inline int tiles_taken(const State* state, MoveCode move) noexcept nogil:
+    return 0 if source_of(move) == PLACEMENT else count_of(state.table.heaps[source_of(move)], colour_of(move))
 
 
 cdef inline bint takes_marker(const State* state, int source) noexcept nogil:

@@ -3,10 +3,10 @@ from libc.stdint cimport int16_t, int64_t
 
 from azul_core.bits cimport highest_bit, least, lowest_bit, most, popcount
 from azul_core.lines cimport line_room
-from azul_core.moves cimport PLACEMENT, MoveCode, colour_of, destination_of, source_of
+from azul_core.moves cimport MoveCode, destination_of, source_of, tiles_taken
 from azul_core.state cimport State
 from azul_core.table cimport CENTER
-from azul_core.tiles cimport colours_in, count_of
+from azul_core.tiles cimport colours_in
 
 from azul_search.alphabeta.values cimport POINT, Value, margin_of
 
@@ -20,10 +20,6 @@ cdef enum:
 # How often each kind of move has been best, by seat, from the center or not, tiles taken, colour and destination.
 cdef struct History:
     int16_t merit[HISTORY_SLOTS]
-
-
-cdef inline int tiles_taken(const State* state, MoveCode move) noexcept nogil:
-    return 0 if source_of(move) == PLACEMENT else count_of(state.table.heaps[source_of(move)], colour_of(move))
 
 
 cdef inline int kind_of(const State* state, MoveCode move) noexcept nogil:

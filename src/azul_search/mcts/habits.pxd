@@ -4,10 +4,9 @@ from libc.stdint cimport uint8_t
 
 from azul_core.bits cimport clamp, least
 from azul_core.lines cimport line_room
-from azul_core.moves cimport MAX_MOVES, MoveCode, colour_of, destination_of, source_of
+from azul_core.moves cimport MAX_MOVES, MoveCode, destination_of, source_of, tiles_taken
 from azul_core.state cimport State
 from azul_core.table cimport CENTER
-from azul_core.tiles cimport count_of
 
 from azul_search.mcts.nodes cimport BLOCK_EDGES, Edge, Tuning
 
@@ -23,7 +22,7 @@ cdef struct Habits:
 
 cdef inline int kind_of(const State* state, MoveCode move) noexcept nogil:
     # For a draft move. Rounds take turns at two halves, since a move's worth changes with the walls.
-    cdef int taken = least(count_of(state.table.heaps[source_of(move)], colour_of(move)), 7)
+    cdef int taken = least(tiles_taken(state, move), 7)
     cdef int room = line_room(state.boards[state.turn].lines, destination_of(move))
     cdef int mover = (state.round & 1) << 2 | state.turn
     return mover << 13 | (source_of(move) == CENTER) << 12 | taken << 9 | room << 6 | move & 63
