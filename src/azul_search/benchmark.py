@@ -1,17 +1,33 @@
 """`azul bench`: fixed work on one thread, timed in CPU seconds."""
 
 import time
+import zlib
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from azul_core import Position, perft, vector_path
 from azul_core.speed import random_games
 from azul_search.engine import Algorithm, Engine
 from azul_search.limits import Limits
+from azul_search.results import Hint
 
-# Players, wall, seed, and how many moves into the game.
-_TWO_PLAYERS = [(2, "standard", seed, moves) for seed, moves in enumerate([0, 2, 11, 14, 23, 33, 38, 48])]
+Setup = tuple[int, str, int, int]  # players, wall, seed, and how many moves into the game
+
+_TWO_PLAYERS: list[Setup] = [(2, "standard", seed, moves) for seed, moves in enumerate([0, 2, 11, 14, 23, 33, 38, 48])]
 _TWO_PLAYERS += [(2, "gray", 8, 1), (2, "gray", 9, 34)]
-_MORE_PLAYERS = [(3, "standard", 10, 3), (4, "standard", 11, 40), (3, "gray", 12, 20), (4, "gray", 13, 2)]
+_MORE_PLAYERS: list[Setup] = [(3, "standard", 10, 3), (4, "standard", 11, 40), (3, "gray", 12, 20), (4, "gray", 13, 2)]
+_ROUND_ENDS: list[Setup] = [(2, "standard", 5, 5), (2, "standard", 6, 36), (2, "gray", 6, 8)]
+_LAST_ROUNDS: list[Setup] = [(2, "standard", 7, 41), (2, "standard", 9, 47), (2, "gray", 8, 74)]
+
+# Each part of the search, with positions and options that reach it.
+SIGNATURE_SEARCHES: dict[str, tuple[list[Setup], Limits, dict[str, Any]]] = {
+    "deepening": (_TWO_PLAYERS, Limits(depth=8), {}),
+    "best moves": (_TWO_PLAYERS[1::4], Limits(depth=6), {"top": 3}),
+    "deals": (_ROUND_ENDS, Limits(nodes=100_000), {}),
+    "proofs": (_LAST_ROUNDS, Limits(nodes=300_000), {}),
+    "mcts": (_TWO_PLAYERS[:2] + _MORE_PLAYERS, Limits(nodes=500), {"algorithm": "mcts", "top": 2}),
+    "mcts proofs": ([(3, "standard", 8, 59)], Limits(nodes=2000), {"algorithm": "mcts"}),
+}
 
 
 def _position(players: int, variant: str, seed: int, moves: int) -> Position:
@@ -35,18 +51,21 @@ def _nodes(engine: Engine, positions: Iterable[Position], limits: Limits, algori
     return sum(engine.hint(position, limits, algorithm=algorithm).nodes for position in positions)
 
 
-def signature() -> int:
-    """A count of nodes that changes only when the behaviour of a search does."""
+def signature_hints(part: str) -> list[Hint]:
+    setups, limits, options = SIGNATURE_SEARCHES[part]
     engine = Engine()
-    duels, others = ([_position(*entry) for entry in entries] for entries in (_TWO_PLAYERS, _MORE_PLAYERS))
-    count = _nodes(engine, duels, Limits(depth=8), "alphabeta")
-    for position in duels[5:]:  # spare nodes go to a proof or across the deal, and the value shows how they were used
-        found = engine.hint(position, Limits(nodes=100_000))
-        count += found.nodes + round(10_000 * found.moves[0].win)
-    for position in duels[:2] + others:
-        # MCTS always makes all its playouts, so what counts is how many its best move got.
-        count += engine.hint(position, Limits(nodes=500), algorithm="mcts").moves[0].visits or 0
-    return count
+    return [engine.hint(_position(*setup), limits, **options) for setup in setups]
+
+
+def signature() -> int:
+    """A checksum of nodes, moves and values, which changes only when the behaviour of a search does."""
+    findings = [
+        (hint.nodes, str(move.move), move.visits, round(10_000 * move.win), round(100 * move.margin))
+        for part in SIGNATURE_SEARCHES
+        for hint in signature_hints(part)
+        for move in hint.moves
+    ]
+    return zlib.crc32(repr(findings).encode()) % 10_000_000
 
 
 def run(quick: bool = False) -> dict[str, int | str]:

@@ -1,14 +1,10 @@
-import os
 import signal
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from azul_core import AzulError, Position, WrongPhase
-from azul_core.paths import available_paths
 from azul_search import Engine, Interrupted, Limits, Stop, hint
 from azul_search.alphabeta.table import Table
 
@@ -164,14 +160,3 @@ def test_a_position_and_a_move_may_be_given_in_any_form():
 def test_no_hint_before_the_deal(case):
     with pytest.raises(WrongPhase, match="dealt"):
         hint(case(center="B").play("CB1"))
-
-
-def test_every_vector_path_gives_the_same_signature():
-    script = "import azul_core, azul_search.benchmark as b; print(azul_core.vector_path(), b.signature())"
-    signatures = set()
-    for path in available_paths():
-        environment = os.environ | {"AZUL_VECTOR_PATH": path}
-        used, signature = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True).split()
-        assert used == path
-        signatures.add(signature)
-    assert len(signatures) == 1

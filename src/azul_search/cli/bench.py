@@ -13,7 +13,7 @@ from azul_search.benchmark import run
 def command(quick: bool, as_json: bool) -> None:
     """Measure the speeds on a fixed set of positions, on one thread.
 
-    The signature is a count of nodes, which changes only when the search's behaviour does.
+    The signature is a checksum of fixed searches, which changes only when the search's behaviour does.
 
     \b
     Example:
