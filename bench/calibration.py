@@ -13,7 +13,7 @@ import click
 from calibration_plot import draw
 
 from azul_core import ROUND_LIMIT, AzulError, Position
-from azul_core.files import write_atomically
+from azul_core.machine.files import write_atomically
 from azul_search import Engine, Limits
 from azul_search.lab.progress import bar
 from azul_search.lab.workers import run_tasks

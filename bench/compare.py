@@ -15,9 +15,10 @@ import own_rows
 import rival_rows
 from measuring import Reading, Repeat, openings
 
-from azul_core import AzulError, Position, spelling, vector_path
-from azul_core.files import decode, printable
-from azul_core.json_text import values
+from azul_core import AzulError, Position, vector_path
+from azul_core.machine.files import decode, printable
+from azul_core.notation import spelling
+from azul_core.notation.json_text import values
 from azul_search import __version__
 from azul_search.cli.options import load_position
 from azul_search.lab.matches.client import Forfeit, split_command

@@ -19,7 +19,7 @@ from measuring import AZUL, Reading, Repeat, ask, openings, output, peak_megabyt
 
 from azul_core import Position
 from azul_core.batch import Batch, Phase
-from azul_core.paths import available_paths
+from azul_core.machine.paths import available_paths
 from azul_search.lab import match
 from azul_search.lab.matches.client import Client
 

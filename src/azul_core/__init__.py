@@ -2,8 +2,8 @@
 
 from azul_core.errors import AzulError, IllegalMove, InvalidPosition, WrongPhase
 from azul_core.game import Deal, Game
+from azul_core.machine.paths import vector_path
 from azul_core.move import Move
-from azul_core.paths import vector_path
 from azul_core.position import ROUND_LIMIT, Position
 from azul_core.speed import perft
 from azul_core.values import Board, Placement, Result, Tally

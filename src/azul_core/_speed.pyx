@@ -2,14 +2,15 @@
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint32_t, uint64_t, uintptr_t
 
-from azul_core.bits cimport barrier, lowest_bit, popcount
-from azul_core.deal cimport Dice, new_game, seeded_dice, usual_factories
-from azul_core.lines cimport FLOOR
-from azul_core.moves cimport MAX_MOVES, Hand, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
-from azul_core.playout cimport play_out
+from azul_core.machine.bits cimport barrier, lowest_bit, popcount
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.position cimport Position
-from azul_core.state cimport State, copy_state
-from azul_core.tiles cimport colour_at
+from azul_core.rules.deal cimport new_game, usual_factories
+from azul_core.rules.lines cimport FLOOR
+from azul_core.rules.movegen cimport MAX_MOVES, Hand, MoveCode, draft, legal_moves, pick_up, put_down, takes_from
+from azul_core.rules.random_play cimport play_out
+from azul_core.rules.state cimport State, copy_state
+from azul_core.rules.tiles cimport colour_at
 
 
 cdef enum:
@@ -104,7 +105,7 @@ def perft(Position position not None, int depth):
 
 def random_games(int players, uint64_t games, uint64_t seed):
     """Plays whole games of uniformly random moves, and returns the number of moves."""
-    cdef Dice dice = seeded_dice(seed)
+    cdef Rng rng = seeded_rng(seed)
     cdef State start, state
     cdef uint64_t moves = 0, _game
     if not 2 <= players <= 4:
@@ -113,5 +114,5 @@ def random_games(int players, uint64_t games, uint64_t seed):
         new_game(&start, players, usual_factories(players), False, True)
         for _game in range(games):
             state = start
-            moves += play_out(&state, &dice)
+            moves += play_out(&state, &rng)
     return moves

@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from azul_core import files, game_text, json_text, spelling
 from azul_core.errors import AzulError, WrongPhase, located
+from azul_core.machine import files
 from azul_core.move import Move
+from azul_core.notation import game_text, json_text, spelling
 from azul_core.position import Position
 from azul_core.values import MAX_STEPS, Result
 

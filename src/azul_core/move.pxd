@@ -1,4 +1,4 @@
-from azul_core.moves cimport MoveCode
+from azul_core.rules.movegen cimport MoveCode
 
 
 cdef class Move:

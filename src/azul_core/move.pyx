@@ -1,13 +1,13 @@
 """A move. There are 325, and each is made once."""
 cimport cython
 
-from azul_core.lines cimport FLOOR
-from azul_core.moves cimport MOVE_CODES, PLACEMENT, colour_of, destination_of, move_code, source_of
-from azul_core.table cimport CENTER
-from azul_core.tiles cimport COLOURS
-from azul_core.wall cimport ROWS
+from azul_core.rules.lines cimport FLOOR
+from azul_core.rules.movegen cimport MOVE_CODES, PLACEMENT, colour_of, destination_of, move_code, source_of
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.tiles cimport COLOURS
+from azul_core.rules.wall cimport ROWS
 
-from azul_core import spelling
+from azul_core.notation import spelling
 from azul_core.values import COLOURS as LETTERS
 
 

@@ -1,4 +1,4 @@
-from azul_core.state cimport State
+from azul_core.rules.state cimport State
 
 
 cdef class Position:

@@ -3,12 +3,24 @@ cimport cython
 from libc.stdint cimport uint64_t
 from libc.string cimport memcmp, memcpy
 
-from azul_core.bits cimport mix, popcount
-from azul_core.board cimport Board, bonus, floor_cost, spaces_of, tile_line
-from azul_core.deal cimport Dice, deal_at_random, new_game, seeded_dice, usual_factories
-from azul_core.lines cimport FLOOR, line_colour, line_room
+from azul_core.machine.bits cimport mix, popcount
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.move cimport Move, as_move, move_for
-from azul_core.moves cimport (
+from azul_core.notation.reading cimport read_deal, read_position
+from azul_core.notation.writing cimport (
+    board_fields,
+    factory_texts,
+    marker_field,
+    position_fields,
+    tiebreak_name,
+    tile_counts,
+    tiles_text,
+    variant_name,
+)
+from azul_core.rules.board cimport Board, bonus, floor_cost, spaces_of, tile_line
+from azul_core.rules.deal cimport deal_at_random, new_game, usual_factories
+from azul_core.rules.lines cimport FLOOR, line_colour, line_room
+from azul_core.rules.movegen cimport (
     MAX_MOVES,
     PLACEMENT,
     MoveCode,
@@ -20,24 +32,23 @@ from azul_core.moves cimport (
     play,
     source_of,
 )
-from azul_core.projection cimport MAYBE, SPILLED, YES, Certainty, Tiling, is_last_round, project
-from azul_core.reading cimport read_deal, read_position
-from azul_core.state cimport DEAL, MAX_PLAYERS, OVER, ROUND_LIMIT as LAST_ROUND, State, add_bonuses, phase_of, winners
-from azul_core.table cimport CENTER, MAX_FACTORIES
-from azul_core.tiles cimport COLOURS, count_of
-from azul_core.wall cimport COLOUR_BONUS, COLUMN_BONUS, ROW_BONUS, ROWS, column_bits, row_bits
-from azul_core.writing cimport (
-    board_fields,
-    factory_texts,
-    marker_field,
-    position_fields,
-    tiebreak_name,
-    tile_counts,
-    tiles_text,
-    variant_name,
+from azul_core.rules.projection cimport MAYBE, SPILLED, YES, Certainty, Tiling, is_last_round, project
+from azul_core.rules.state cimport (
+    DEAL,
+    MAX_PLAYERS,
+    OVER,
+    ROUND_LIMIT as LAST_ROUND,
+    State,
+    add_bonuses,
+    phase_of,
+    winners,
 )
+from azul_core.rules.table cimport CENTER, MAX_FACTORIES
+from azul_core.rules.tiles cimport COLOURS, count_of
+from azul_core.rules.wall cimport COLOUR_BONUS, COLUMN_BONUS, ROWS, ROW_BONUS, column_bits, row_bits
 
-from azul_core import drawing, json_text, line_text, refusals, spelling, values
+from azul_core.notation import drawing, json_text, line_text, refusals, spelling
+from azul_core import values
 from azul_core.errors import AzulError
 
 
@@ -66,8 +77,8 @@ cdef object result_of(const State* state):
 
 cdef int deal_by_seed(State* state, object seed) except -1:
     # With the round mixed in, one seed serves a whole game.
-    cdef Dice dice = seeded_dice(<uint64_t>spelling.seed(seed) ^ mix(state.round))
-    deal_at_random(state, &dice)
+    cdef Rng rng = seeded_rng(<uint64_t>spelling.seed(seed) ^ mix(state.round))
+    deal_at_random(state, &rng)
     return 0
 
 

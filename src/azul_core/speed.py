@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from azul_core.errors import AzulError
-from azul_core.paths import load
+from azul_core.machine.paths import load
 from azul_core.position import Position
 
 if TYPE_CHECKING:

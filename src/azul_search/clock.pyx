@@ -3,7 +3,7 @@ cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY
 
-from azul_core.bits cimport load_shared, store_shared
+from azul_core.machine.bits cimport load_shared, store_shared
 
 
 cdef extern from *:

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 from azul_core import AzulError, Deal, Game, Move, Position, WrongPhase
-from azul_core.position_files import read_positions
+from azul_core.notation.position_files import read_positions
 
 TEXT = """\
 name: Ann

@@ -5,8 +5,9 @@ import os
 
 import pytest
 
-from azul_core import AzulError, IllegalMove, Move, Position, files
-from azul_core.position_files import read_positions
+from azul_core import AzulError, IllegalMove, Move, Position
+from azul_core.machine import files
+from azul_core.notation.position_files import read_positions
 
 
 @pytest.mark.parametrize(

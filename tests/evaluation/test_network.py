@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import azul_search.evaluation
 from azul_core import AzulError, Position
-from azul_core.paths import available_paths
+from azul_core.machine.paths import available_paths
 from azul_search import Engine, Limits
 from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
 from azul_search.evaluation.netfile import read_network

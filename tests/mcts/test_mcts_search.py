@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from azul_core import Position
-from azul_core.paths import available_paths
+from azul_core.machine.paths import available_paths
 from azul_search import Engine, Interrupted, Limits, Stop
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from azul_core.paths import available_paths
+from azul_core.machine.paths import available_paths
 from azul_search import Engine
 from azul_search.benchmark import SIGNATURE_SEARCHES, _position, signature_hints
 

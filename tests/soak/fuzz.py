@@ -23,8 +23,8 @@ import msgspec
 from mutations import damage_bytes, damage_value, sample_games
 
 from azul_core import AzulError, Game, Position
-from azul_core.files import decode
-from azul_core.position_files import read_positions
+from azul_core.machine.files import decode
+from azul_core.notation.position_files import read_positions
 from azul_search import Engine, Limits, evaluation, explain
 from azul_search.evaluation.netfile import read_network
 from azul_search.review import review

@@ -6,15 +6,16 @@ from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from azul_core.batch.observation cimport Spread, fill_spread, observation_size, observe
-from azul_core.bits cimport mix, popcount
-from azul_core.board cimport Board, legal_columns
-from azul_core.deal cimport Dice, deal_at_random, new_game, seeded_dice
-from azul_core.moves cimport MOVE_CODES, PLACEMENT, MoveCode, is_legal, line_due, move_code, play, takes_from
-from azul_core.playout cimport random_move
+from azul_core.machine.bits cimport mix, popcount
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.position cimport Position
-from azul_core.state cimport DEAL, OVER, TILING, Phase, State, add_bonuses, phase_of, winners
-from azul_core.table cimport CENTER
-from azul_core.wall cimport ROWS
+from azul_core.rules.board cimport Board, legal_columns
+from azul_core.rules.deal cimport deal_at_random, new_game
+from azul_core.rules.movegen cimport MOVE_CODES, PLACEMENT, MoveCode, is_legal, line_due, move_code, play, takes_from
+from azul_core.rules.random_play cimport random_move
+from azul_core.rules.state cimport DEAL, OVER, TILING, Phase, State, add_bonuses, phase_of, winners
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.wall cimport ROWS
 
 
 cdef enum:
@@ -24,8 +25,8 @@ cdef enum:
 
 cdef struct Game:
     State state
-    Dice deals
-    Dice choices  # apart from the deals, so that asking for random actions does not change them
+    Rng deals
+    Rng choices  # apart from the deals, so that asking for random actions does not change them
     MoveCode move  # checked, and about to be played
 
 cdef Spread spread
@@ -85,8 +86,8 @@ cdef class Games:
         new_game(&self.fresh, rules.players, rules.factories, rules.gray, rules.rows_break_ties)
         for index in range(size):
             self.games[index].state = self.fresh
-            self.games[index].deals = seeded_dice(mix(seed) + 2 * <uint64_t>index)
-            self.games[index].choices = seeded_dice(mix(seed) + 2 * <uint64_t>index + 1)
+            self.games[index].deals = seeded_rng(mix(seed) + 2 * <uint64_t>index)
+            self.games[index].choices = seeded_rng(mix(seed) + 2 * <uint64_t>index + 1)
 
     def __dealloc__(self):
         PyMem_Free(self.games)
@@ -107,10 +108,10 @@ cdef class Games:
     def set_position(self, Py_ssize_t index, Position position not None):
         self.game_at(index).state = position.state
 
-    def dice(self, Py_ssize_t index):
+    def rng(self, Py_ssize_t index):
         return self.game_at(index).deals.state, self.game_at(index).choices.state
 
-    def set_dice(self, Py_ssize_t index, uint64_t deals, uint64_t choices):
+    def set_rng(self, Py_ssize_t index, uint64_t deals, uint64_t choices):
         self.game_at(index).deals.state = deals
         self.game_at(index).choices.state = choices
 

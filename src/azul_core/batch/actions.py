@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from azul_core import spelling
 from azul_core.errors import AzulError, IllegalMove
 from azul_core.move import Move
+from azul_core.notation import spelling
 from azul_core.position import Position
 from azul_core.values import COLOURS
 

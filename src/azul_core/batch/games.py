@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from azul_core import spelling
 from azul_core.batch.actions import Actions
 from azul_core.batch.layout import observation_fields
 from azul_core.errors import AzulError, located
-from azul_core.paths import load
+from azul_core.machine.paths import load
+from azul_core.notation import spelling
 from azul_core.position import ROUND_LIMIT, Position
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def _output(out: NDArray[Any] | None, shape: tuple[int, int], dtype: type) -> ND
 
 
 class Batch:
-    """`size` games under the same rules, all dealt. Each has dice of its own, drawn from `seed` and its index."""
+    """`size` games under the same rules, all dealt. Each has a random generator of its own, drawn from `seed` and its index."""
 
     def __init__(
         self,
@@ -222,11 +222,11 @@ class Batch:
 
     def __getstate__(self) -> tuple[Any, ...]:
         with self._lock:
-            return self._options, [(self._games.position(n), self._games.dice(n)) for n in range(self._size)]
+            return self._options, [(self._games.position(n), self._games.rng(n)) for n in range(self._size)]
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         options, games = state
         Batch.__init__(self, len(games), **options, seed=0)
-        for index, (position, dice) in enumerate(games):
+        for index, (position, rng) in enumerate(games):
             self._games.set_position(index, position)
-            self._games.set_dice(index, *dice)
+            self._games.set_rng(index, *rng)

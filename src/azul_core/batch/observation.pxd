@@ -2,12 +2,12 @@
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from azul_core.board cimport Board, spaces_of
-from azul_core.lines cimport line_colour, line_count
-from azul_core.state cimport IN_CENTER, State, next_seat
-from azul_core.table cimport CENTER
-from azul_core.tiles cimport COLOURS, Tiles, count_of
-from azul_core.wall cimport ROWS, Wall
+from azul_core.rules.board cimport Board, spaces_of
+from azul_core.rules.lines cimport line_colour, line_count
+from azul_core.rules.state cimport IN_CENTER, State, next_seat
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.tiles cimport COLOURS, Tiles, count_of
+from azul_core.rules.wall cimport ROWS, Wall
 
 
 cdef enum:

@@ -4,13 +4,14 @@ from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
-from azul_core.bits cimport least, mix, store_shared
-from azul_core.deal cimport Dice, deal_at_random, seeded_dice
+from azul_core.machine.bits cimport least, mix, store_shared
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.move cimport Move
-from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, play
 from azul_core.position cimport Position
-from azul_core.state cimport DEAL, State, phase_of
-from azul_core.wall cimport ROWS
+from azul_core.rules.deal cimport deal_at_random
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
+from azul_core.rules.state cimport DEAL, State, phase_of
+from azul_core.rules.wall cimport ROWS
 
 from azul_search.alphabeta.endgame cimport Endgame, prepare
 from azul_search.alphabeta.node cimport (
@@ -52,11 +53,11 @@ def shifted(Value value, double points):
 
 cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t seed, int depth) noexcept nogil:
     # Deals, and plays the round with a search of this depth for each move, until a search sees the round's end.
-    cdef Dice dice = seeded_dice(seed)
+    cdef Rng rng = seeded_rng(seed)
     cdef Found found
     cdef Line line
     cdef bint last
-    deal_at_random(&state, &dice)
+    deal_at_random(&state, &rng)
     while True:
         last = takes_left(&state) <= depth + LAST_TAKES
         found = search(worker, &state, depth + (LAST_TAKES + 1) * last, -INFINITE, INFINITE, &line)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from azul_core.paths import load
+from azul_core.machine.paths import load
 
 if TYPE_CHECKING:
     from azul_search.alphabeta import _node

@@ -2,14 +2,14 @@
 # A board's final score then depends only on which colours fill which lines, and on its floor.
 from libc.stdint cimport int16_t, uint32_t
 
-from azul_core.bits cimport least, lowest_bit, most, popcount
-from azul_core.board cimport FLOOR_SPACES, Board, after_floor, bonus, fill_line, tile_line
-from azul_core.lines cimport FLOOR, full_lines, line_colour, line_room
-from azul_core.moves cimport takes_marker
-from azul_core.state cimport State, final_rank
-from azul_core.table cimport CENTER
-from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, colour_at, colours_in, count_of, tiles_of
-from azul_core.wall cimport ROWS, full_rows, row_bits, standard_column
+from azul_core.machine.bits cimport least, lowest_bit, most, popcount
+from azul_core.rules.board cimport FLOOR_SPACES, Board, after_floor, bonus, fill_line, tile_line
+from azul_core.rules.lines cimport FLOOR, full_lines, line_colour, line_room
+from azul_core.rules.movegen cimport takes_marker
+from azul_core.rules.state cimport State, final_rank
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, colour_at, colours_in, count_of, tiles_of
+from azul_core.rules.wall cimport ROWS, full_rows, row_bits, standard_column
 
 
 cdef enum:

@@ -2,9 +2,9 @@
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy
 
-from azul_core.bits cimport least
-from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, draft, play
-from azul_core.state cimport DEAL, OVER, Phase, State, copy_state
+from azul_core.machine.bits cimport least
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, draft, play
+from azul_core.rules.state cimport DEAL, OVER, Phase, State, copy_state
 
 from azul_search.alphabeta.endgame cimport is_sure_to_end
 from azul_search.alphabeta.ordering cimport (

@@ -1,12 +1,12 @@
 # Which move to try first, and how far a late one is reduced.
 from libc.stdint cimport int16_t, int64_t
 
-from azul_core.bits cimport highest_bit, least, lowest_bit, most, popcount
-from azul_core.lines cimport line_room
-from azul_core.moves cimport MoveCode, destination_of, source_of, tiles_taken
-from azul_core.state cimport State
-from azul_core.table cimport CENTER
-from azul_core.tiles cimport colours_in
+from azul_core.machine.bits cimport highest_bit, least, lowest_bit, most, popcount
+from azul_core.rules.lines cimport line_room
+from azul_core.rules.movegen cimport MoveCode, destination_of, source_of, tiles_taken
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.tiles cimport colours_in
 
 from azul_search.alphabeta.values cimport POINT, Value, margin_of
 

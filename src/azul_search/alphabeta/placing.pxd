@@ -3,11 +3,11 @@
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.bits cimport least, lowest_bit, most
-from azul_core.moves cimport MoveCode, colour_of, destination_of, move_code, source_of
-from azul_core.state cimport State
-from azul_core.table cimport distinct_sources, tiles_on
-from azul_core.tiles cimport Tiles, colour_at, colours_in, count_of
+from azul_core.machine.bits cimport least, lowest_bit, most
+from azul_core.rules.movegen cimport MoveCode, colour_of, destination_of, move_code, source_of
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport distinct_sources, tiles_on
+from azul_core.rules.tiles cimport Tiles, colour_at, colours_in, count_of
 
 from azul_search.alphabeta.values cimport Found, margin_of
 

@@ -1,13 +1,22 @@
 # A null-window search of the last round to the game's end, on the scores of endgame.pxd.
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from azul_core.bits cimport lowest_bit
-from azul_core.board cimport Board
-from azul_core.lines cimport line_room
-from azul_core.moves cimport MAX_MOVES, MoveCode, colour_of, destination_of, draft, take_at, takes_from, takes_marker
-from azul_core.state cimport State, copy_state
-from azul_core.table cimport distinct_sources, tiles_on
-from azul_core.tiles cimport count_of
+from azul_core.machine.bits cimport lowest_bit
+from azul_core.rules.board cimport Board
+from azul_core.rules.lines cimport line_room
+from azul_core.rules.movegen cimport (
+    MAX_MOVES,
+    MoveCode,
+    colour_of,
+    destination_of,
+    draft,
+    take_at,
+    takes_from,
+    takes_marker,
+)
+from azul_core.rules.state cimport State, copy_state
+from azul_core.rules.table cimport distinct_sources, tiles_on
+from azul_core.rules.tiles cimport count_of
 
 from azul_search.alphabeta.endgame cimport (
     Ending,

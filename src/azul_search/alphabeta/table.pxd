@@ -4,7 +4,7 @@
 # key, and it reads as a miss. Its move only orders the moves that the rules have generated.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from azul_core.bits cimport load_shared, prefetch, store_shared
+from azul_core.machine.bits cimport load_shared, prefetch, store_shared
 
 
 cdef enum:

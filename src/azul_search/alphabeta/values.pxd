@@ -2,9 +2,9 @@
 # So the search plays to win, the margin breaks ties, and negating it gives the other player's view.
 from libc.stdint cimport int16_t, int32_t
 
-from azul_core.bits cimport clamp
-from azul_core.state cimport RANKS_A_POINT, State, final_rank
-from azul_core.wall cimport full_rows
+from azul_core.machine.bits cimport clamp
+from azul_core.rules.state cimport RANKS_A_POINT, State, final_rank
+from azul_core.rules.wall cimport full_rows
 
 from azul_search.evaluation.judge cimport Judge
 from azul_search.evaluation.value cimport Roles, Verdict, cast_roles, exponential, weigh

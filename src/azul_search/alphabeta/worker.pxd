@@ -2,10 +2,10 @@
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
 
-from azul_core.bits cimport load_shared, mix, store_shared
-from azul_core.moves cimport MoveCode
-from azul_core.state cimport State
-from azul_core.table cimport CENTER
+from azul_core.machine.bits cimport load_shared, mix, store_shared
+from azul_core.rules.movegen cimport MoveCode
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport CENTER
 
 from azul_search.alphabeta.endgame cimport Endgame
 from azul_search.alphabeta.ordering cimport History

@@ -11,8 +11,9 @@ from typing import NoReturn
 import click
 
 import azul_search
-from azul_core import AzulError, spelling
-from azul_core.files import printable
+from azul_core import AzulError
+from azul_core.machine.files import printable
+from azul_core.notation import spelling
 
 # The summaries stand here so that `azul --help` imports no command.
 SECTIONS = {

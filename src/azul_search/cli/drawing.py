@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from azul_core import Position
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search import Candidate, Hint, explain
 
 TILE_STYLES = {

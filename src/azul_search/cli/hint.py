@@ -8,7 +8,7 @@ from typing import get_args
 import click
 
 from azul_core import AzulError, Move, Position
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search import Engine, Hint, Interrupted, Limits
 from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions
 from azul_search.engine import Algorithm, effect

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from azul_core import ROUND_LIMIT
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search import Limits
 from azul_search.cli.options import SEED, game_options, limit_options, worker_options
 from azul_search.lab import MatchReport, match

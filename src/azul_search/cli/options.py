@@ -10,7 +10,7 @@ import click
 
 from azul_core import AzulError, Position
 from azul_core.errors import located
-from azul_core.position_files import read_positions
+from azul_core.notation.position_files import read_positions
 from azul_search import Engine, Limits
 from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS, check_number
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import click
 
 from azul_core import Game
-from azul_core.files import decode, write_atomically
+from azul_core.machine.files import decode, write_atomically
 from azul_search import Engine, Limits, Stop
 from azul_search.cli.options import SEED, engine_options, limit_options, read_input
 from azul_search.lab.progress import bar

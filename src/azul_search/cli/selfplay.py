@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search.cli.options import SEED, game_options, worker_options
 from azul_search.lab.progress import bar
 from azul_search.lab.self_play import MAX_GAMES, selfplay

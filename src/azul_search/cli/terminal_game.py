@@ -7,8 +7,8 @@ from contextlib import suppress
 from rich.text import Text
 
 from azul_core import AzulError, Deal, Move, Position
-from azul_core.files import printable
-from azul_core.game_text import read_deal
+from azul_core.machine.files import printable
+from azul_core.notation.game_text import read_deal
 from azul_search import Engine, Limits, explain
 from azul_search.cli import drawing
 from azul_search.play.levels import choose

@@ -6,7 +6,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search.cli.options import SEED, game_options, worker_options
 from azul_search.lab.training import train
 from azul_search.lab.training.recipe import train_shipped

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from azul_core import AzulError, Position
-from azul_core.paths import load
+from azul_core.machine.paths import load
 from azul_search.evaluation.judge import Evaluator, Weights
 from azul_search.evaluation.netfile import Network, read_network
 

@@ -2,10 +2,11 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 
-from azul_core.board cimport Board
-from azul_core.deal cimport Dice, deal_at_random, seeded_dice
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.position cimport Position
-from azul_core.state cimport DEAL, MAX_PLAYERS, State, phase_of
+from azul_core.rules.board cimport Board
+from azul_core.rules.deal cimport deal_at_random
+from azul_core.rules.state cimport DEAL, MAX_PLAYERS, State, phase_of
 
 from azul_search.evaluation.colours cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features cimport (
@@ -61,14 +62,14 @@ def outlook_of(Evaluator evaluator not None, Position position not None):
 def outlook_after_deals(Evaluator evaluator not None, Position position not None, int deals, uint64_t seed):
     """The mean outlook just after a random deal."""
     cdef Outlook one, mean = Outlook([0, 0, 0, 0], [0, 0, 0, 0])
-    cdef Dice dice = seeded_dice(seed)
+    cdef Rng rng = seeded_rng(seed)
     cdef State dealt
     cdef int seat, _deal
     if phase_of(&position.state) != DEAL:
         raise ValueError("No deal is due")
     for _deal in range(deals):
         dealt = position.state
-        deal_at_random(&dealt, &dice)
+        deal_at_random(&dealt, &rng)
         assess(&evaluator.judge, &dealt, &one)
         for seat in range(dealt.players):
             mean.win[seat] += one.win[seat] / deals

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azul_core import Position
-from azul_core.paths import load
+from azul_core.machine.paths import load
 from azul_search.evaluation.netfile import Network
 
 if TYPE_CHECKING:

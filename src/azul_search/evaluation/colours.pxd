@@ -2,13 +2,13 @@
 # See features.pxd for the notation. A colour's best use is the line that gives most for the fewest tiles.
 from libc.stdint cimport uint8_t, uint16_t
 
-from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
-from azul_core.board cimport Board
-from azul_core.lines cimport line_room
-from azul_core.state cimport State
-from azul_core.table cimport FACTORY_TILES
-from azul_core.tiles cimport COLOURS, Tiles, count_of
-from azul_core.wall cimport row_bits, standard_column
+from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
+from azul_core.rules.board cimport Board
+from azul_core.rules.lines cimport line_room
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport FACTORY_TILES
+from azul_core.rules.tiles cimport COLOURS, Tiles, count_of
+from azul_core.rules.wall cimport row_bits, standard_column
 
 from azul_search.evaluation.prospects cimport BAG, Layout, Prospects, is_deal_fixed, worth_class
 from azul_search.evaluation.summary cimport Summary

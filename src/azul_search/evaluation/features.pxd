@@ -3,13 +3,13 @@
 # On the gray wall all colours are alike, so every colour axis is used at 0 only.
 from libc.stdint cimport uint16_t, uint32_t
 
-from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
-from azul_core.board cimport Board, floor_cost
-from azul_core.lines cimport line_colour, line_count, line_room
-from azul_core.state cimport IN_CENTER, State
-from azul_core.table cimport CENTER, FACTORY_TILES
-from azul_core.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
-from azul_core.wall cimport ROWS, Wall, row_bits, tile_points
+from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
+from azul_core.rules.board cimport Board, floor_cost
+from azul_core.rules.lines cimport line_colour, line_count, line_room
+from azul_core.rules.state cimport IN_CENTER, State
+from azul_core.rules.table cimport CENTER, FACTORY_TILES
+from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
+from azul_core.rules.wall cimport ROWS, Wall, row_bits, tile_points
 
 from azul_search.evaluation.colours cimport colour_features, contest_features
 from azul_search.evaluation.prospects cimport Layout, Prospects, lay_out, prospect_features

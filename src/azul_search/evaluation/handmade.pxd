@@ -1,8 +1,8 @@
 # The hand-made evaluation: the baseline that networks are measured against. Worths are in tenths of a point.
-from azul_core.bits cimport popcount
-from azul_core.board cimport Board, spaces_of
-from azul_core.lines cimport line_count, line_room
-from azul_core.wall cimport FIRST_COLUMN, ROWS, Wall, column_bits, tile_points
+from azul_core.machine.bits cimport popcount
+from azul_core.rules.board cimport Board, spaces_of
+from azul_core.rules.lines cimport line_count, line_room
+from azul_core.rules.wall cimport FIRST_COLUMN, ROWS, Wall, column_bits, tile_points
 
 from azul_search.evaluation.summary cimport Summary, likely_column
 

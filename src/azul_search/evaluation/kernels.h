@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "azul_core/builtins.h"
+#include "azul_core/machine/builtins.h"
 
 #if defined(__AVX2__) && !defined(AZUL_EMULATED_AVX512)
 #include <immintrin.h>

@@ -2,17 +2,17 @@
 # Late in a game the bag all but fixes that deal, and a bonus is then won or lost on a tile or two.
 from libc.stdint cimport uint16_t, uint64_t
 
-from azul_core.bits cimport clamp, least, lowest_bit, most, popcount
-from azul_core.board cimport Board, spaces_of
-from azul_core.lines cimport line_colour, line_count, line_room
-from azul_core.state cimport State
-from azul_core.table cimport FACTORY_TILES
-from azul_core.tiles cimport COLOURS, count_of, total
-from azul_core.wall cimport (
+from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
+from azul_core.rules.board cimport Board, spaces_of
+from azul_core.rules.lines cimport line_colour, line_count, line_room
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport FACTORY_TILES
+from azul_core.rules.tiles cimport COLOURS, count_of, total
+from azul_core.rules.wall cimport (
     COLOUR_BONUS,
     COLUMN_BONUS,
-    ROW_BONUS,
     ROWS,
+    ROW_BONUS,
     column_bits,
     columns_in,
     row_bits,

@@ -1,8 +1,8 @@
 # A board as if its full lines were tiled now. Both evaluations start from it.
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 
-from azul_core.bits cimport least, lowest_bit, most, popcount
-from azul_core.board cimport (
+from azul_core.machine.bits cimport least, lowest_bit, most, popcount
+from azul_core.rules.board cimport (
     FLOOR_SPACES,
     Board,
     after_floor,
@@ -12,9 +12,9 @@ from azul_core.board cimport (
     spill_line,
     tile_line,
 )
-from azul_core.lines cimport full_lines, line_at, line_colour, line_count, line_room
-from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
-from azul_core.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
+from azul_core.rules.lines cimport full_lines, line_at, line_colour, line_count, line_room
+from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
+from azul_core.rules.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
 
 
 # It depends on the wall, the lines and the bag only, not on the score or the floor.

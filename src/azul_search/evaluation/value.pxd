@@ -2,9 +2,9 @@
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from azul_core.bits cimport mix, most, popcount
-from azul_core.board cimport Board
-from azul_core.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
+from azul_core.machine.bits cimport mix, most, popcount
+from azul_core.rules.board cimport Board
+from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
 
 from azul_search.evaluation.features cimport MAX_TABLE_SLOTS, board_features, table_features
 from azul_search.evaluation.handmade cimport FIRST_MOVE_WORTH, handmade_sharpness, promise, promise_share

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azul_core import AzulError
-from azul_core.files import write_atomically
+from azul_core.machine.files import write_atomically
 
 MAX_BYTES = 1 << 30
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from azul_core import AzulError
-from azul_core.files import write_atomically
+from azul_core.machine.files import write_atomically
 
 
 def claim_folder(folder: Path, settings: dict[str, Any]) -> None:

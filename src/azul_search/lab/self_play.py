@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from azul_core import ROUND_LIMIT, Deal, Game, Move, Position
-from azul_core.files import write_atomically
+from azul_core.machine.files import write_atomically
 from azul_search.engine import Engine, engine_with
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.data import SelfPlayGame, games_to_bytes
@@ -98,8 +98,8 @@ def _play_batch(task: tuple[Setting, range]) -> bytes:
 
 
 def _play_game(engine: Engine, setting: Setting, number: int) -> SelfPlayGame:
-    dice = random.Random(f"{setting.seed}/{number}")
-    deal_seed, search_seed = dice.getrandbits(64), dice.getrandbits(64)
+    rng = random.Random(f"{setting.seed}/{number}")
+    deal_seed, search_seed = rng.getrandbits(64), rng.getrandbits(64)
     limits = Limits(nodes=setting.nodes)
     position = start = Position.new(setting.players, variant=setting.variant, seed=deal_seed)
     steps: list[Move | Deal] = []
@@ -110,7 +110,7 @@ def _play_game(engine: Engine, setting: Setting, number: int) -> SelfPlayGame:
             steps.append(Deal(position.factories))
             continue
         best = engine.hint(position, limits, seed=search_seed).moves[0]
-        move = dice.choice(position.legal_moves()) if dice.random() < EXPLORATION else best.move
+        move = rng.choice(position.legal_moves()) if rng.random() < EXPLORATION else best.move
         wins.append(best.wins)
         margins.append(best.margin)
         explored.append(move != best.move)

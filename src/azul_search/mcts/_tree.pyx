@@ -5,12 +5,12 @@ from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from azul_core.bits cimport load_shared, mix, store_shared
-from azul_core.deal cimport seeded_dice
+from azul_core.machine.bits cimport load_shared, mix, store_shared
+from azul_core.machine.rng cimport seeded_rng
 from azul_core.move cimport Move, move_for
-from azul_core.moves cimport MAX_MOVES, distinct_moves, play
 from azul_core.position cimport Position
-from azul_core.state cimport State
+from azul_core.rules.movegen cimport MAX_MOVES, distinct_moves, play
+from azul_core.rules.state cimport State
 
 from azul_search.clock cimport Clock
 from azul_search.evaluation.judge cimport Evaluator
@@ -138,7 +138,7 @@ cdef class Tree:
         root.proof = proof_of(&self.arena, root.node)
         root.descents = root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
         if not root.playouts:
-            worker.dice = seeded_dice(seed)
+            worker.rng = seeded_rng(seed)
             playout(&worker, root)
         return root.proof != SETTLED and root.playouts < budget
 
@@ -154,7 +154,7 @@ cdef class Tree:
         if not worker.ask and not self.tuning.random_games:
             memset(&habits, 0, sizeof(Habits))
             worker.habits = &habits
-        worker.dice = seeded_dice(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
+        worker.rng = seeded_rng(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
         with nogil:
             lock(&self.arena.latch)
             full = load_shared(&self.arena.full)

@@ -1,8 +1,8 @@
 # What a locked node's edges say of the node: its value, and how much of that is proved.
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint32_t
 
-from azul_core.bits cimport least, most
-from azul_core.state cimport MAX_PLAYERS
+from azul_core.machine.bits cimport least, most
+from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.expand cimport scale_at

@@ -5,11 +5,12 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.bits cimport mix
-from azul_core.deal cimport Dice, deal_at_random, seeded_dice
-from azul_core.moves cimport play
-from azul_core.playout cimport play_out
-from azul_core.state cimport State
+from azul_core.machine.bits cimport mix
+from azul_core.machine.rng cimport Rng, seeded_rng
+from azul_core.rules.deal cimport deal_at_random
+from azul_core.rules.movegen cimport play
+from azul_core.rules.random_play cimport play_out
+from azul_core.rules.state cimport State
 
 from azul_search.evaluation.value cimport Outlook, final_outlook
 from azul_search.mcts.backup cimport Finding, count_visits, move_towards, proof_of, sum_up_deals, sum_up_moves
@@ -102,7 +103,7 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
     cdef Place* end = &path.end
     cdef Edge* edge
     cdef Index child
-    cdef Dice dice
+    cdef Rng rng
     cdef int seat = end.state.turn
     cdef bint seeks_camp = path.booked > 1 and not end.depth
     path.grows = False
@@ -128,10 +129,10 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
         path.steps[end.depth] = Step(node, edge, choice.settled, seat)
         end.depth += 1
         if seat == DEALER:
-            # The dice know only the seed and the deals' numbers, so lines that end a round meet the same deals.
+            # The generator knows only the seed and the deals' numbers, so lines that end a round meet the same deals.
             end.deals_so_far = mix(end.deals_so_far + 0x9E3779B97F4A7C15ULL) + edge.move
-            dice = seeded_dice(end.deals_so_far)
-            deal_at_random(&end.state, &dice)
+            rng = seeded_rng(end.deals_so_far)
+            deal_at_random(&end.state, &rng)
         else:
             play(&end.state, edge.move)
         if not child or end.depth == MAX_STEPS:
@@ -276,7 +277,7 @@ cdef inline bint value_end(Worker* worker, Path* path, News* news) noexcept nogi
     if grown and not deal_is_due:
         sum_up_moves(worker.arena, &worker.arena.blocks[grown], state.turn, worker.tuning, &news.found)
     if worker.tuning.random_games and news.found.proof != SETTLED:
-        play_out(state, &worker.dice)
+        play_out(state, &worker.rng)
         memset(&news.found.value, 0, sizeof(Outlook))
         final_outlook(state, &news.found.value)
     return True

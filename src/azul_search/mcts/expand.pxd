@@ -3,10 +3,10 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 from libcpp.algorithm cimport partial_sort
 
-from azul_core.bits cimport least
-from azul_core.deal cimport Dice
-from azul_core.moves cimport MAX_MOVES, MoveCode, distinct_moves, play
-from azul_core.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses
+from azul_core.machine.bits cimport least
+from azul_core.machine.rng cimport Rng
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
+from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses
 
 from azul_search.evaluation.judge cimport Judge
 from azul_search.evaluation.value cimport Outlook, assess, final_outlook
@@ -42,7 +42,7 @@ cdef struct Worker:
     Ask ask  # used instead of the judge, if set
     void* context
     Habits* habits  # without them every move is rated
-    Dice dice
+    Rng rng
     int count
     MoveCode moves[MAX_MOVES]
     Edge rated[MAX_MOVES]  # by move

@@ -2,11 +2,11 @@
 # keeps how far each kind has fallen short of the best move, and a new node rates only the kinds that come close.
 from libc.stdint cimport uint8_t
 
-from azul_core.bits cimport clamp, least
-from azul_core.lines cimport line_room
-from azul_core.moves cimport MAX_MOVES, MoveCode, destination_of, source_of, tiles_taken
-from azul_core.state cimport State
-from azul_core.table cimport CENTER
+from azul_core.machine.bits cimport clamp, least
+from azul_core.rules.lines cimport line_room
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, destination_of, source_of, tiles_taken
+from azul_core.rules.state cimport State
+from azul_core.rules.table cimport CENTER
 
 from azul_search.mcts.nodes cimport BLOCK_EDGES, Edge, Tuning
 

@@ -3,9 +3,9 @@ from libc.math cimport sqrtf
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.bits cimport store_shared
-from azul_core.moves cimport MAX_MOVES
-from azul_core.state cimport MAX_PLAYERS
+from azul_core.machine.bits cimport store_shared
+from azul_core.rules.movegen cimport MAX_MOVES
+from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.latch cimport lock, unlock

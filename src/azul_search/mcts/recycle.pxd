@@ -1,7 +1,7 @@
 # Making room in a full tree, while no playout is under way. An edge that loses its subtree keeps what was learned.
 from libc.stdint cimport uint64_t
 
-from azul_core.state cimport MAX_PLAYERS
+from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.clock cimport Clock
 from azul_search.mcts.nodes cimport (

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from azul_core.paths import load
+from azul_core.machine.paths import load
 from azul_search.evaluation import Evaluators, confident
 from azul_search.limits import MAX_NODES
 from azul_search.mcts.function import BatchEvaluation, ask

@@ -3,8 +3,8 @@ from libc.math cimport INFINITY, sqrtf
 from libc.stdint cimport uint32_t, uint64_t
 from libcpp.algorithm cimport partial_sort
 
-from azul_core.bits cimport least
-from azul_core.moves cimport MAX_MOVES
+from azul_core.machine.bits cimport least
+from azul_core.rules.movegen cimport MAX_MOVES
 
 from azul_search.mcts.expand cimport add_deal, sort_key
 from azul_search.mcts.nodes cimport (

@@ -46,14 +46,14 @@ def choose(engine: Engine, position: Position, level: str, seed: int = 0, *, sto
     if not moves:
         raise WrongPhase("", f"There is no move to make in phase {position.phase}.")
     # Seeded by the player's own view, so that one seed serves a whole game and a beginner stays blind to the others.
-    dice = random.Random(f"{seed} {position.factories} {position.center} {position.boards[position.to_move - 1]}")
+    rng = random.Random(f"{seed} {position.factories} {position.center} {position.boards[position.to_move - 1]}")
 
     def worth(move: Move) -> float:
         if settings.blocks:
             points = engine.evaluate(position.play(move)).margins[position.to_move - 1]
         else:
             points = _own_points(position, move)
-        return points + dice.gauss(0, settings.noise)
+        return points + rng.gauss(0, settings.noise)
 
     return max(moves, key=worth)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from azul_core import AzulError
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search import Engine, Stop
 from azul_search.protocol.fields import Reply
 from azul_search.protocol.ops import Partial, carry_out

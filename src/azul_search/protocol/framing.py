@@ -3,7 +3,7 @@
 import codecs
 
 from azul_core import AzulError
-from azul_core.files import encoding_of
+from azul_core.machine.files import encoding_of
 from azul_search.protocol import wire
 
 # A request's text, or the error that stands in its place.

@@ -5,7 +5,7 @@ import threading
 from datetime import UTC, datetime
 from typing import BinaryIO
 
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search.protocol.framing import Frame
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import azul_core
 import azul_search
 from azul_core import AzulError, Move, Position
-from azul_core.position_files import play_moves
+from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Hint, Limits, Stop, limits
 from azul_search.engine import effect

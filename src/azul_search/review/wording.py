@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from azul_core import Game
-from azul_core.files import printable
+from azul_core.machine.files import printable
 from azul_search.review.results import JudgedDeal, JudgedMove, Review, Verdict
 
 # The chess annotator's marks, for the verdicts that deserve a second look.

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from azul_core import AzulError, Deal, Game, Move, Position
-from azul_core.files import decode
-from azul_core.json_text import is_json
-from azul_core.position_files import read_positions
+from azul_core.machine.files import decode
+from azul_core.notation.json_text import is_json
+from azul_core.notation.position_files import read_positions
 from azul_core.undealt import before_deal
 from azul_core.values import MAX_STEPS
 from azul_search.web.views import view

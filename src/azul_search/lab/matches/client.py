@@ -14,7 +14,7 @@ from typing import IO, Any
 import msgspec
 
 from azul_core import AzulError
-from azul_core.files import printable
+from azul_core.machine.files import printable
 
 _MAX_LINE = 1 << 20
 _MAX_QUOTE = 200

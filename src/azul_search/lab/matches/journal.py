@@ -10,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from azul_core import AzulError
-from azul_core.files import decode, write_atomically
+from azul_core.machine.files import decode, write_atomically
 from azul_search.lab.matches.referee import Outcome, Terms, game_number
 
 FORMAT, VERSION = "azul-match", 1

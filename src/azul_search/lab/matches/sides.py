@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from azul_core import AzulError, spelling
+from azul_core import AzulError
+from azul_core.notation import spelling
 from azul_search.limits import Limits
 
 DEFAULT_LIMITS = Limits(time_ms=100)

@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from azul_core import AzulError
-from azul_core.files import printable, write_atomically
+from azul_core.machine.files import printable, write_atomically
 from azul_search.evaluation.judge import Evaluator
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.arrays import damaged

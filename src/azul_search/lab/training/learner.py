@@ -42,12 +42,12 @@ class Learner:
         self, pools: list[Samples], steps: int, size: int, rate: float, seed: int, advance: Callable[[int], object]
     ) -> None:
         """Takes batches of this size from each pool in turn."""
-        dice = np.random.default_rng([seed, self.generations])
+        rng = np.random.default_rng([seed, self.generations])
         for group in self._optimizer.param_groups:
             group["lr"] = rate
         for step in range(steps):
             pool = pools[step % len(pools)]
-            rows = dice.integers(len(pool.leads), size=size)
+            rows = rng.integers(len(pool.leads), size=size)
             self._optimizer.zero_grad()
             batch = Samples._make(column.take(rows, 0) for column in pool)
             loss_of(self._parameters, batch).backward()  # type: ignore[no-untyped-call]

@@ -40,10 +40,10 @@ def _sum_rows(rows: Tensor, features: Shorts) -> Tensor:
 
 def fresh_parameters(width: int, seed: int) -> Parameters:
     """The outputs start at 0, which plays for the points of this round."""
-    dice = torch.Generator().manual_seed(seed % 2**63)
+    rng = torch.Generator().manual_seed(seed % 2**63)
 
     def noise(scale: float, *shape: int) -> Tensor:
-        return scale * torch.randn(shape, generator=dice)
+        return scale * torch.randn(shape, generator=rng)
 
     return _with_factors(
         {

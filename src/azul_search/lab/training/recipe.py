@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from azul_core.files import write_atomically
+from azul_core.machine.files import write_atomically
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.netfile import Network
 from azul_search.lab.training.course import Course, run_course

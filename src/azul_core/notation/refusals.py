@@ -1,4 +1,4 @@
-"""Says why a position refused a move or a deal. What is legal is decided in moves.pxd."""
+"""Says why a position refused a move or a deal. What is legal is decided in rules/movegen.pxd."""
 
 from typing import TYPE_CHECKING
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from azul_core.errors import AzulError
-from azul_core.spelling import shown
+from azul_core.notation.spelling import shown
 
 MAX_TEXT = 1 << 20  # characters of one position or one game
 COMMENT_MARKS = ("#", "//", "```")  # a Markdown fence is skipped as a comment is

@@ -1,12 +1,12 @@
 # Moves: their packed form, which are legal, and what they do.
 from libc.stdint cimport uint16_t, uint32_t
 
-from azul_core.bits cimport least, lowest_bit
-from azul_core.board cimport FLOOR_SPACES, Board, drop, fill_line, legal_columns, tile_line
-from azul_core.lines cimport full_lines, line_at
-from azul_core.state cimport DRAFT, IN_CENTER, Phase, State, close_round, next_seat
-from azul_core.table cimport CENTER, distinct_sources, take
-from azul_core.tiles cimport Tiles, colour_at, colours_in, count_of
+from azul_core.machine.bits cimport least, lowest_bit
+from azul_core.rules.board cimport FLOOR_SPACES, Board, drop, fill_line, legal_columns, tile_line
+from azul_core.rules.lines cimport full_lines, line_at
+from azul_core.rules.state cimport DRAFT, IN_CENTER, Phase, State, close_round, next_seat
+from azul_core.rules.table cimport CENTER, distinct_sources, take
+from azul_core.rules.tiles cimport Tiles, colour_at, colours_in, count_of
 
 
 # source << 6 | colour << 3 | destination. A gray placement is PLACEMENT << 6 | line << 3 | column.

@@ -1,14 +1,14 @@
 # One player's board: what it accepts, and how it is tiled and scored.
 from libc.stdint cimport int16_t, uint32_t
 
-from azul_core.bits cimport least, most, popcount
-from azul_core.lines cimport FLOOR, Lines, emptied, line_colour, line_count, line_room, with_tiles
-from azul_core.tiles cimport COLOURS, ONE_OF_EACH, Tiles, tiles_of
-from azul_core.wall cimport (
+from azul_core.machine.bits cimport least, most, popcount
+from azul_core.rules.lines cimport FLOOR, Lines, emptied, line_colour, line_count, line_room, with_tiles
+from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, tiles_of
+from azul_core.rules.wall cimport (
     COLOUR_BONUS,
     COLUMN_BONUS,
-    ROW_BONUS,
     ROWS,
+    ROW_BONUS,
     Wall,
     columns_in,
     full_columns,

@@ -1,10 +1,10 @@
 """Reads one field of a position: directly if it is canonical, and else by way of `spelling`."""
 from libc.string cimport memset
 
-from azul_core.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, tiles_of
-from azul_core.wall cimport ROWS
+from azul_core.rules.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, tiles_of
+from azul_core.rules.wall cimport ROWS
 
-from azul_core import spelling
+from azul_core.notation import spelling
 from azul_core.errors import InvalidPosition
 from azul_core.values import COLOUR_NAMES
 

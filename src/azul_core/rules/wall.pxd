@@ -1,7 +1,7 @@
 # Which spaces of a wall are filled, and what that scores. Rows and columns count from 0.
 from libc.stdint cimport uint32_t, uint64_t
 
-from azul_core.bits cimport highest_bit, lowest_bit, popcount
+from azul_core.machine.bits cimport highest_bit, lowest_bit, popcount
 
 
 ctypedef uint32_t Wall  # bit 5 * row + column

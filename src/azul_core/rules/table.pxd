@@ -1,8 +1,8 @@
 # The factories and the center.
 from libc.stdint cimport uint32_t
 
-from azul_core.bits cimport lowest_bit
-from azul_core.tiles cimport Tiles, count_of, without
+from azul_core.machine.bits cimport lowest_bit
+from azul_core.rules.tiles cimport Tiles, count_of, without
 
 
 cdef enum:

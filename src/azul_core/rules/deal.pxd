@@ -1,28 +1,13 @@
-# Seeded dice, new games and random deals.
+# New games and random deals.
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.bits cimport lowest_bit, mix
-from azul_core.board cimport reopen
-from azul_core.state cimport IN_CENTER, State
-from azul_core.table cimport FACTORY_TILES
-from azul_core.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, count_of, tiles_of
-
-
-cdef struct Dice:
-    uint64_t state
-
-
-cdef inline Dice seeded_dice(uint64_t seed) noexcept nogil:
-    cdef Dice dice
-    dice.state = mix(seed + 0x9E3779B97F4A7C15ULL)
-    return dice
-
-
-cdef inline uint32_t roll(Dice* dice, uint32_t sides) noexcept nogil:
-    # From 0 to sides - 1, by the high half of Knuth's 64-bit congruential generator.
-    dice.state = dice.state * 6364136223846793005ULL + 1442695040888963407ULL
-    return (dice.state >> 32) * sides >> 32
+from azul_core.machine.bits cimport lowest_bit
+from azul_core.machine.rng cimport Rng, random_below
+from azul_core.rules.board cimport reopen
+from azul_core.rules.state cimport IN_CENTER, State
+from azul_core.rules.table cimport FACTORY_TILES
+from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, count_of, tiles_of
 
 
 cdef inline int usual_factories(int players) noexcept nogil:
@@ -53,9 +38,9 @@ cdef inline uint64_t running_totals(Tiles tiles) noexcept nogil:
     return counts * 0x0101010101ULL & 0xFFFFFFFFFFULL
 
 
-cdef inline void deal_at_random(State* state, Dice* shared_dice) noexcept nogil:
+cdef inline void deal_at_random(State* state, Rng* shared_rng) noexcept nogil:
     # For the deal phase. An empty bag is refilled from the lid, and if both run out the factories stay part filled.
-    cdef Dice dice = shared_dice[0]
+    cdef Rng rng = shared_rng[0]
     cdef Tiles bag = state.bag, heap, tile
     cdef uint64_t totals = running_totals(bag), from_drawn
     cdef uint32_t left = totals >> 32
@@ -70,8 +55,8 @@ cdef inline void deal_at_random(State* state, Dice* shared_dice) noexcept nogil:
                 state.lid = 0
                 totals = running_totals(bag)
                 left = totals >> 32
-            # A 1 in each byte whose total is above the roll: the lowest is the colour drawn.
-            from_drawn = (totals + (127 - roll(&dice, left)) * 0x0101010101ULL) >> 7 & 0x0101010101ULL
+            # A 1 in each byte whose total is above the number drawn: the lowest is the colour drawn.
+            from_drawn = (totals + (127 - random_below(&rng, left)) * 0x0101010101ULL) >> 7 & 0x0101010101ULL
             totals -= from_drawn
             left -= 1
             tile = tiles_of(lowest_bit(from_drawn) >> 3, 1)
@@ -80,4 +65,4 @@ cdef inline void deal_at_random(State* state, Dice* shared_dice) noexcept nogil:
         state.table.heaps[factory] = heap
         state.table.sources |= <uint32_t>(heap != 0) << factory
     state.bag = bag
-    shared_dice[0] = dice
+    shared_rng[0] = rng

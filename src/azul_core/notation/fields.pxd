@@ -1,4 +1,4 @@
-from azul_core.tiles cimport TILES_OF_A_COLOUR, Tiles
+from azul_core.rules.tiles cimport TILES_OF_A_COLOUR, Tiles
 
 
 cdef enum:

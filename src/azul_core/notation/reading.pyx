@@ -1,10 +1,8 @@
 """Reads and checks a position or a deal. Whatever passes here is safe for the kernels."""
 from libc.string cimport memset
 
-from azul_core.bits cimport least, lowest_bit, popcount
-from azul_core.board cimport FLOOR_SPACES, Board, bonus, put_on_wall, reopen, spaces_of
-from azul_core.deal cimport new_game
-from azul_core.fields cimport (
+from azul_core.machine.bits cimport least, lowest_bit, popcount
+from azul_core.notation.fields cimport (
     BAG,
     FACTORY,
     FLOOR_TILES,
@@ -30,13 +28,15 @@ from azul_core.fields cimport (
     refuse_list,
     spelled,
 )
-from azul_core.lines cimport full_lines, with_tiles
-from azul_core.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, close_round, game_ends
-from azul_core.table cimport CENTER, FACTORY_TILES, MAX_FACTORIES
-from azul_core.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, colour_at, count_of, tiles_of, total, without
-from azul_core.wall cimport ROWS, column_bits, row_bits, standard_colour, standard_column
+from azul_core.rules.board cimport FLOOR_SPACES, Board, bonus, put_on_wall, reopen, spaces_of
+from azul_core.rules.deal cimport new_game
+from azul_core.rules.lines cimport full_lines, with_tiles
+from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, close_round, game_ends
+from azul_core.rules.table cimport CENTER, FACTORY_TILES, MAX_FACTORIES
+from azul_core.rules.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, colour_at, count_of, tiles_of, total, without
+from azul_core.rules.wall cimport ROWS, column_bits, row_bits, standard_colour, standard_column
 
-from azul_core import spelling
+from azul_core.notation import spelling
 from azul_core.errors import InvalidPosition
 from azul_core.values import COLOUR_NAMES, MAX_SCORE, TIEBREAKS, VARIANTS
 

@@ -1,5 +1,5 @@
 """What this processor can run."""
-from azul_core.bits cimport vector_level
+from azul_core.machine.bits cimport vector_level
 
 
 def level():

@@ -1,11 +1,11 @@
 # What would happen if the round ended now, and whether it can be the last.
-from azul_core.bits cimport lowest_bit, popcount
-from azul_core.board cimport Board, bonus, legal_columns, pay_floor, spaces_of, spill_line, tile_line
-from azul_core.lines cimport full_lines, line_at, line_colour, line_count, line_room
-from azul_core.state cimport DEAL, State, game_ends, phase_of
-from azul_core.table cimport FACTORY_TILES, tiles_on
-from azul_core.tiles cimport COLOURS, Tiles, count_of, total
-from azul_core.wall cimport ROWS, column_bits, full_rows, row_bits, space_at
+from azul_core.machine.bits cimport lowest_bit, popcount
+from azul_core.rules.board cimport Board, bonus, legal_columns, pay_floor, spaces_of, spill_line, tile_line
+from azul_core.rules.lines cimport full_lines, line_at, line_colour, line_count, line_room
+from azul_core.rules.state cimport DEAL, State, game_ends, phase_of
+from azul_core.rules.table cimport FACTORY_TILES, tiles_on
+from azul_core.rules.tiles cimport COLOURS, Tiles, count_of, total
+from azul_core.rules.wall cimport ROWS, column_bits, full_rows, row_bits, space_at
 
 
 cdef enum:

@@ -2,7 +2,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 
 
-cdef extern from "azul_core/builtins.h" nogil:
+cdef extern from "azul_core/machine/builtins.h" nogil:
     int popcount "azul_popcount"(uint32_t bits) noexcept
     int lowest_bit "azul_lowest_bit"(uint64_t bits) noexcept  # bits must not be 0
     int highest_bit "azul_highest_bit"(uint32_t bits) noexcept  # bits must not be 0

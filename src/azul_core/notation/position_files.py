@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from azul_core import json_text
 from azul_core.errors import AzulError, InvalidPosition, located
-from azul_core.files import decode
+from azul_core.machine.files import decode
+from azul_core.notation import json_text
 from azul_core.position import Position
 
 _IS_A_GAME = "This is a game, not a position. `azul review` and `azul play --resume` take a game"

@@ -12,8 +12,8 @@ import re
 from itertools import islice
 from typing import Any
 
-from azul_core import json_text, line_text, spelling
 from azul_core.errors import AzulError, located
+from azul_core.notation import json_text, line_text, spelling
 from azul_core.position import Position
 from azul_core.undealt import empty_table
 from azul_core.values import MAX_STEPS

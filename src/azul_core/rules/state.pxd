@@ -1,12 +1,12 @@
 # A whole position, and how a round and a game end. Seats count from 0 here.
 from libc.stdint cimport int8_t, uint8_t, uint16_t, uint32_t
 
-from azul_core.bits cimport copy_bytes, least, lowest_bit, most
-from azul_core.board cimport Board, bonus, legal_columns, pay_floor, reopen, spill_line, tile_line
-from azul_core.lines cimport full_lines, line_at
-from azul_core.table cimport Table
-from azul_core.tiles cimport Tiles
-from azul_core.wall cimport full_rows
+from azul_core.machine.bits cimport copy_bytes, least, lowest_bit, most
+from azul_core.rules.board cimport Board, bonus, legal_columns, pay_floor, reopen, spill_line, tile_line
+from azul_core.rules.lines cimport full_lines, line_at
+from azul_core.rules.table cimport Table
+from azul_core.rules.tiles cimport Tiles
+from azul_core.rules.wall cimport full_rows
 
 
 cdef enum:

@@ -10,7 +10,7 @@ import re
 from typing import Any
 
 from azul_core.errors import InvalidPosition
-from azul_core.spelling import nearest, shown
+from azul_core.notation.spelling import nearest, shown
 from azul_core.values import COLOURS
 
 _LONGEST = 2_000  # four times the longest line that is written

@@ -1,12 +1,12 @@
 # A state's parts as the texts and objects of a position's JSON.
 from cpython.unicode cimport PyUnicode_FromStringAndSize
 
-from azul_core.board cimport Board, spaces_of
-from azul_core.lines cimport line_colour, line_count
-from azul_core.state cimport IN_CENTER, State
-from azul_core.table cimport CENTER
-from azul_core.tiles cimport COLOURS, Tiles, count_of, tiles_of
-from azul_core.wall cimport ROWS, row_bits
+from azul_core.rules.board cimport Board, spaces_of
+from azul_core.rules.lines cimport line_colour, line_count
+from azul_core.rules.state cimport IN_CENTER, State
+from azul_core.rules.table cimport CENTER
+from azul_core.rules.tiles cimport COLOURS, Tiles, count_of, tiles_of
+from azul_core.rules.wall cimport ROWS, row_bits
 
 
 cdef inline char letter_of(int colour) noexcept:

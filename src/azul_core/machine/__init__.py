@@ -1,0 +1,1 @@
+"""What depends on the computer and not on the game: compiler built-ins, vector paths, random numbers, files."""

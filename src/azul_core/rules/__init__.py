@@ -1,0 +1,1 @@
+"""The rules, each written once, as inline functions on bitboards."""
