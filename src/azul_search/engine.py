@@ -23,8 +23,8 @@ from azul_search.limits import (
     check_number,
     time_allowed,
 )
+from azul_search.request import SearchRequest
 from azul_search.results import Evaluation, Hint, Interrupted
-from azul_search.task import Task
 
 if TYPE_CHECKING:
     from azul_search.mcts import BatchEvaluation, Mcts
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Algorithm = Literal["auto", "alphabeta", "mcts"]
 
 
-class _Desk:
+class _Workspace:
     """The memory that one search at a time works in."""
 
     def __init__(self, hash_mb: int, evaluators: Evaluators, leaves: "Literal['playout'] | BatchEvaluation | None"):
@@ -73,7 +73,7 @@ class Engine:
         self._handmade = evaluation == "handmade"
         self._leaves = None if evaluation in ("network", "handmade") else evaluation
         self._confident = True
-        self._idle: list[_Desk] = []
+        self._idle: list[_Workspace] = []
 
     def hint(
         self,
@@ -105,11 +105,11 @@ class Engine:
             raise WrongPhase("/position", f"There is no move to hint: {why}")
         alphabeta = self._suits_alphabeta(position, algorithm)
         moves = None if only is None else _legal(position, only)
-        desk = self._desk()
-        confidence = desk.evaluators.confidence(position) if self._confident and self._leaves is None else 1
-        task = Task(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, confidence)
+        workspace = self._workspace()
+        confidence = workspace.evaluators.confidence(position) if self._confident and self._leaves is None else 1
+        request = SearchRequest(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, confidence)
         try:
-            found = desk.searcher(alphabeta).search(task)
+            found = workspace.searcher(alphabeta).search(request)
             if limits.infinite and not found.exact:
                 _wait_for_stop(clock, found)
             if clock.error is not None:
@@ -120,7 +120,7 @@ class Engine:
             raise Interrupted(clock.best_so_far()) from None
         finally:
             clock.best_so_far = None  # it refers back to the clock
-        self._idle.append(desk)  # not after an error, when a helper thread may still be at it
+        self._idle.append(workspace)  # not after an error, when a helper thread may still be at it
         return found
 
     def evaluate(self, position: Position) -> Evaluation:
@@ -130,16 +130,16 @@ class Engine:
             from azul_search.mcts import ask
 
             return Evaluation(*ask(self._leaves, [position])[0], position.projected())
-        desk = self._desk()
-        wins, margins = outlook_of(desk.evaluators.get(position), position)
-        self._idle.append(desk)
-        return Evaluation(confident(wins, desk.evaluators.confidence(position)), margins, position.projected())
+        workspace = self._workspace()
+        wins, margins = outlook_of(workspace.evaluators.get(position), position)
+        self._idle.append(workspace)
+        return Evaluation(confident(wins, workspace.evaluators.confidence(position)), margins, position.projected())
 
-    def _desk(self) -> _Desk:
+    def _workspace(self) -> _Workspace:
         try:
             return self._idle.pop()
         except IndexError:
-            return _Desk(self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves)
+            return _Workspace(self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves)
 
     def _suits_alphabeta(self, position: Position, algorithm: str) -> bool:
         possible = position.player_count == 2 and self._leaves is None

@@ -9,7 +9,7 @@ from azul_core import AzulError
 from azul_search import Engine
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.batches import inputs_of
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
 from azul_search.lab.arrays import read_arrays, write_arrays
@@ -96,7 +96,7 @@ def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch
 
     small = {"generations": 1, "games": 1, "nodes": 1, "width": 32}
     monkeypatch.setattr(
-        recipe, "STAGES", [each._replace(course=replace(each.course, **small)) for each in recipe.STAGES]
+        recipe, "STAGES", [each._replace(schedule=replace(each.schedule, **small)) for each in recipe.STAGES]
     )
     recipe.train_shipped(tmp_path, 1, None)
     for variant in ("standard", "gray"):

@@ -13,7 +13,7 @@ from azul_search import Engine, Interrupted, Limits, Stop
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
 from azul_search.mcts import Mcts
-from azul_search.task import Task
+from azul_search.request import Task
 
 ENGINES = {kind: Engine(evaluation=kind) for kind in ("network", "handmade", "playout")}
 HANDMADE = ENGINES["handmade"]

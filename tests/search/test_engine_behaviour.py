@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from azul_core import AzulError, Position, WrongPhase
 from azul_search import Engine, Interrupted, Limits, Stop, hint
-from azul_search.alphabeta.table import Table
+from azul_search.alphabeta.transposition import TranspositionTable
 
 ENGINE = Engine(hash_mb=4)
 OPENING = Position.new(seed=1)
@@ -56,7 +56,7 @@ def test_what_came_before_changes_nothing(midgame, limits):
 
 
 def test_the_table_is_empty_again_when_its_generations_wrap():
-    table = Table(1)
+    table = TranspositionTable(1)
     table.renew(100)
     table._store(7, 123, 45)
     for _ in range(4095):
@@ -66,7 +66,7 @@ def test_the_table_is_empty_again_when_its_generations_wrap():
 
 def test_a_torn_entry_reads_as_a_miss():
     key, other = 0x1234_5678_9ABC_DEF0, 0x1234_5678_0000_0001  # one bucket, two positions
-    table = Table(1)
+    table = TranspositionTable(1)
     table.renew(100)
     for second in (key, other):
         table._store(key, 1000, 17)

@@ -68,7 +68,7 @@ def _output(out: NDArray[Any] | None, shape: tuple[int, int], dtype: type) -> ND
 
 
 class Batch:
-    """`size` games under the same rules, all dealt. Each has a random generator of its own, drawn from `seed` and its index."""
+    """`size` games under the same rules, all dealt. Each draws its own random numbers, by `seed` and its index."""
 
     def __init__(
         self,

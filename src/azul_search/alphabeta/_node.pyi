@@ -1,7 +1,7 @@
 from azul_core import Move, Position
-from azul_search.alphabeta.table import Table
+from azul_search.alphabeta.transposition import TranspositionTable
 from azul_search.clock import Clock
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 
 INSIDE_THE_ROUND: int
 
@@ -14,7 +14,7 @@ class Searcher:
     @property
     def longest_line(self) -> int: ...
     @property
-    def doubts(self) -> int: ...
+    def rests_on(self) -> int: ...
     @property
     def nodes(self) -> int: ...
     @property
@@ -24,7 +24,7 @@ class Searcher:
         position: Position,
         only: list[Move] | None,
         evaluator: Evaluator,
-        table: Table,
+        table: TranspositionTable,
         clock: Clock,
         node_limit: int,
         thread: int,

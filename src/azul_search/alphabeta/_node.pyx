@@ -14,6 +14,7 @@ from azul_core.rules.state cimport DEAL, State, phase_of
 from azul_core.rules.wall cimport ROWS
 
 from azul_search.alphabeta.endgame cimport Endgame, prepare
+from azul_search.alphabeta.move_filter cimport MoveFilter, clear_filter
 from azul_search.alphabeta.node cimport (
     SPARE_DEPTH,
     estimate,
@@ -24,12 +25,11 @@ from azul_search.alphabeta.node cimport (
     search_move,
 )
 from azul_search.alphabeta.ordering cimport reduction, takes_left
-from azul_search.alphabeta.placing cimport Notes, forget_notes
-from azul_search.alphabeta.table cimport Table
-from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Found, Value, margin_of, moved, win_of
+from azul_search.alphabeta.transposition cimport TranspositionTable
+from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Score, Value, margin_of, moved, win_of
 from azul_search.alphabeta.worker cimport Line, Worker, claim, release
 from azul_search.clock cimport Clock
-from azul_search.evaluation.judge cimport Evaluator
+from azul_search.evaluation.evaluator cimport Evaluator
 
 INSIDE_THE_ROUND = <int>HORIZON
 
@@ -38,7 +38,7 @@ cdef int LAST_TAKES = 2  # a round that is played out is searched to its end fro
 cdef struct RootMove:
     MoveCode move
     Value estimate
-    Found found
+    Score found
     Line line
 
 
@@ -54,7 +54,7 @@ def shifted(Value value, double points):
 cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t seed, int depth) noexcept nogil:
     # Deals, and plays the round with a search of this depth for each move, until a search sees the round's end.
     cdef Rng rng = seeded_rng(seed)
-    cdef Found found
+    cdef Score found
     cdef Line line
     cdef bint last
     deal_at_random(&state, &rng)
@@ -63,7 +63,7 @@ cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t
         found = search(worker, &state, depth + (LAST_TAKES + 1) * last, -INFINITE, INFINITE, &line)
         if worker.stopped:
             return 0
-        if last or not found.doubts & HORIZON:
+        if last or not found.rests_on & HORIZON:
             return margin_of(found.value) * (1 if state.turn == seat else -1)
         play(&state, line.moves[0])
 
@@ -74,14 +74,14 @@ cdef class Searcher:
 
     cdef Worker worker
     cdef Endgame endgame
-    cdef Notes notes
+    cdef MoveFilter move_filter
     cdef uint64_t rounds_dealt  # each thread counts from a start of its own
     cdef State root
     cdef RootMove moves[MAX_MOVES]
     cdef int order[MAX_MOVES]
     cdef readonly int count
     cdef readonly int longest_line  # to the round's end, gray placements included
-    cdef readonly int doubts  # of the moves that the last call to begin() or to search() looked at
+    cdef readonly int rests_on  # of the moves that the last call to begin() or to search() looked at
     cdef object owners  # of the memory that the worker points to
 
     def begin(
@@ -89,7 +89,7 @@ cdef class Searcher:
         Position position not None,
         list only,
         Evaluator evaluator not None,
-        Table table not None,
+        TranspositionTable table not None,
         Clock clock not None,
         uint64_t node_limit,
         int thread,
@@ -104,9 +104,9 @@ cdef class Searcher:
         self.root = position.state
         self.longest_line = takes_left(&self.root) + 2 * ROWS * self.root.gray
         memset(worker, 0, sizeof(Worker))
-        forget_notes(&self.notes)
-        worker.notes = &self.notes
-        worker.judge = &evaluator.judge
+        clear_filter(&self.move_filter)
+        worker.move_filter = &self.move_filter
+        worker.evaluator = &evaluator.state
         worker.buckets = table.buckets
         worker.clock = <PyObject*>clock
         worker.leader = thread == 0
@@ -118,7 +118,7 @@ cdef class Searcher:
             self.count = least(len(only), MAX_MOVES)
             for index in range(self.count):
                 codes[index] = (<Move?>only[index]).code
-        self.doubts = 0
+        self.rests_on = 0
         for index in range(self.count):
             move = &self.moves[index]
             move.move = codes[index]
@@ -126,7 +126,7 @@ cdef class Searcher:
             move.estimate = move.found.value
             move.line.length = 1
             move.line.moves[0] = move.move
-            self.doubts |= move.found.doubts
+            self.rests_on |= move.found.rests_on
             rank = index
             while rank and self.moves[self.order[rank - 1]].estimate < move.estimate:
                 self.order[rank] = self.order[rank - 1]
@@ -179,11 +179,11 @@ cdef class Searcher:
         cdef bint reducing = is_selective(depth, takes_left(&self.root))
         cdef Value alpha = low
         cdef RootMove* move
-        cdef Found found
+        cdef Score found
         cdef Line rest
         cdef int order[MAX_MOVES]
         cdef int queue[2 * MAX_MOVES]  # of ranks in that order
-        cdef int rank, less, at = 0, doubts = 0, count = self.count - first, queued = count
+        cdef int rank, less, at = 0, rests_on = 0, count = self.count - first, queued = count
         for rank in range(count):
             order[rank] = self.order[first + rank]
             queue[rank] = rank
@@ -195,8 +195,8 @@ cdef class Searcher:
                 found = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
             else:
                 less = least(reduction(depth, rank, move.estimate, alpha), depth - 1) if reducing else 0
-                if less == depth - 1 and move.estimate <= alpha and move.found.doubts & HORIZON:
-                    doubts |= move.found.doubts
+                if less == depth - 1 and move.estimate <= alpha and move.found.rests_on & HORIZON:
+                    rests_on |= move.found.rests_on
                     continue
                 if not claim(worker, mix(move.move + 1)) and at <= count:
                     queue[queued] = rank
@@ -206,13 +206,13 @@ cdef class Searcher:
                 release(worker, mix(move.move + 1))
             if worker.stopped:
                 return False
-            doubts |= found.doubts
+            rests_on |= found.rests_on
             if found.value > alpha:
                 alpha = found.value
                 move.found = found
                 extend(&move.line, move.move, &rest)
                 self.promote(order[rank], first)
-        self.doubts = doubts
+        self.rests_on = rests_on
         return alpha > low
 
     cdef void promote(self, int index, int to) noexcept nogil:
@@ -236,7 +236,7 @@ cdef class Searcher:
         if position.state.players != 2 or phase_of(&position.state) != DEAL:
             raise ValueError("No deal is due")
         with nogil:
-            forget_notes(&self.notes)
+            clear_filter(&self.move_filter)
             worker.endgame = NULL
             for deal in range(deals):
                 self.rounds_dealt += 1
@@ -244,5 +244,5 @@ cdef class Searcher:
                 total += margin_after_next_round(worker, position.state, self.root.turn, seed + deal, depth)
             worker.round_key = 0
             worker.endgame = endgame
-            forget_notes(&self.notes)
+            clear_filter(&self.move_filter)
         return <double>total / (deals * <int>POINT)

@@ -10,7 +10,7 @@ from math import log
 from azul_core import Move, Position
 from azul_search.alphabeta.compiled import Ranked, Searcher, shifted, win_and_margin
 from azul_search.alphabeta.contest import Contender, Contest
-from azul_search.task import Task
+from azul_search.request import SearchRequest
 
 USUAL_ERROR = 1.6  # the standard deviation, in points, of the evaluation's error in the difference between two ends
 LAST_ERROR = 2.6  # the same before what may be the last round, whose bonuses hang on a tile or two
@@ -26,15 +26,15 @@ MOST_DEPTH = 9
 class Lookahead:
     """Keeps what each end's deals gave, so that a deeper search pays only for new ends."""
 
-    def __init__(self, task: Task, spare_nodes: float) -> None:
-        self._task = task
+    def __init__(self, request: SearchRequest, spare_nodes: float) -> None:
+        self._request = request
         self._depth = max(1, int(min(MOST_DEPTH, 2 + log(max(spare_nodes, 1) / DEPTH_2_NODES, 3))))
         self._most_moves = int(min(MOST_MOVES, 1 + spare_nodes / NODES_A_MOVE))
         self._margins: dict[Position, dict[int, float]] = {}  # by end and batch
 
     def close_moves(self, searcher: Searcher, depth: int, best: list[Ranked]) -> Contest | None:
         """`best` holds the searcher's first ranks. None unless two close moves lead to different ends of the round."""
-        first_end = _end_of(self._task.position, best[0])
+        first_end = _end_of(self._request.position, best[0])
         if first_end.phase != "deal":
             return None
         error = USUAL_ERROR if first_end.last_round is False else LAST_ERROR
@@ -45,12 +45,14 @@ class Lookahead:
             ranked.append(searcher.ranked(rank))
         contenders = []
         for rank, (value, line) in enumerate(ranked[: self._most_moves]):
-            end = _end_of(self._task.position, ranked[rank])
+            end = _end_of(self._request.position, ranked[rank])
             if value > floor and end.phase == "deal":
                 trust = max(LEAST_TRUST, 1 - DOUBT_A_MOVE * (len(line) - 1))
                 contenders.append(Contender(rank, end, win_and_margin(value)[1], trust))
         margins = {each.end: self._margins.setdefault(each.end, {}) for each in contenders}
-        return Contest(ranked, contenders, margins, error, self._depth, self._task.seed) if len(margins) > 1 else None
+        return (
+            Contest(ranked, contenders, margins, error, self._depth, self._request.seed) if len(margins) > 1 else None
+        )
 
 
 def _end_of(position: Position, ranked: Ranked) -> Position:

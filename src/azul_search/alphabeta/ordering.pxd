@@ -13,30 +13,30 @@ from azul_search.alphabeta.values cimport POINT, Value, margin_of
 
 cdef enum:
     HISTORY_SLOTS = 2 << 10
-    CUTOFF_MERIT = 1024
-    FAILURE_MERIT = -256
-    BLAMED_MOVES = 8  # the moves after these were not expected to be good anyway
+    CUTOFF_BONUS = 1024
+    FAILURE_MALUS = -256
+    MALUS_MOVES = 8  # the moves after these were not expected to be good anyway
 
 # How often each kind of move has been best, by seat, from the center or not, tiles taken, colour and destination.
 cdef struct History:
-    int16_t merit[HISTORY_SLOTS]
+    int16_t scores[HISTORY_SLOTS]
 
 
 cdef inline int kind_of(const State* state, MoveCode move) noexcept nogil:
     return state.turn << 10 | (source_of(move) == CENTER) << 9 | least(tiles_taken(state, move), 7) << 6 | move & 63
 
 
-cdef inline int merit_of(const History* history, const State* state, MoveCode move) noexcept nogil:
+cdef inline int history_score(const History* history, const State* state, MoveCode move) noexcept nogil:
     # Before there is any history: place many tiles, drop few, and fill a line.
     cdef int taken = tiles_taken(state, move), room = line_room(state.boards[state.turn].lines, destination_of(move))
     cdef int placed = least(taken, room)
-    return history.merit[kind_of(state, move)] + 24 * (2 * placed - taken) + 64 * ((placed == room) & (room > 0))
+    return history.scores[kind_of(state, move)] + 24 * (2 * placed - taken) + 64 * ((placed == room) & (room > 0))
 
 
-cdef inline void remember(History* history, const State* state, MoveCode move, int aim, int rate) noexcept nogil:
-    # Moves the merit rate / 64 of the way to `aim`.
-    cdef int16_t* merit = &history.merit[kind_of(state, move)]
-    merit[0] += (aim - merit[0]) * rate >> 6
+cdef inline void update_history(History* history, const State* state, MoveCode move, int aim, int rate) noexcept nogil:
+    # Moves the score rate / 64 of the way to `aim`.
+    cdef int16_t* score = &history.scores[kind_of(state, move)]
+    score[0] += (aim - score[0]) * rate >> 6
 
 
 cdef inline int takes_left(const State* state) noexcept nogil:
@@ -56,7 +56,7 @@ cdef inline int reduction(int depth, int rank, Value estimate, Value alpha) noex
 
 
 cdef inline int next_best(int64_t* ranked, int first, int count) noexcept nogil:
-    # Each element is a merit above a 16-bit index. Brings the best of the rest to `first`, and returns its index.
+    # Each element is a score above a 16-bit index. Brings the best of the rest to `first`, and returns its index.
     cdef int64_t best = ranked[first]
     cdef int i, at = first
     for i in range(first + 1, count):

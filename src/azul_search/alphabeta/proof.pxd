@@ -28,15 +28,15 @@ from azul_search.alphabeta.endgame cimport (
     worthwhile,
 )
 from azul_search.alphabeta.ordering cimport (
-    BLAMED_MOVES,
-    CUTOFF_MERIT,
-    FAILURE_MERIT,
+    CUTOFF_BONUS,
+    FAILURE_MALUS,
+    MALUS_MOVES,
     kind_of,
     next_best,
-    remember,
     takes_left,
+    update_history,
 )
-from azul_search.alphabeta.table cimport AT_LEAST, AT_MOST, NO_MOVE, Entry, fetch_soon, probe, settles, store
+from azul_search.alphabeta.transposition cimport AT_LEAST, AT_MOST, NO_MOVE, Entry, fetch_soon, probe, settles, store
 from azul_search.alphabeta.values cimport INFINITE, Value, result_value
 from azul_search.alphabeta.worker cimport Worker, key_of, must_stop
 
@@ -71,7 +71,7 @@ cdef inline Value prove_node(
     cdef uint64_t key = 0
     cdef int takes = takes_left(state)
     cdef uint32_t sources, choices, accepts
-    cdef int source, spaces, taken, merit, rank, count = 0
+    cdef int source, spaces, taken, score, rank, count = 0
     if takes >= TABLE_TAKES:
         key = key_of(worker, state)
         fetch_soon(&worker.buckets, key)
@@ -80,7 +80,7 @@ cdef inline Value prove_node(
     sources = distinct_sources(&state.table)
     accepts = worthwhile(board, tiles_on(&state.table))
     if takes >= TABLE_TAKES and probe(&worker.buckets, key, &entry):
-        if not entry.doubts and settles(&entry, alpha, alpha + 1):
+        if not entry.rests_on and settles(&entry, alpha, alpha + 1):
             return entry.value
 
     while sources:
@@ -92,9 +92,9 @@ cdef inline Value prove_node(
             move = take_at(source, lowest_bit(choices))
             choices &= choices - 1
             taken = count_of(state.table.heaps[source], colour_of(move))
-            merit = 6 * rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
-            merit += worker.history.merit[kind_of(state, move)] + ((move == entry.move) << 20)
-            ranked[count] = <int64_t>merit * 65536 + move
+            score = 6 * rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
+            score += worker.history.scores[kind_of(state, move)] + ((move == entry.move) << 20)
+            ranked[count] = <int64_t>score * 65536 + move
             count += 1
 
     for rank in range(count):
@@ -106,10 +106,10 @@ cdef inline Value prove_node(
             best = value
             best_move = move
         if value > alpha:
-            remember(&worker.history, state, move, CUTOFF_MERIT, 4)
-            while rank and rank <= BLAMED_MOVES:
+            update_history(&worker.history, state, move, CUTOFF_BONUS, 4)
+            while rank and rank <= MALUS_MOVES:
                 rank -= 1
-                remember(&worker.history, state, ranked[rank] & 0xFFFF, FAILURE_MERIT, 4)
+                update_history(&worker.history, state, ranked[rank] & 0xFFFF, FAILURE_MALUS, 4)
             break
     if takes >= TABLE_TAKES:
         store(&worker.buckets, key, Entry(best, best_move, takes, AT_LEAST if best > alpha else AT_MOST, 0))

@@ -6,8 +6,8 @@ from azul_core.machine.bits cimport clamp
 from azul_core.rules.state cimport RANKS_A_POINT, State, final_rank
 from azul_core.rules.wall cimport full_rows
 
-from azul_search.evaluation.judge cimport Judge
-from azul_search.evaluation.value cimport Roles, Verdict, cast_roles, exponential, weigh
+from azul_search.evaluation.evaluator cimport EvalState
+from azul_search.evaluation.value cimport Prediction, Roles, assign_roles, exponential, predict
 
 
 ctypedef int32_t Value
@@ -18,14 +18,14 @@ cdef enum:
     WON = 32000  # in the log-odds: no estimate reaches it
     INFINITE = (WON + 1) * 65536
 
-# What a value rests on. With neither doubt it is proved.
+# What a value rests on. With neither it is proved.
 cdef enum:
     HORIZON = 1  # an estimate inside the round
     NEXT_DEAL = 2  # an estimate at the round's end
 
-cdef struct Found:
+cdef struct Score:
     Value value
-    int doubts
+    int rests_on
 
 
 cdef inline Value value_of(int log_odds, int margin) noexcept nogil:
@@ -57,30 +57,30 @@ cdef inline Value result_value(int rank_lead) noexcept nogil:
     return value_of(WON * ((rank_lead > 0) - (rank_lead < 0)), POINT * lead)
 
 
-cdef inline Found final_value(const State* state, int seat) noexcept nogil:
+cdef inline Score final_value(const State* state, int seat) noexcept nogil:
     # For a finished game.
     cdef int lead = state.boards[seat].score - state.boards[1 - seat].score
     cdef int rows = full_rows(state.boards[seat].wall) - full_rows(state.boards[1 - seat].wall)
-    return Found(result_value(final_rank(state, lead, rows)), 0)
+    return Score(result_value(final_rank(state, lead, rows)), 0)
 
 
-cdef inline Found static_value(Judge* judge, const State* state, int seat, bint round_over) noexcept nogil:
+cdef inline Score static_value(EvalState* evaluator, const State* state, int seat, bint round_over) noexcept nogil:
     # The evaluation tiles the walls for itself, so a standard round that is over need not have been closed.
     cdef Roles roles
-    cdef Verdict verdict
-    cdef Found found
-    cast_roles(judge, state, 2, &roles)
+    cdef Prediction prediction
+    cdef Score found
+    assign_roles(evaluator, state, 2, &roles)
     if round_over and roles.summaries[0].full_rows | roles.summaries[1].full_rows:
         found.value = result_value(
             final_rank(state, roles.leads[0], roles.summaries[0].full_rows - roles.summaries[1].full_rows)
         )
-        found.doubts = 0
+        found.rests_on = 0
     else:
-        weigh(judge, state, 2, &roles, &verdict)
+        predict(evaluator, state, 2, &roles, &prediction)
         found.value = value_of(
-            clamp(<int>(verdict.log_odds[0] * <int>LOG_ODDS_UNIT), 1 - WON, WON - 1),
-            clamp(<int>(verdict.margin[0] * <int>POINT), -32000, 32000),
+            clamp(<int>(prediction.log_odds[0] * <int>LOG_ODDS_UNIT), 1 - WON, WON - 1),
+            clamp(<int>(prediction.margin[0] * <int>POINT), -32000, 32000),
         )
-        found.doubts = NEXT_DEAL if round_over else HORIZON
+        found.rests_on = NEXT_DEAL if round_over else HORIZON
     found.value *= 1 - 2 * (seat != roles.first_seat)
     return found

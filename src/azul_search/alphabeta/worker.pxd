@@ -8,11 +8,11 @@ from azul_core.rules.state cimport State
 from azul_core.rules.table cimport CENTER
 
 from azul_search.alphabeta.endgame cimport Endgame
+from azul_search.alphabeta.move_filter cimport MoveFilter
 from azul_search.alphabeta.ordering cimport History
-from azul_search.alphabeta.placing cimport Notes
-from azul_search.alphabeta.table cimport BUSY_SLOTS, Buckets
+from azul_search.alphabeta.transposition cimport BUSY_SLOTS, Buckets
 from azul_search.clock cimport Clock
-from azul_search.evaluation.judge cimport Judge
+from azul_search.evaluation.evaluator cimport EvalState
 
 
 cdef enum:
@@ -25,7 +25,7 @@ cdef struct Line:
 
 # One thread's part of a search.
 cdef struct Worker:
-    Judge* judge
+    EvalState* evaluator
     Buckets buckets
     PyObject* clock
     bint leader
@@ -37,7 +37,7 @@ cdef struct Worker:
     uint64_t node_limit
     uint64_t round_key  # tells the positions of one deal from those of another
     History history
-    Notes* notes
+    MoveFilter* move_filter
     Endgame* endgame  # NULL unless this may be a standard game's last round
 
 

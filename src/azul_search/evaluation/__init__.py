@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from azul_core import AzulError, Position
 from azul_core.machine.paths import load
-from azul_search.evaluation.judge import Evaluator, Weights
+from azul_search.evaluation.evaluator import Evaluator, Weights
 from azul_search.evaluation.netfile import Network, read_network
 
 if TYPE_CHECKING:

@@ -1,5 +1,5 @@
 from azul_core import Position
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 
 BOARD_BLOCKS: dict[str, int]
 TABLE_BLOCKS: dict[str, int]

@@ -9,6 +9,7 @@ from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.state cimport DEAL, MAX_PLAYERS, State, phase_of
 
 from azul_search.evaluation.colours cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
+from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.features cimport (
     BONUSES,
     CHOICE,
@@ -28,11 +29,10 @@ from azul_search.evaluation.features cimport (
     table_features,
     table_slots,
 )
-from azul_search.evaluation.judge cimport Evaluator
 from azul_search.evaluation.network cimport BOARD_SLOTS
-from azul_search.evaluation.prospects cimport BAG, BEST_SPACE, COLOUR_NEED, COLUMN_NEED, ROW_NEED
+from azul_search.evaluation.next_deal cimport BAG, BEST_SPACE, COLOUR_NEED, COLUMN_NEED, ROW_NEED
 from azul_search.evaluation.summary cimport Summary, summarise
-from azul_search.evaluation.value cimport Outlook, Roles, assess, cast_roles
+from azul_search.evaluation.value cimport Outlook, Roles, assign_roles, evaluate
 
 BOARD_BLOCKS = {
     "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES,
@@ -55,7 +55,7 @@ cdef tuple by_seat(const Outlook* outlook, int players):
 def outlook_of(Evaluator evaluator not None, Position position not None):
     """Win chances and margins, by seat."""
     cdef Outlook outlook
-    assess(&evaluator.judge, &position.state, &outlook)
+    evaluate(&evaluator.state, &position.state, &outlook)
     return by_seat(&outlook, position.state.players)
 
 
@@ -70,7 +70,7 @@ def outlook_after_deals(Evaluator evaluator not None, Position position not None
     for _deal in range(deals):
         dealt = position.state
         deal_at_random(&dealt, &rng)
-        assess(&evaluator.judge, &dealt, &one)
+        evaluate(&evaluator.state, &dealt, &one)
         for seat in range(dealt.players):
             mean.win[seat] += one.win[seat] / deals
             mean.margin[seat] += one.margin[seat] / deals
@@ -93,7 +93,7 @@ def inputs_of(list positions not None, int players):
     for position in positions:
         if position is None or position.state.players != players or players > MAX_PLAYERS:
             raise ValueError(f"Every position must have {players} players")
-        cast_roles(&evaluator.judge, &position.state, players, &roles)
+        assign_roles(&evaluator.state, &position.state, players, &roles)
         cell[0] = roles.first_seat
         for role in range(players):
             cell[1 + role] = <int16_t>roles.leads[role]

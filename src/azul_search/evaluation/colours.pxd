@@ -10,7 +10,7 @@ from azul_core.rules.table cimport FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS, Tiles, count_of
 from azul_core.rules.wall cimport row_bits, standard_column
 
-from azul_search.evaluation.prospects cimport BAG, Layout, Prospects, is_deal_fixed, worth_class
+from azul_search.evaluation.next_deal cimport BAG, Layout, NextDeal, is_deal_fixed, worth_class
 from azul_search.evaluation.summary cimport Summary
 
 
@@ -34,14 +34,14 @@ cdef inline int offer_class(const State* state, bint fixed, int supply) noexcept
 
 
 cdef inline int best_worth(
-    const Board* tiled, bint gray, const Layout* layout, const Prospects* prospects, int row, int colour
+    const Board* tiled, bint gray, const Layout* layout, const NextDeal* next_deal, int row, int colour
 ) noexcept nogil:
     # Of a tile of this colour in this row. 0 if no gray column takes it.
     cdef int worth = 0, columns = 31 & ~row_bits(tiled.wall, row) & ~layout.columns_with[colour]
     if not gray:
-        return prospects.worths[row][standard_column(row, colour)] + prospects.colour_bonus[colour]
+        return next_deal.worths[row][standard_column(row, colour)] + next_deal.colour_bonus[colour]
     while columns:
-        worth = most(worth, prospects.worths[row][lowest_bit(columns)] + prospects.colour_bonus[colour])
+        worth = most(worth, next_deal.worths[row][lowest_bit(columns)] + next_deal.colour_bonus[colour])
         columns &= columns - 1
     return worth
 
@@ -51,25 +51,25 @@ cdef inline void colour_features(
     bint gray,
     const Board* tiled,
     const Layout* layout,
-    const Prospects* prospects,
+    const NextDeal* next_deal,
     Summary* summary,
     uint16_t* features,
 ) noexcept nogil:
     # Also keeps in the summary what contest_features() needs.
     cdef int colour, offer, rows, started, lines, row, missing, worth, hope, best, room, in_started
     for colour in range(COLOURS):
-        offer = offer_class(state, prospects.fixed, prospects.supply[colour])
-        started = prospects.started & prospects.started_with[colour]
-        rows = started | (31 & ~prospects.started & ~layout.rows_with[colour])
+        offer = offer_class(state, next_deal.fixed, next_deal.supply[colour])
+        started = next_deal.started & next_deal.started_with[colour]
+        rows = started | (31 & ~next_deal.started & ~layout.rows_with[colour])
         lines = popcount(rows)
         best = room = in_started = 0  # best: the hope, above the tiles missing, above the worth
         while rows:
             row = lowest_bit(rows)
             rows &= rows - 1
             missing = line_room(tiled.lines, row)
-            worth = best_worth(tiled, gray, layout, prospects, row, colour)
+            worth = best_worth(tiled, gray, layout, next_deal, row, colour)
             hope = worth * (0x09_0A_0C_0F_14_00ULL >> 8 * missing & 255)  # about 60 / (missing + 2)
-            best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= prospects.supply[colour]) & (hope > 0)))
+            best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= next_deal.supply[colour]) & (hope > 0)))
             room = most(room, missing)
             in_started += missing * (started >> row & 1)
         missing = best >> 5 & 7

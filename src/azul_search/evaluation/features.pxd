@@ -12,11 +12,11 @@ from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tile
 from azul_core.rules.wall cimport ROWS, Wall, row_bits, tile_points
 
 from azul_search.evaluation.colours cimport colour_features, contest_features
-from azul_search.evaluation.prospects cimport Layout, Prospects, lay_out, prospect_features
+from azul_search.evaluation.next_deal cimport Layout, NextDeal, lay_out, next_deal_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces, likely_column
 
 
-cdef enum:  # of one tiled board; those of prospects.pxd and colours.pxd follow
+cdef enum:  # of one tiled board; those of next_deal.pxd and colours.pxd follow
     ROW = 0  # [row 5][filled columns 32]
     COLUMN = ROW + 160  # [column 5][filled rows 32]
     COLOUR = COLUMN + 160  # [colour 5][rows that have it 32]
@@ -47,7 +47,7 @@ cdef inline void board_features(
     # Also completes the summary for table_features().
     cdef Wall wall = tiled.wall
     cdef Layout layout
-    cdef Prospects prospects
+    cdef NextDeal next_deal
     cdef int i, colour, column, missing, free, across, above_or_below, placeable
     lay_out(tiled, gray, &layout)
     for i in range(COLOURS):
@@ -76,8 +76,8 @@ cdef inline void board_features(
             for colour in range(COLOURS):
                 placeable += ((layout.rows_with[colour] >> i & 1) == 0) & ((free & ~layout.columns_with[colour]) != 0)
         features[25 + i] = CHOICE + 11 * i + placeable + 6 * (placeable < popcount(free))
-    prospect_features(state, gray, tiled, &layout, &prospects, features + 30)
-    colour_features(state, gray, tiled, &layout, &prospects, summary, features + 51)
+    next_deal_features(state, gray, tiled, &layout, &next_deal, features + 30)
+    colour_features(state, gray, tiled, &layout, &next_deal, summary, features + 51)
     prepare_fits(board, summary)
 
 

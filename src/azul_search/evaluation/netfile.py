@@ -9,7 +9,7 @@ from array import array
 import msgspec
 
 from azul_core import AzulError
-from azul_search.evaluation.judge import Weights, check_size, upgraded
+from azul_search.evaluation.evaluator import Weights, check_size, upgraded
 
 MAGIC = b"AZULNET\n"
 VERSION = 2

@@ -6,9 +6,9 @@ from azul_core.machine.bits cimport mix, most, popcount
 from azul_core.rules.board cimport Board
 from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
 
+from azul_search.evaluation.evaluator cimport CACHE_BITS, CachedBoard, EvalState
 from azul_search.evaluation.features cimport MAX_TABLE_SLOTS, board_features, table_features
 from azul_search.evaluation.handmade cimport FIRST_MOVE_WORTH, handmade_sharpness, promise, promise_share
-from azul_search.evaluation.judge cimport KNOWN_BITS, Judge, KnownBoard
 from azul_search.evaluation.network cimport ACTIVATION_ONE, BOARD_SLOTS, OUTPUTS, embed_board, run_head
 from azul_search.evaluation.summary cimport Summary, standing, summarise
 
@@ -31,7 +31,7 @@ cdef struct Roles:
     const Summary* summaries[MAX_PLAYERS]
     const int16_t* embeddings[MAX_PLAYERS]
 
-cdef struct Verdict:  # by role; with 2 players only role 0 is filled, and role 1 has log-odds 0
+cdef struct Prediction:  # by role; with 2 players only role 0 is filled, and role 1 has log-odds 0
     float log_odds[MAX_PLAYERS]
     float margin[MAX_PLAYERS]
 
@@ -45,21 +45,21 @@ cdef inline float exponential(float x) noexcept nogil:
     return power * (1 + part * (<float>0.6951786 + part * (<float>0.2261273 + part * <float>0.0786941)))
 
 
-cdef inline void learn_board(
-    Judge* judge, const State* state, bint gray, int seat, int role, KnownBoard* known
+cdef inline void refresh_board(
+    EvalState* evaluator, const State* state, bint gray, int seat, int role, CachedBoard* cached
 ) noexcept nogil:
     cdef Board tiled
     cdef uint16_t features[BOARD_SLOTS]
-    summarise(&state.boards[seat], gray, &tiled, &known.summary)
-    if judge.network.width:
-        board_features(state, gray, &state.boards[seat], &tiled, &known.summary, features)
-        embed_board(&judge.network, &judge.accumulators[seat], features, role, known.embedding)
+    summarise(&state.boards[seat], gray, &tiled, &cached.summary)
+    if evaluator.network.width:
+        board_features(state, gray, &state.boards[seat], &tiled, &cached.summary, features)
+        embed_board(&evaluator.network, &evaluator.accumulators[seat], features, role, cached.embedding)
     else:
-        known.summary.promise = promise(&tiled, &known.summary, gray)
+        cached.summary.promise = promise(&tiled, &cached.summary, gray)
 
 
-cdef inline const KnownBoard* know_board(
-    Judge* judge, const State* state, int players, int seat, int role
+cdef inline const CachedBoard* cached_board(
+    EvalState* evaluator, const State* state, int players, int seat, int role
 ) noexcept nogil:
     cdef const Board* board = &state.boards[seat]
     cdef uint64_t key = <uint64_t>board.lines << 32 | role << 25 | board.wall
@@ -67,16 +67,16 @@ cdef inline const KnownBoard* know_board(
     if state.gray:
         key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
     # Each role has a part of its own, so that the boards of one position never push each other out.
-    cdef int slot = key * 0x9E3779B97F4A7C15ULL >> 64 - KNOWN_BITS
+    cdef int slot = key * 0x9E3779B97F4A7C15ULL >> 64 - CACHE_BITS
     slot = slot & -(2 if players == 2 else <int>MAX_PLAYERS) | role
-    cdef KnownBoard* known = &judge.known[slot]
-    if judge.keys[slot] != key:
-        judge.keys[slot] = key
+    cdef CachedBoard* cached = &evaluator.cache[slot]
+    if evaluator.keys[slot] != key:
+        evaluator.keys[slot] = key
         if state.gray:  # two calls, so that each wall gets code of its own
-            learn_board(judge, state, True, seat, role, known)
+            refresh_board(evaluator, state, True, seat, role, cached)
         else:
-            learn_board(judge, state, False, seat, role, known)
-    return known
+            refresh_board(evaluator, state, False, seat, role, cached)
+    return cached
 
 
 cdef inline void leads_of(const int* scores, int players, int* leads) noexcept nogil:
@@ -89,22 +89,24 @@ cdef inline void leads_of(const int* scores, int players, int* leads) noexcept n
         leads[i] = scores[i] - best
 
 
-cdef inline void cast_roles(Judge* judge, const State* state, int players, Roles* roles) noexcept nogil:
+cdef inline void assign_roles(EvalState* evaluator, const State* state, int players, Roles* roles) noexcept nogil:
     cdef int standings[MAX_PLAYERS]
     cdef int role, seat = state.turn if state.table.sources else next_starter(state)
-    cdef const KnownBoard* known
+    cdef const CachedBoard* cached
     roles.first_seat = seat
     for role in range(players):
-        known = know_board(judge, state, players, seat, role)
+        cached = cached_board(evaluator, state, players, seat, role)
         roles.boards[role] = &state.boards[seat]
-        roles.summaries[role] = &known.summary
-        roles.embeddings[role] = &known.embedding[0]
-        standings[role] = standing(&state.boards[seat], &known.summary)
+        roles.summaries[role] = &cached.summary
+        roles.embeddings[role] = &cached.embedding[0]
+        standings[role] = standing(&state.boards[seat], &cached.summary)
         seat = next_seat(state, seat)
     leads_of(standings, players, roles.leads)
 
 
-cdef inline void handmade_verdict(const State* state, int players, const Roles* roles, Verdict* verdict) noexcept nogil:
+cdef inline void handmade_prediction(
+    const State* state, int players, const Roles* roles, Prediction* prediction
+) noexcept nogil:
     cdef int worths[MAX_PLAYERS]
     cdef int leads[MAX_PLAYERS]
     cdef int role, seat = roles.first_seat, longest_row = 0
@@ -118,25 +120,27 @@ cdef inline void handmade_verdict(const State* state, int players, const Roles* 
         seat = next_seat(state, seat)
     leads_of(worths, players, leads)
     for role in range(players):
-        verdict.margin[role] = <float>0.01 * leads[role]
-        verdict.log_odds[role] = verdict.margin[role] * handmade_sharpness(longest_row, players)
+        prediction.margin[role] = <float>0.01 * leads[role]
+        prediction.log_odds[role] = prediction.margin[role] * handmade_sharpness(longest_row, players)
 
 
-cdef inline void weigh(Judge* judge, const State* state, int players, Roles* roles, Verdict* verdict) noexcept nogil:
+cdef inline void predict(
+    EvalState* evaluator, const State* state, int players, Roles* roles, Prediction* prediction
+) noexcept nogil:
     # For a game that goes on.
     cdef uint16_t features[MAX_TABLE_SLOTS]
     cdef int16_t outputs[OUTPUTS]
     cdef int role, count
     cdef float unit = <float>1 / <int>ACTIVATION_ONE, root
-    if not judge.network.width:
-        handmade_verdict(state, players, roles, verdict)
+    if not evaluator.network.width:
+        handmade_prediction(state, players, roles, prediction)
         return
     count = table_features(state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, features)
-    run_head(&judge.network, roles.embeddings, players, features, count, outputs)
+    run_head(&evaluator.network, roles.embeddings, players, features, count, outputs)
     root = <float>0.4 + <float>0.25 * unit * outputs[<int>SHARPNESS]
     for role in range(1 if players == 2 else players):
-        verdict.margin[role] = roles.leads[role] + 8 * unit * outputs[RESIDUALS + role]
-        verdict.log_odds[role] = (<float>0.02 + root * root) * verdict.margin[role] + unit * outputs[TILTS + role]
+        prediction.margin[role] = roles.leads[role] + 8 * unit * outputs[RESIDUALS + role]
+        prediction.log_odds[role] = (<float>0.02 + root * root) * prediction.margin[role] + unit * outputs[TILTS + role]
 
 
 cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept nogil:
@@ -152,27 +156,27 @@ cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept no
         outlook.margin[seat] = leads[seat]
 
 
-cdef inline void assess(Judge* judge, const State* state, Outlook* outlook) noexcept nogil:
+cdef inline void evaluate(EvalState* evaluator, const State* state, Outlook* outlook) noexcept nogil:
     # For a position in any phase, as play() leaves it. A finished game gets its result.
     cdef Roles roles
-    cdef Verdict verdict
+    cdef Prediction prediction
     cdef int role, seat, players = state.players
     cdef float top, odds = 0
     if phase_of(state) == OVER:
         final_outlook(state, outlook)
         return
-    cast_roles(judge, state, players, &roles)
-    weigh(judge, state, players, &roles, &verdict)
+    assign_roles(evaluator, state, players, &roles)
+    predict(evaluator, state, players, &roles, &prediction)
     if players == 2:
-        verdict.log_odds[1] = 0
-        verdict.margin[1] = -verdict.margin[0]
-    top = verdict.log_odds[0]
+        prediction.log_odds[1] = 0
+        prediction.margin[1] = -prediction.margin[0]
+    top = prediction.log_odds[0]
     for role in range(1, players):
-        top = max(top, verdict.log_odds[role])
+        top = max(top, prediction.log_odds[role])
     seat = roles.first_seat
     for role in range(players):
-        outlook.win[seat] = exponential(verdict.log_odds[role] - top)
-        outlook.margin[seat] = verdict.margin[role]
+        outlook.win[seat] = exponential(prediction.log_odds[role] - top)
+        outlook.margin[seat] = prediction.margin[role]
         odds += outlook.win[seat]
         seat = next_seat(state, seat)
     for seat in range(players):

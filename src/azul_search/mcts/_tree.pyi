@@ -2,7 +2,7 @@ from collections.abc import Callable, Sequence
 
 from azul_core import Move, Position
 from azul_search.clock import Clock
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.results import Candidate
 
 class Tree:

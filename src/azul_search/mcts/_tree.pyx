@@ -13,12 +13,11 @@ from azul_core.rules.movegen cimport MAX_MOVES, distinct_moves, play
 from azul_core.rules.state cimport State
 
 from azul_search.clock cimport Clock
-from azul_search.evaluation.judge cimport Evaluator
+from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.mcts.backup cimport proof_of, span_of
 from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, playout
 from azul_search.mcts.expand cimport Worker, list_moves, rate_moves
-from azul_search.mcts.habits cimport Habits
-from azul_search.mcts.latch cimport give_way, lock, unlock
+from azul_search.mcts.move_filter cimport MoveFilter
 from azul_search.mcts.nodes cimport (
     FIRST_BLOCK,
     NOWHERE,
@@ -33,6 +32,7 @@ from azul_search.mcts.nodes cimport (
 )
 from azul_search.mcts.recycle cimport recycle
 from azul_search.mcts.select cimport rank_moves
+from azul_search.mcts.spinlock cimport give_way, lock, unlock
 
 from azul_search.results import Candidate
 
@@ -73,7 +73,7 @@ cdef class Tree:
     cdef object function
     cdef Clock clock
     cdef Arena arena
-    cdef int growers  # threads inside grow(); guarded by the arena's latch
+    cdef int growers  # threads inside grow(); guarded by the arena's spinlock
     cdef uint64_t least_visits  # that saved a subtree from the last recycling
     cdef Root root
     cdef readonly int recyclings
@@ -93,9 +93,9 @@ cdef class Tree:
     cdef void equip(self, Worker* worker, Evaluator evaluator) noexcept:
         worker.arena = &self.arena
         worker.tuning = &self.tuning
-        worker.judge = &evaluator.judge
+        worker.evaluator = &evaluator.state
         worker.context = <void*>self
-        worker.habits = NULL
+        worker.move_filter = NULL
         worker.ask = NULL
         if self.function is not None:
             worker.ask = ask_function
@@ -125,7 +125,7 @@ cdef class Tree:
         root.seed = mix(seed)
         root.top = top
         root.budget = budget
-        root.camps = threads > 1 and self.function is None and not self.tuning.random_games
+        root.batched = threads > 1 and self.function is None and not self.tuning.random_games
         if only is None:
             worker.count = distinct_moves(&root.state, worker.moves)
         else:
@@ -145,30 +145,30 @@ cdef class Tree:
     def grow(self, Evaluator evaluator not None, int thread):
         """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over."""
         cdef Worker worker
-        cdef Habits habits
+        cdef MoveFilter move_filter
         cdef Outcome outcome = BLOCKED
         cdef Clock clock = self.clock
         cdef bint full, leader = thread == 0
         cdef int _playout, burst = GAMES_A_GLANCE if self.tuning.random_games else 1
         self.equip(&worker, evaluator)
         if not worker.ask and not self.tuning.random_games:
-            memset(&habits, 0, sizeof(Habits))
-            worker.habits = &habits
+            memset(&move_filter, 0, sizeof(MoveFilter))
+            worker.move_filter = &move_filter
         worker.rng = seeded_rng(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
         with nogil:
-            lock(&self.arena.latch)
+            lock(&self.arena.spinlock)
             full = load_shared(&self.arena.full)
             self.growers += 1
-            unlock(&self.arena.latch)
+            unlock(&self.arena.spinlock)
             while not full and outcome != FINISHED and not clock.expired(leader):
                 for _playout in range(burst):
                     outcome = playout(&worker, &self.root)
                 if outcome == BLOCKED:
                     give_way()
                 full = load_shared(&self.arena.full)
-            lock(&self.arena.latch)
+            lock(&self.arena.spinlock)
             self.growers -= 1
-            unlock(&self.arena.latch)
+            unlock(&self.arena.spinlock)
         return full and not clock.expired(leader)
 
     def make_room(self):
@@ -178,14 +178,14 @@ cdef class Tree:
         self.recyclings += 1
         with nogil:
             while not alone and not clock.expired(True):
-                lock(&self.arena.latch)
+                lock(&self.arena.spinlock)
                 alone = not self.growers
-                unlock(&self.arena.latch)
+                unlock(&self.arena.spinlock)
                 give_way()
             done = alone and recycle(&self.arena, self.root.node, &self.least_visits, clock)
-            lock(&self.arena.latch)
+            lock(&self.arena.spinlock)
             store_shared(&self.arena.full, not done)
-            unlock(&self.arena.latch)
+            unlock(&self.arena.spinlock)
 
     def read(self):
         """The best moves so far, whether they are exact, whether the round is solved, and the number of playouts."""
@@ -193,14 +193,14 @@ cdef class Tree:
         cdef Edge best[MAX_MOVES]
         cdef Root* root = &self.root
         cdef int i, count
-        # Making a Python object can run any code, so none is made under a latch.
-        lock(&root.node.latch)
+        # Making a Python object can run any code, so none is made under a spinlock.
+        lock(&root.node.spinlock)
         count = rank_moves(&self.arena, root.node, root.state.turn, root.top, &self.tuning, ranked)
         for i in range(count):
             best[i] = ranked[i][0]
         playouts, proof = root.playouts, root.proof
         cdef bint exact = proof == SETTLED and self.is_exact(ranked, count)
-        unlock(&root.node.latch)
+        unlock(&root.node.spinlock)
         if not self.tuning.random_games:
             best[0].visits += 1  # the first playout, which valued every move
         return tuple([self.candidate(&best[i]) for i in range(count)]), exact, proof >= ROUND_SOLVED, playouts
@@ -231,9 +231,9 @@ cdef class Tree:
         while edge.child >= FIRST_BLOCK and not edge.ends_round and len(moves) < MAX_STEPS:
             play(&state, edge.move)
             node = &self.arena.blocks[edge.child]
-            lock(&node.latch)
+            lock(&node.spinlock)
             edge = best_edge(&self.arena, node, state.turn, &self.tuning)[0]
-            unlock(&node.latch)
+            unlock(&node.spinlock)
             moves.append(move_for(edge.move))
         return tuple(moves)
 

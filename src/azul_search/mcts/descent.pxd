@@ -1,7 +1,7 @@
-# One playout: down the tree, a new node or a random game at the bottom, and the news carried back up.
+# One playout: down the tree, a new node or a random game at the bottom, and the result carried back up.
 #
 # The nodes near the root would pass from one core's cache to another's at every playout. So where threads share a tree,
-# each makes camp at the last well-visited node of its path, and runs several playouts from there before it goes on up.
+# each batches its descents: it runs several from the last well-visited node of its path, and backs them up together.
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -15,7 +15,6 @@ from azul_core.rules.state cimport State
 from azul_search.evaluation.value cimport Outlook, final_outlook
 from azul_search.mcts.backup cimport Finding, count_visits, move_towards, proof_of, sum_up_deals, sum_up_moves
 from azul_search.mcts.expand cimport Worker, new_deal_node, new_node, widen
-from azul_search.mcts.latch cimport lock, unlock
 from azul_search.mcts.nodes cimport (
     GROWING,
     NOWHERE,
@@ -30,23 +29,24 @@ from azul_search.mcts.nodes cimport (
     worth,
 )
 from azul_search.mcts.select cimport Choice, choose_among_top, choose_deal, choose_move
+from azul_search.mcts.spinlock cimport lock, unlock
 
 
 cdef enum:
     MAX_STEPS = 256
     DEALER = -1  # in place of a seat
-    CAMP_VISITS = 48
-    CAMP_PLAYOUTS = 12
+    BATCH_VISITS = 48
+    BATCH_PLAYOUTS = 12
     LONGEST_MEAN = 1 << 20  # games; the share of one more would be lost in rounding
 
-# The search as a whole. Its counts are guarded by the root node's latch.
+# The search as a whole. Its counts are guarded by the root node's spinlock.
 cdef struct Root:
     State state
     Block* node
     uint64_t seed
     int top
     uint64_t budget
-    bint camps
+    bint batched
     uint64_t descents
     uint64_t begun
     uint64_t playouts
@@ -65,7 +65,7 @@ cdef struct Place:
 
 cdef struct Path:
     Place end
-    Place camp  # at depth 0 if there is none
+    Place batch_root  # at depth 0 if there is none
     Proof done  # edges with this much proof are passed over
     int booked  # playouts of the budget
     bint grows  # this thread is to make the node below the last edge
@@ -73,7 +73,7 @@ cdef struct Path:
     Step steps[MAX_STEPS]
 
 # What goes up the path.
-cdef struct News:
+cdef struct Backup:
     Finding found
     Index grown  # the node to hang below the last edge
     int playouts
@@ -105,12 +105,12 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
     cdef Index child
     cdef Rng rng
     cdef int seat = end.state.turn
-    cdef bint seeks_camp = path.booked > 1 and not end.depth
+    cdef bint seeks_batch_root = path.booked > 1 and not end.depth
     path.grows = False
     while True:
         edge = choice.edge
         if not edge:
-            unlock(&node.latch)
+            unlock(&node.spinlock)
             # If each deal is settled and no more are due, the visit still counts towards the next.
             if seat != DEALER:
                 return BLOCKED
@@ -123,9 +123,9 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
             edge.child = GROWING
             path.grows = True
         path.last_value = edge.value
-        if seeks_camp and seat != DEALER and node.visits >= CAMP_VISITS:
-            path.camp = end[0]
-        unlock(&node.latch)
+        if seeks_batch_root and seat != DEALER and node.visits >= BATCH_VISITS:
+            path.batch_root = end[0]
+        unlock(&node.spinlock)
         path.steps[end.depth] = Step(node, edge, choice.settled, seat)
         end.depth += 1
         if seat == DEALER:
@@ -138,7 +138,7 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
         if not child or end.depth == MAX_STEPS:
             return PLAYED
         node = &worker.arena.blocks[child]
-        lock(&node.latch)
+        lock(&node.spinlock)
         if edge.ends_round:
             seat = DEALER
             choice = Choice(choose_deal(worker.arena, node), NULL, False)
@@ -153,12 +153,12 @@ cdef inline Outcome leave_root(Worker* worker, Root* root, Path* path) noexcept 
     cdef Outcome outcome
     path.end.state = root.state
     path.end.deals_so_far = root.seed
-    path.end.depth = path.camp.depth = path.booked = 0
+    path.end.depth = path.batch_root.depth = path.booked = 0
     path.done = SETTLED
-    lock(&node.latch)
+    lock(&node.spinlock)
     if root.proof == SETTLED or root.begun == root.budget:
         outcome = FINISHED if root.proof == SETTLED or root.playouts == root.budget else BLOCKED
-        unlock(&node.latch)
+        unlock(&node.spinlock)
         return outcome
     # Most playouts keep to the lines of this round that are still open, for as long as there are any.
     if root.proof == OPEN and root.descents // 2 % worker.tuning.cross_every:
@@ -168,16 +168,16 @@ cdef inline Outcome leave_root(Worker* worker, Root* root, Path* path) noexcept 
     if not choice.edge:
         choice = choose(worker, node, &root.state, path.done)
     if choice.edge:
-        path.booked = min(root.budget - root.begun, <uint64_t>(CAMP_PLAYOUTS if root.camps else 1))
+        path.booked = min(root.budget - root.begun, <uint64_t>(BATCH_PLAYOUTS if root.batched else 1))
         root.begun += path.booked
         root.descents += 1
     return descend(worker, path, node, choice)
 
 
-cdef inline Outcome leave_camp(Worker* worker, Path* path) noexcept nogil:
-    cdef Block* node = path.steps[path.camp.depth].node
-    path.end = path.camp
-    lock(&node.latch)
+cdef inline Outcome leave_batch_root(Worker* worker, Path* path) noexcept nogil:
+    cdef Block* node = path.steps[path.batch_root.depth].node
+    path.end = path.batch_root
+    lock(&node.spinlock)
     return descend(worker, path, node, choose(worker, node, &path.end.state, path.done))
 
 
@@ -187,14 +187,14 @@ cdef inline void retreat(Root* root, const Path* path, int to) noexcept nogil:
     cdef int depth
     for depth in range(to, path.end.depth):
         step = &path.steps[depth]
-        lock(&step.node.latch)
+        lock(&step.node.spinlock)
         step.edge.busy -= 1
         if path.grows and depth == path.end.depth - 1:
             step.edge.child = NOWHERE
         if not depth:
             root.begun -= path.booked
             root.descents -= 1
-        unlock(&step.node.latch)
+        unlock(&step.node.spinlock)
 
 
 cdef inline void record(Edge* edge, const Finding* found, int playouts, float share) noexcept nogil:
@@ -227,32 +227,34 @@ cdef inline void pass_on_game(Worker* worker, const Step* step, Finding* found) 
         found[0] = summed
 
 
-cdef inline void back_up(Worker* worker, Root* root, const Path* path, int start, int to, News* news) noexcept nogil:
+cdef inline void back_up(
+    Worker* worker, Root* root, const Path* path, int start, int to, Backup* backup
+) noexcept nogil:
     # Through the steps above depth `start`, as far as the one at depth `to`.
     cdef const Tuning* tuning = worker.tuning
-    cdef Finding* found = &news.found
+    cdef Finding* found = &backup.found
     cdef const Step* step
     cdef float share
     cdef int depth
     for depth in range(start - 1, to - 1, -1):
         step = &path.steps[depth]
-        lock(&step.node.latch)
-        if news.grown:
-            step.edge.child = news.grown
-            news.grown = NOWHERE
+        lock(&step.node.spinlock)
+        if backup.grown:
+            step.edge.child = backup.grown
+            backup.grown = NOWHERE
         if step.edge:
             if tuning.random_games:
                 share = 1 / <float>min(step.edge.visits + 1, <uint32_t>LONGEST_MEAN)
             elif found.proof > step.edge.proof or step.edge.ends_round:
                 share = 1
             else:  # a subtree that was recycled takes over from the old value only as it grows back
-                share = news.basis / (step.edge.visits + news.playouts)
-            record(step.edge, found, news.playouts, share)
-        count_visits(&step.node.visits, news.playouts)
-        news.basis = <float>step.node.visits + 1
+                share = backup.basis / (step.edge.visits + backup.playouts)
+            record(step.edge, found, backup.playouts, share)
+        count_visits(&step.node.visits, backup.playouts)
+        backup.basis = <float>step.node.visits + 1
         if not depth:
-            root.playouts += news.playouts
-            root.begun -= path.booked - news.playouts
+            root.playouts += backup.playouts
+            root.begun -= path.booked - backup.playouts
             if step.edge.proof > root.proof:
                 root.proof = proof_of(worker.arena, step.node)
         elif tuning.random_games:
@@ -261,11 +263,11 @@ cdef inline void back_up(Worker* worker, Root* root, const Path* path, int start
             sum_up_deals(worker.arena, step.node, tuning, found)
         else:
             sum_up_moves(worker.arena, step.node, step.seat, tuning, found)
-        unlock(&step.node.latch)
+        unlock(&step.node.spinlock)
 
 
-cdef inline bint value_end(Worker* worker, Path* path, News* news) noexcept nogil:
-    # False, with the news untouched, if the tree is full or the evaluation failed.
+cdef inline bint value_end(Worker* worker, Path* path, Backup* backup) noexcept nogil:
+    # False, with the result untouched, if the tree is full or the evaluation failed.
     cdef State* state = &path.end.state
     cdef Index grown = NOWHERE
     cdef bint deal_is_due = path.grows and path.steps[path.end.depth - 1].edge.ends_round
@@ -273,31 +275,31 @@ cdef inline bint value_end(Worker* worker, Path* path, News* news) noexcept nogi
         grown = new_deal_node(worker.arena, &path.last_value) if deal_is_due else new_node(worker, state)
         if not grown:
             return False
-    news[0] = News(Finding(path.last_value, OPEN, False), grown, 1, 1)
+    backup[0] = Backup(Finding(path.last_value, OPEN, False), grown, 1, 1)
     if grown and not deal_is_due:
-        sum_up_moves(worker.arena, &worker.arena.blocks[grown], state.turn, worker.tuning, &news.found)
-    if worker.tuning.random_games and news.found.proof != SETTLED:
+        sum_up_moves(worker.arena, &worker.arena.blocks[grown], state.turn, worker.tuning, &backup.found)
+    if worker.tuning.random_games and backup.found.proof != SETTLED:
         play_out(state, &worker.rng)
-        memset(&news.found.value, 0, sizeof(Outlook))
-        final_outlook(state, &news.found.value)
+        memset(&backup.found.value, 0, sizeof(Outlook))
+        final_outlook(state, &backup.found.value)
     return True
 
 
 cdef inline Outcome playout(Worker* worker, Root* root) noexcept nogil:
     cdef Path path
-    cdef News news
+    cdef Backup backup
     cdef Outcome outcome = leave_root(worker, root, &path)
-    cdef int camp = path.camp.depth, playouts = 1
-    if outcome != PLAYED or not value_end(worker, &path, &news):
+    cdef int batch_depth = path.batch_root.depth, playouts = 1
+    if outcome != PLAYED or not value_end(worker, &path, &backup):
         retreat(root, &path, 0)
         return FINISHED if outcome == FINISHED else BLOCKED
-    back_up(worker, root, &path, path.end.depth, camp, &news)
-    while camp and playouts < path.booked and news.found.proof < path.done:
-        if leave_camp(worker, &path) != PLAYED or not value_end(worker, &path, &news):
-            retreat(root, &path, camp)
+    back_up(worker, root, &path, path.end.depth, batch_depth, &backup)
+    while batch_depth and playouts < path.booked and backup.found.proof < path.done:
+        if leave_batch_root(worker, &path) != PLAYED or not value_end(worker, &path, &backup):
+            retreat(root, &path, batch_depth)
             break
-        back_up(worker, root, &path, path.end.depth, camp, &news)
+        back_up(worker, root, &path, path.end.depth, batch_depth, &backup)
         playouts += 1
-    news.playouts = playouts
-    back_up(worker, root, &path, camp, 0, &news)
+    backup.playouts = playouts
+    back_up(worker, root, &path, batch_depth, 0, &backup)
     return PLAYED

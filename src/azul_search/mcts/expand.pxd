@@ -8,10 +8,9 @@ from azul_core.machine.rng cimport Rng
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
 from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses
 
-from azul_search.evaluation.judge cimport Judge
-from azul_search.evaluation.value cimport Outlook, assess, final_outlook
-from azul_search.mcts.habits cimport Habits, keep_likely, learn_habits
-from azul_search.mcts.latch cimport lock, unlock
+from azul_search.evaluation.evaluator cimport EvalState
+from azul_search.evaluation.value cimport Outlook, evaluate, final_outlook
+from azul_search.mcts.move_filter cimport MoveFilter, keep_likely, update_filter
 from azul_search.mcts.nodes cimport (
     BLOCK_EDGES,
     NOWHERE,
@@ -29,6 +28,7 @@ from azul_search.mcts.nodes cimport (
     next_edge,
     worth,
 )
+from azul_search.mcts.spinlock cimport lock, unlock
 
 
 # Fills in the value of each edge that is not settled. False if the function failed.
@@ -38,10 +38,10 @@ ctypedef bint (*Ask)(void* context, const State* state, Edge* edges, int count) 
 cdef struct Worker:
     Arena* arena
     const Tuning* tuning
-    Judge* judge
-    Ask ask  # used instead of the judge, if set
+    EvalState* evaluator
+    Ask ask  # used instead of the evaluator, if set
     void* context
-    Habits* habits  # without them every move is rated
+    MoveFilter* move_filter  # without it every move is rated
     Rng rng
     int count
     MoveCode moves[MAX_MOVES]
@@ -72,7 +72,7 @@ cdef inline bint rate_moves(Worker* worker, const State* state) noexcept nogil:
             edge.proof = ROUND_SOLVED
             edge.ends_round = True
         if not worker.ask:
-            assess(worker.judge, &child, &edge.value)
+            evaluate(worker.evaluator, &child, &edge.value)
     return not worker.ask or worker.ask(worker.context, state, worker.rated, worker.count)
 
 
@@ -135,12 +135,12 @@ cdef inline Index new_node(Worker* worker, const State* state) noexcept nogil:
     # NOWHERE if the tree is full or the evaluation failed.
     cdef int moves = distinct_moves(state, worker.moves)
     cdef Index node
-    cdef bint choosy = worker.habits and moves > BLOCK_EDGES
-    worker.count = keep_likely(worker.habits, state, worker.moves, moves, worker.tuning) if choosy else moves
+    cdef bint choosy = worker.move_filter and moves > BLOCK_EDGES
+    worker.count = keep_likely(worker.move_filter, state, worker.moves, moves, worker.tuning) if choosy else moves
     if not rate_moves(worker, state):
         return NOWHERE
     if choosy:
-        learn_habits(worker.habits, state, worker.rated, worker.count)
+        update_filter(worker.move_filter, state, worker.rated, worker.count)
     # To list more moves later they are all rated again, which a Python function is too slow for.
     node = list_moves(worker, state.turn, NULL, 0, moves if worker.ask else least(moves, BLOCK_EDGES))
     if node:
@@ -158,13 +158,13 @@ cdef inline bint widen(Worker* worker, Block* node, const State* state) noexcept
     for i in range(first):
         listed[i] = next_edge(&cursor).move
     node.widening = True
-    unlock(&node.latch)
+    unlock(&node.spinlock)
     worker.count = distinct_moves(state, worker.moves)
     rate_moves(worker, state)
-    if worker.habits:
-        learn_habits(worker.habits, state, worker.rated, worker.count)
+    if worker.move_filter:
+        update_filter(worker.move_filter, state, worker.rated, worker.count)
     chain = list_moves(worker, state.turn, listed, first, last)
-    lock(&node.latch)
+    lock(&node.spinlock)
     node.widening = False
     if chain:
         last_block(worker.arena, node).next = chain

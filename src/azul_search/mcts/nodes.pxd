@@ -8,7 +8,7 @@ from azul_core.rules.movegen cimport MAX_MOVES
 from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
-from azul_search.mcts.latch cimport lock, unlock
+from azul_search.mcts.spinlock cimport lock, unlock
 
 
 ctypedef uint32_t Index
@@ -45,7 +45,7 @@ cdef struct Span:
 # until those have all been tried. The fields after `next` count in the first block only. 320 bytes.
 cdef struct Block:
     Index next
-    uint8_t latch  # guards the node and all its edges
+    uint8_t spinlock  # guards the node and all its edges
     uint8_t widening  # a thread is listing more moves
     uint8_t moves
     uint8_t listed
@@ -60,7 +60,7 @@ cdef struct Arena:
     Index untouched  # the system lends memory only as it is first written
     Index spare  # a chain of blocks that were cut off, each still holding whatever hung below it
     Index used
-    uint8_t latch
+    uint8_t spinlock
     uint64_t full
 
 # Described in tuning.py.
@@ -169,14 +169,14 @@ cdef inline Index new_chain(Arena* arena, int edges) noexcept nogil:
     cdef Index taken[MAX_MOVES]
     cdef Index chain = NOWHERE
     cdef int i, count = blocks_for(edges)
-    lock(&arena.latch)
+    lock(&arena.spinlock)
     if arena.used + count > arena.capacity - FIRST_BLOCK:
         store_shared(&arena.full, 1)
         count = 0
     arena.used += count
     for i in range(count):
         taken[i] = take_block(arena)
-    unlock(&arena.latch)
+    unlock(&arena.spinlock)
     for i in range(count - 1, -1, -1):
         memset(&arena.blocks[taken[i]], 0, sizeof(Block))
         arena.blocks[taken[i]].next = chain

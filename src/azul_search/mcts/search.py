@@ -11,8 +11,8 @@ from azul_search.evaluation import Evaluators, confident
 from azul_search.limits import MAX_NODES
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
+from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Candidate, Hint
-from azul_search.task import Task, run_threads
 
 if TYPE_CHECKING:
     from azul_search.mcts import _tree
@@ -31,14 +31,14 @@ def depth_of(playouts: int) -> int:
     return (playouts.bit_length() + 1) // 2
 
 
-def _budget(task: Task) -> int:
-    budget = MAX_NODES if task.nodes is None else max(task.nodes, 1)
-    return budget if task.depth is None else min(budget, playouts_for(task.depth))
+def _budget(request: SearchRequest) -> int:
+    budget = MAX_NODES if request.nodes is None else max(request.nodes, 1)
+    return budget if request.depth is None else min(budget, playouts_for(request.depth))
 
 
-def _reported(move: Candidate, task: Task) -> Candidate:
-    wins = confident(move.wins, task.confidence)
-    return msgspec.structs.replace(move, win=wins[task.position.to_move - 1], wins=wins)
+def _reported(move: Candidate, request: SearchRequest) -> Candidate:
+    wins = confident(move.wins, request.confidence)
+    return msgspec.structs.replace(move, win=wins[request.position.to_move - 1], wins=wins)
 
 
 class Mcts:
@@ -51,34 +51,41 @@ class Mcts:
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
 
-    def search(self, task: Task) -> Hint:
-        evaluator = self._evaluators.get(task.position)
+    def search(self, request: SearchRequest) -> Hint:
+        evaluator = self._evaluators.get(request.position)
         goes_on = self._tree.plant(
-            task.position, task.only, task.top, _budget(task), task.seed, task.threads, evaluator, task.clock
+            request.position,
+            request.only,
+            request.top,
+            _budget(request),
+            request.seed,
+            request.threads,
+            evaluator,
+            request.clock,
         )
-        task.clock.best_so_far = partial(self._hint, task)
+        request.clock.best_so_far = partial(self._hint, request)
         if goes_on:
-            run_threads(task, partial(self._grow, task))
-        return self._hint(task)
+            run_threads(request, partial(self._grow, request))
+        return self._hint(request)
 
-    def _grow(self, task: Task, thread: int) -> None:
-        evaluator = self._evaluators.get(task.position, thread)
+    def _grow(self, request: SearchRequest, thread: int) -> None:
+        evaluator = self._evaluators.get(request.position, thread)
         while self._tree.grow(evaluator, thread):
             if thread == 0:
                 self._tree.make_room()
             else:
                 time.sleep(RECYCLING_NAP)
 
-    def _hint(self, task: Task) -> Hint:
+    def _hint(self, request: SearchRequest) -> Hint:
         moves, exact, round_solved, playouts = self._tree.read()
         return Hint(
             best=moves[0].move,
-            moves=tuple([_reported(move, task) for move in moves]),
-            seat=task.position.to_move,
+            moves=tuple([_reported(move, request) for move in moves]),
+            seat=request.position.to_move,
             exact=exact,
             round_solved=round_solved,
             algorithm="mcts",
             depth=depth_of(playouts),
             nodes=playouts,
-            time_ms=task.clock.elapsed_ms(),
+            time_ms=request.clock.elapsed_ms(),
         )

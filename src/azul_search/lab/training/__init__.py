@@ -8,7 +8,7 @@ from azul_core import AzulError, Position
 from azul_search.evaluation.batches import kernels
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab.self_play import MAX_GAMES, data_files, usual_nodes
-from azul_search.lab.training.course import NETWORK_NAME, USUAL_WIDTH, Course, run_course
+from azul_search.lab.training.loop import NETWORK_NAME, USUAL_WIDTH, Schedule, training_loop
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
 
 MAX_GENERATIONS = 100_000
@@ -47,6 +47,6 @@ def train(
     check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
     if width % kernels.BLOCK:
         raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
-    course = Course(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
-    run_course(Path(folder), course, start, files, jobs, scheduler)
+    schedule = Schedule(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
+    training_loop(Path(folder), schedule, start, files, jobs, scheduler)
     return Path(folder, NETWORK_NAME)

@@ -8,29 +8,29 @@ from msgspec.structs import replace
 from azul_core.machine.files import write_atomically
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.netfile import Network
-from azul_search.lab.training.course import Course, run_course
+from azul_search.lab.training.loop import Schedule, training_loop
 
 
 class Stage(NamedTuple):
     name: str
     parent: str | None  # the stage whose network this one starts from
-    course: Course
+    schedule: Schedule
 
 
 # The last stage for each kind of game is the one that ships.
 STAGES = (
-    Stage("standard-2a", None, Course("standard", (2,), 14, 1000, 150, (0.003, 0.002), passes=8, seed=1)),
-    Stage("standard-2b", "standard-2a", Course("standard", (2,), 25, 6000, 300, window=26, seed=2)),
-    Stage("standard-2c", "standard-2b", Course("standard", (2,), 15, 50_000, 150, (0.0012, 0.0008), seed=6)),
-    Stage("gray-2", "standard-2a", Course("gray", (2,), 16, 1500, 200, window=12, passes=5, seed=3)),
-    Stage("gray-2b", "gray-2", Course("gray", (2,), 5, 12_000, 150, (0.001, 0.001), seed=8)),
-    Stage("gray-2c", "gray-2b", Course("gray", (2,), 6, 25_000, 150, (0.001, 0.0008), seed=12)),
-    Stage("standard-3-4", "standard-2a", Course("standard", (3, 4), 14, 600, 2, window=11, passes=5, seed=4)),
-    Stage("standard-3-4b", "standard-3-4", Course("standard", (3, 4), 5, 7000, 4, (0.001, 0.001), seed=9)),
-    Stage("standard-3-4c", "standard-3-4b", Course("standard", (3, 4), 10, 20_000, 4, (0.001, 0.0008), seed=11)),
-    Stage("gray-3-4", "standard-3-4", Course("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
-    Stage("gray-3-4b", "gray-3-4", Course("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
-    Stage("gray-3-4c", "gray-3-4b", Course("gray", (3, 4), 6, 12_000, 2, (0.001, 0.0008), seed=13)),
+    Stage("standard-2a", None, Schedule("standard", (2,), 14, 1000, 150, (0.003, 0.002), passes=8, seed=1)),
+    Stage("standard-2b", "standard-2a", Schedule("standard", (2,), 25, 6000, 300, window=26, seed=2)),
+    Stage("standard-2c", "standard-2b", Schedule("standard", (2,), 15, 50_000, 150, (0.0012, 0.0008), seed=6)),
+    Stage("gray-2", "standard-2a", Schedule("gray", (2,), 16, 1500, 200, window=12, passes=5, seed=3)),
+    Stage("gray-2b", "gray-2", Schedule("gray", (2,), 5, 12_000, 150, (0.001, 0.001), seed=8)),
+    Stage("gray-2c", "gray-2b", Schedule("gray", (2,), 6, 25_000, 150, (0.001, 0.0008), seed=12)),
+    Stage("standard-3-4", "standard-2a", Schedule("standard", (3, 4), 14, 600, 2, window=11, passes=5, seed=4)),
+    Stage("standard-3-4b", "standard-3-4", Schedule("standard", (3, 4), 5, 7000, 4, (0.001, 0.001), seed=9)),
+    Stage("standard-3-4c", "standard-3-4b", Schedule("standard", (3, 4), 10, 20_000, 4, (0.001, 0.0008), seed=11)),
+    Stage("gray-3-4", "standard-3-4", Schedule("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
+    Stage("gray-3-4b", "gray-3-4", Schedule("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
+    Stage("gray-3-4c", "gray-3-4b", Schedule("gray", (3, 4), 6, 12_000, 2, (0.001, 0.0008), seed=13)),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
 CONFIDENCE = {"standard-2": 1.4, "gray-2": 1.2, "standard-3-4": 1.1, "gray-3-4": 1.2}
@@ -40,9 +40,9 @@ def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
     """Runs every stage in a folder of its own, and lists the finished networks."""
     networks: dict[str, Network] = {}
     finished: dict[Path, Network] = {}
-    for name, parent, course in STAGES:
-        networks[name] = run_course(folder / name, course, networks.get(parent or ""), (), jobs, scheduler)
-        finished[folder / shipped_name(course.variant, course.players[0])] = networks[name]
+    for name, parent, schedule in STAGES:
+        networks[name] = training_loop(folder / name, schedule, networks.get(parent or ""), (), jobs, scheduler)
+        finished[folder / shipped_name(schedule.variant, schedule.players[0])] = networks[name]
     for path, network in finished.items():
         write_atomically(path, replace(network, confidence=CONFIDENCE[path.stem]).to_bytes())
     return list(finished)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from azul_core import Deal, Position
 from azul_search.evaluation import outlook_after_deals, outlook_of
 from azul_search.evaluation.batches import Shorts, inputs_of
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.lab.data import SelfPlayGame
 
 LAMBDA = 0.9  # how much of a target comes from the next position's target, and not from this one's search

@@ -16,7 +16,7 @@ cdef enum:
     A_POINT = 16  # in a shortfall
     WORST = 255
 
-cdef struct Habits:
+cdef struct MoveFilter:
     uint8_t shortfalls[1 << 16]  # by kind_of(); 1 is the best move's
 
 
@@ -29,13 +29,13 @@ cdef inline int kind_of(const State* state, MoveCode move) noexcept nogil:
 
 
 cdef inline int keep_likely(
-    const Habits* habits, const State* state, MoveCode* moves, int count, const Tuning* tuning
+    const MoveFilter* move_filter, const State* state, MoveCode* moves, int count, const Tuning* tuning
 ) noexcept nogil:
     # Of more moves than a block holds, keeps at least that many. Returns how many.
     cdef uint8_t shortfalls[MAX_MOVES]
     cdef int i, kept, allowed = WORST
     for i in range(count):
-        shortfalls[i] = habits.shortfalls[kind_of(state, moves[i])]
+        shortfalls[i] = move_filter.shortfalls[kind_of(state, moves[i])]
         allowed = least(allowed, <uint8_t>(shortfalls[i] - 1))  # UNSEEN wraps round
     allowed += <int>(tuning.likely_points * <int>A_POINT)
     while True:
@@ -52,15 +52,17 @@ cdef inline int keep_likely(
     return kept
 
 
-cdef inline void learn_habits(Habits* habits, const State* state, const Edge* rated, int count) noexcept nogil:
+cdef inline void update_filter(
+    MoveFilter* move_filter, const State* state, const Edge* rated, int count
+) noexcept nogil:
     cdef float best = rated[0].value.margin[state.turn]
-    cdef uint8_t* habit
+    cdef uint8_t* usual
     cdef int i, shortfall, eighths
     for i in range(count):
         best = max(best, rated[i].value.margin[state.turn])
     for i in range(count):
-        habit = &habits.shortfalls[kind_of(state, rated[i].move)]
+        usual = &move_filter.shortfalls[kind_of(state, rated[i].move)]
         shortfall = clamp(1 + <int>(<int>A_POINT * (best - rated[i].value.margin[state.turn])), 1, WORST)
         # Good news counts for more than bad, since a kind that is passed over seldom gets another chance.
-        eighths = 8 if habit[0] == UNSEEN else 4 if shortfall < habit[0] else 1
-        habit[0] += (shortfall - habit[0]) * eighths + 4 >> 3
+        eighths = 8 if usual[0] == UNSEEN else 4 if shortfall < usual[0] else 1
+        usual[0] += (shortfall - usual[0]) * eighths + 4 >> 3

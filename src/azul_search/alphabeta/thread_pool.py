@@ -11,7 +11,7 @@ Job = Callable[[Searcher], object]
 _PATIENCE = 0.05  # seconds between looks at the clock, in case the first thread was interrupted
 
 
-class Crew:
+class ThreadPool:
     def __init__(self, helpers: list[Searcher], clock: Clock) -> None:
         self._helpers = helpers
         self._clock = clock

@@ -39,8 +39,8 @@ cdef struct Layout:
     int columns_with[COLOURS]  # on the gray wall only
     int columns[ROWS]  # each one's filled rows
 
-# What prospect_features() finds on the way, and colours.pxd builds on.
-cdef struct Prospects:
+# What next_deal_features() finds on the way, and colours.pxd builds on.
+cdef struct NextDeal:
     bint fixed
     int supply[COLOURS]
     int colour_bonus[COLOURS]
@@ -95,12 +95,12 @@ cdef inline int likeliest_gray_colour(
     return best
 
 
-cdef inline void prospect_features(
-    const State* state, bint gray, const Board* tiled, const Layout* layout, Prospects* prospects, uint16_t* features
+cdef inline void next_deal_features(
+    const State* state, bint gray, const Board* tiled, const Layout* layout, NextDeal* next_deal, uint16_t* features
 ) noexcept nogil:
     # The lid is taken to hold the colours evenly. So nothing here changes within a round but the board.
-    cdef int* supply = prospects.supply
-    cdef int* started_with = prospects.started_with
+    cdef int* supply = next_deal.supply
+    cdef int* started_with = next_deal.started_with
     cdef int column_bonus[ROWS]
     cdef int wanted = FACTORY_TILES * state.factories, in_bag = total(state.bag)
     cdef int fixed = is_deal_fixed(state)
@@ -113,7 +113,7 @@ cdef inline void prospect_features(
     for i in range(COLOURS):
         supply[i] = (count_of(state.bag, i) * share + 0x8000 >> 16) + from_lid
         column_bonus[i] = COLUMN_BONUS * (popcount(layout.columns[i]) == 4)
-        prospects.colour_bonus[i] = COLOUR_BONUS * (popcount(layout.rows_with[i]) == 4)
+        next_deal.colour_bonus[i] = COLOUR_BONUS * (popcount(layout.rows_with[i]) == 4)
         started_with[i] = 0
 
     for row in range(ROWS):
@@ -136,8 +136,8 @@ cdef inline void prospect_features(
             spare = spare_class(supply[colour] - missing)
             column_spares |= 1ULL << 8 * column + spare
             worth = tile_points(tiled.wall, row, column) + row_bonus + column_bonus[column]
-            prospects.worths[row][column] = worth
-            worth += prospects.colour_bonus[colour]
+            next_deal.worths[row][column] = worth
+            worth += next_deal.colour_bonus[colour]
             hope = worth * (2 * least(spare, 4) - 1)
             best = most(best, hope << 8 | spare << 5 | worth)
         column_missing += missing * byte_each(free & ~blocked) + (row + 1) * byte_each(blocked)
@@ -158,5 +158,5 @@ cdef inline void prospect_features(
         free = free_class(popcount(free))
         features[15 + i] = COLOUR_NEED + ((3 * fixed + free) * 10 + missing) * 8 + least(supply[i], 7)
     features[20] = BAG + least(<unsigned>in_bag // <unsigned>wanted, 4)
-    prospects.fixed = fixed
-    prospects.started = started
+    next_deal.fixed = fixed
+    next_deal.started = started

@@ -9,7 +9,7 @@ from azul_core import Move, Position
 from azul_search.clock import Clock
 
 
-class Task(msgspec.Struct):
+class SearchRequest(msgspec.Struct):
     """Every field is checked, and the position has a legal move."""
 
     position: Position
@@ -23,23 +23,23 @@ class Task(msgspec.Struct):
     confidence: float = 1  # for the win chances of the answer, not for the search
 
 
-def run_threads(task: Task, work: Callable[[int], object]) -> None:
+def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:
     """Runs work(0) here and work(1), work(2)... beside it. When work(0) returns, the clock halts the others."""
 
     def assist(index: int) -> None:
         try:
             work(index)
         except BaseException as error:
-            task.clock.fail(error)
+            request.clock.fail(error)
 
     helpers: list[threading.Thread] = []
     try:
-        for index in range(1, task.threads):
+        for index in range(1, request.threads):
             helper = threading.Thread(target=assist, args=(index,), daemon=True)
             helper.start()
             helpers.append(helper)
         work(0)
     finally:
-        task.clock.halt()
+        request.clock.halt()
         for helper in helpers:
             helper.join()

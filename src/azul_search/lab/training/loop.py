@@ -10,7 +10,7 @@ import msgspec
 
 from azul_core import AzulError
 from azul_core.machine.files import printable, write_atomically
-from azul_search.evaluation.judge import Evaluator
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.arrays import damaged
 from azul_search.lab.data import read_selfplay
@@ -27,7 +27,7 @@ LEAST_BATCH = 128
 CLOSING_RATE = 0.6  # of the last rate, for the long last generation
 
 
-class Course(msgspec.Struct, frozen=True):
+class Schedule(msgspec.Struct, frozen=True):
     """All that decides a trained network, but for the one that it starts from."""
 
     variant: str
@@ -42,9 +42,9 @@ class Course(msgspec.Struct, frozen=True):
     seed: int = 0
 
 
-def run_course(
+def training_loop(
     folder: Path,
-    course: Course,
+    schedule: Schedule,
     parent: Network | None = None,
     data: Sequence[Path] = (),
     jobs: int = 1,
@@ -55,54 +55,54 @@ def run_course(
         raise AzulError("bad_request", "", "Training needs PyTorch: in a clone, run pip install '.[train]'")
     from azul_search.lab.training.learner import Learner
 
-    learner = Learner(parent, course.width, course.seed)
-    players = range(min(course.players), max(course.players) + 1)
-    given = _read(data, learner.network(course.variant, players))
+    learner = Learner(parent, schedule.width, schedule.seed)
+    players = range(min(schedule.players), max(schedule.players) + 1)
+    given = _read(data, learner.network(schedule.variant, players))
     extras = {"parent": parent and parent.checksum(), "data": [path.name for path in data]}
-    settings = msgspec.structs.asdict(course) | extras
+    settings = msgspec.structs.asdict(schedule) | extras
     del settings["generations"]  # a finished run may be asked for more
     claim_folder(folder, settings)
     if (folder / "checkpoint.npz").exists():
         learner.restore(folder / "checkpoint.npz")
 
     def title(generation: int) -> str:
-        return f"{printable(folder.name)} {generation + 1}/{course.generations}"
+        return f"{printable(folder.name)} {generation + 1}/{schedule.generations}"
 
     def generation_samples(generation: int) -> list[Samples]:
         home = folder / f"generation-{generation + 1:03}"
         if not (home / "player.aznet").exists():
             home.mkdir(exist_ok=True)
-            write_atomically(home / "player.aznet", learner.network(course.variant, players).to_bytes())
+            write_atomically(home / "player.aznet", learner.network(schedule.variant, players).to_bytes())
         network, paths = read_network(home / "player.aznet"), []
-        with bar(f"{title(generation)}: games", course.games * len(players)) as advance:
+        with bar(f"{title(generation)}: games", schedule.games * len(players)) as advance:
             for count in players:
-                seed = int.from_bytes(hashlib.sha256(f"{course.seed}/{generation}/{count}".encode()).digest()[:8])
-                setting = Setting(count, course.variant, course.nodes, seed, network)
-                paths += play_batches(home / f"{count}-players", setting, course.games, jobs, scheduler, advance)
+                seed = int.from_bytes(hashlib.sha256(f"{schedule.seed}/{generation}/{count}".encode()).digest()[:8])
+                setting = Setting(count, schedule.variant, schedule.nodes, seed, network)
+                paths += play_batches(home / f"{count}-players", setting, schedule.games, jobs, scheduler, advance)
         return _read(paths, network)
 
     window: deque[tuple[int, list[Samples]]] = deque()
-    for generation in range(learner.generations, course.generations):
+    for generation in range(learner.generations, schedule.generations):
         # A network made from nothing soon outgrows its first games.
-        oldest = max(0, generation + 1 - course.window, 0 if parent else generation // 2)
+        oldest = max(0, generation + 1 - schedule.window, 0 if parent else generation // 2)
         while window and window[0][0] < oldest:
             window.popleft()
         window += [(g, generation_samples(g)) for g in range(oldest + len(window), generation + 1)]
         pools = _by_players([*given, *(part for _, parts in window for part in parts)])
-        first, last = course.rates
-        if generation + 1 < course.generations:
-            seen = course.passes * (_size(window[-1][1]) + _size(given) / course.generations)
-            rate = first * (last / first) ** (generation / (course.generations - 1))
+        first, last = schedule.rates
+        if generation + 1 < schedule.generations:
+            seen = schedule.passes * (_size(window[-1][1]) + _size(given) / schedule.generations)
+            rate = first * (last / first) ** (generation / (schedule.generations - 1))
         else:  # the latest games have had few passes so far
-            seen, rate = course.passes * _size(pools) / 2, last * CLOSING_RATE
+            seen, rate = schedule.passes * _size(pools) / 2, last * CLOSING_RATE
         steps = max(round(seen / BATCH), min(FEWEST_STEPS, _size(pools) // 32), 1)
         batch = BATCH if steps > FEWEST_STEPS else min(BATCH, max(LEAST_BATCH, round(seen / steps)))
         with bar(f"{title(generation)}: steps", steps) as advance:
-            learner.fit(pools, steps, batch, rate, course.seed, advance)
+            learner.fit(pools, steps, batch, rate, schedule.seed, advance)
         del pools  # else it would still hold gigabytes while the next ones are joined
-        write_atomically(folder / NETWORK_NAME, learner.network(course.variant, players).to_bytes())
+        write_atomically(folder / NETWORK_NAME, learner.network(schedule.variant, players).to_bytes())
         learner.save(folder / "checkpoint.npz")
-    return learner.network(course.variant, players)
+    return learner.network(schedule.variant, players)
 
 
 def _read(paths: Sequence[Path], network: Network) -> list[Samples]:

@@ -6,7 +6,7 @@ cdef size_t BUCKET_BYTES = 32
 cdef size_t FEWEST_BUCKETS = 1024
 
 
-cdef class Table:
+cdef class TranspositionTable:
     """The system hands out its pages when they are first touched, so only what a search uses costs anything."""
 
     def __cinit__(self, size_t megabytes):

@@ -8,15 +8,15 @@ cdef extern from * nogil:
     #include <thread>
     static_assert(sizeof(std::atomic<uint8_t>) == 1 && std::atomic<uint8_t>::is_always_lock_free);
     inline void azul_lock(uint8_t* byte) {
-        auto* latch = reinterpret_cast<std::atomic<uint8_t>*>(byte);
-        while (latch->exchange(1, std::memory_order_acquire))
-            for (unsigned spins = 0; latch->load(std::memory_order_relaxed); spins++)
+        auto* spinlock = reinterpret_cast<std::atomic<uint8_t>*>(byte);
+        while (spinlock->exchange(1, std::memory_order_acquire))
+            for (unsigned spins = 0; spinlock->load(std::memory_order_relaxed); spins++)
                 if (spins > 4096) std::this_thread::yield();  // its holder has lost the processor
     }
     inline void azul_unlock(uint8_t* byte) {
         reinterpret_cast<std::atomic<uint8_t>*>(byte)->store(0, std::memory_order_release);
     }
     """
-    void lock "azul_lock"(uint8_t* latch) noexcept
-    void unlock "azul_unlock"(uint8_t* latch) noexcept
+    void lock "azul_lock"(uint8_t* spinlock) noexcept
+    void unlock "azul_unlock"(uint8_t* spinlock) noexcept
     void give_way "std::this_thread::yield"() noexcept

@@ -9,32 +9,32 @@ from azul_core.rules.state cimport State
 from azul_core.rules.table cimport distinct_sources, tiles_on
 from azul_core.rules.tiles cimport Tiles, colour_at, colours_in, count_of
 
-from azul_search.alphabeta.values cimport Found, margin_of
+from azul_search.alphabeta.values cimport Score, margin_of
 
 
 cdef enum:
-    NOTE_BITS = 12
+    FILTER_BITS = 12
     WORST = 255  # of shortfalls
     LEFT_ON_THE_TABLE = 3  # more tiles of the colour than this make no difference
     ALLOWANCE = 10  # in sixteenths of a point, like the margin
     ALLOWANCE_A_DEPTH = 4
 
-cdef struct Note:
+cdef struct FilterEntry:
     uint64_t key
     uint8_t shortfalls[8]  # by destination
 
-cdef struct Notes:
+cdef struct MoveFilter:
     uint64_t salt
-    Note notes[1 << NOTE_BITS]
+    FilterEntry entries[1 << FILTER_BITS]
 
-cdef struct Listing:
+cdef struct MoveList:
     int count
     bint pruned
-    bint unnoted  # some take has no note, and all its destinations are listed
+    bint has_new  # some take has no entry, and all its destinations are listed
 
 
-cdef inline void forget_notes(Notes* notes) noexcept nogil:
-    notes.salt += 0x9E3779B97F4A7C15ULL
+cdef inline void clear_filter(MoveFilter* move_filter) noexcept nogil:
+    move_filter.salt += 0x9E3779B97F4A7C15ULL
 
 
 cdef inline uint64_t take_key(const State* state, Tiles supply, int source, int colour) noexcept nogil:
@@ -43,18 +43,20 @@ cdef inline uint64_t take_key(const State* state, Tiles supply, int source, int 
     return <uint64_t>state.boards[state.turn].lines << 16 | left << 9 | count << 4 | colour << 1 | state.turn
 
 
-cdef inline Note* note_for(Notes* notes, uint64_t key) noexcept nogil:
-    return &notes.notes[key * 0xD6E8FEB86659FD93ULL >> 64 - NOTE_BITS]
+cdef inline FilterEntry* entry_for(MoveFilter* move_filter, uint64_t key) noexcept nogil:
+    return &move_filter.entries[key * 0xD6E8FEB86659FD93ULL >> 64 - FILTER_BITS]
 
 
-cdef inline Listing likely_moves(Notes* notes, const State* state, int depth, MoveCode* moves) noexcept nogil:
+cdef inline MoveList likely_moves(
+    MoveFilter* move_filter, const State* state, int depth, MoveCode* moves
+) noexcept nogil:
     # As distinct_moves() in the draft, less those that fell shorter than this depth allows. Each take keeps its best.
     cdef uint32_t sources = distinct_sources(&state.table), colours, destinations
     cdef Tiles supply = tiles_on(&state.table)
-    cdef const Note* note
+    cdef const FilterEntry* entry
     cdef uint64_t key
     cdef int source, colour, destination, allowed, count = 0, legal = 0
-    cdef bint noted, unnoted = False
+    cdef bint known, has_new = False
     while sources:
         source = lowest_bit(sources)
         sources &= sources - 1
@@ -63,26 +65,26 @@ cdef inline Listing likely_moves(Notes* notes, const State* state, int depth, Mo
             colour = colour_at(lowest_bit(colours))
             colours &= colours - 1
             key = take_key(state, supply, source, colour)
-            note = note_for(notes, key)
-            noted = note.key == key + notes.salt
-            unnoted |= not noted
-            allowed = ALLOWANCE + ALLOWANCE_A_DEPTH * depth if noted else WORST
+            entry = entry_for(move_filter, key)
+            known = entry.key == key + move_filter.salt
+            has_new |= not known
+            allowed = ALLOWANCE + ALLOWANCE_A_DEPTH * depth if known else WORST
             destinations = state.boards[state.turn].accepts >> 6 * colour & 63
             while destinations:
                 destination = lowest_bit(destinations)
                 destinations &= destinations - 1
                 moves[count] = move_code(source, colour, destination)
-                count += note.shortfalls[destination] <= allowed
+                count += entry.shortfalls[destination] <= allowed
                 legal += 1
-    return Listing(count, count < legal, unnoted)
+    return MoveList(count, count < legal, has_new)
 
 
-cdef inline void take_notes(
-    Notes* notes, const State* state, const MoveCode* moves, const Found* estimates, int count
+cdef inline void update_filter(
+    MoveFilter* move_filter, const State* state, const MoveCode* moves, const Score* estimates, int count
 ) noexcept nogil:
     # For the moves of likely_moves(), which lists the destinations of a take side by side.
     cdef Tiles supply = tiles_on(&state.table)
-    cdef Note* note
+    cdef FilterEntry* entry
     cdef uint64_t key
     cdef int i, best, first, last = 0
     while last < count:
@@ -92,9 +94,9 @@ cdef inline void take_notes(
             best = most(best, margin_of(estimates[last].value))
             last += 1
         key = take_key(state, supply, source_of(moves[first]), colour_of(moves[first]))
-        note = note_for(notes, key)
-        if note.key != key + notes.salt:
-            note.key = key + notes.salt
-            memset(note.shortfalls, 0, sizeof(note.shortfalls))
+        entry = entry_for(move_filter, key)
+        if entry.key != key + move_filter.salt:
+            entry.key = key + move_filter.salt
+            memset(entry.shortfalls, 0, sizeof(entry.shortfalls))
             for i in range(first, last):
-                note.shortfalls[destination_of(moves[i])] = least(best - margin_of(estimates[i].value), WORST)
+                entry.shortfalls[destination_of(moves[i])] = least(best - margin_of(estimates[i].value), WORST)

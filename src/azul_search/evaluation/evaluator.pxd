@@ -5,16 +5,16 @@ from azul_search.evaluation.summary cimport Summary
 
 
 cdef enum:
-    KNOWN_BITS = 13  # 8,192 boards of 120 bytes
+    CACHE_BITS = 13  # 8,192 boards of 120 bytes
 
 # A search meets few different boards, so all that depends on one board alone is kept.
-cdef struct KnownBoard:
+cdef struct CachedBoard:
     Summary summary
     int16_t embedding[HEAD]
 
-cdef struct Judge:
+cdef struct EvalState:
     uint64_t* keys  # apart from the boards, so that a miss does not wait for memory
-    KnownBoard* known
+    CachedBoard* cache
     Network network  # a width of 0 means the hand-made evaluation
     Accumulator accumulators[4]  # by seat
 
@@ -25,5 +25,5 @@ cdef class Weights:
 
 
 cdef class Evaluator:
-    cdef Judge judge
+    cdef EvalState state
     cdef Weights weights

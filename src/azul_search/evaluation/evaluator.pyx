@@ -62,11 +62,11 @@ cdef class Evaluator:
     def __cinit__(self, Weights weights):
         self.weights = weights
         if weights is not None:
-            self.judge.network = weights.network
-        self.judge.keys = <uint64_t*>calloc(1 << KNOWN_BITS, sizeof(uint64_t) + sizeof(KnownBoard))
-        if not self.judge.keys:
+            self.state.network = weights.network
+        self.state.keys = <uint64_t*>calloc(1 << CACHE_BITS, sizeof(uint64_t) + sizeof(CachedBoard))
+        if not self.state.keys:
             raise MemoryError
-        self.judge.known = <KnownBoard*>(self.judge.keys + (1 << KNOWN_BITS))
+        self.state.cache = <CachedBoard*>(self.state.keys + (1 << CACHE_BITS))
 
     def __dealloc__(self):
-        free(self.judge.keys)
+        free(self.state.keys)

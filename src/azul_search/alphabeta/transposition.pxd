@@ -14,13 +14,13 @@ cdef enum:
     AT_MOST = 2  # an exact value is both
     BUSY_SLOTS = 1024
 
-# In its word, from the low end: value 32 bits, move 10, depth 6, bound 2, doubts 2, generation 12.
+# In its word, from the low end: value 32 bits, move 10, depth 6, bound 2, rests_on 2, generation 12.
 cdef struct Entry:
     int32_t value
     int move
-    int depth  # without the HORIZON doubt it serves at any depth
+    int depth  # without HORIZON it serves at any depth
     int bound
-    int doubts
+    int rests_on
 
 cdef struct Buckets:
     uint64_t* words  # a bucket is two entries: the deepest, and the latest
@@ -29,7 +29,7 @@ cdef struct Buckets:
     uint64_t* busy  # keys that some thread is searching now
 
 
-cdef class Table:
+cdef class TranspositionTable:
     cdef Buckets buckets
     cdef void* memory
     cdef size_t capacity, used  # in buckets
@@ -60,7 +60,7 @@ cdef inline void store(const Buckets* buckets, uint64_t key, Entry entry) noexce
     cdef uint64_t* words = bucket_of(buckets, key)
     cdef uint64_t first = load_shared(words)
     cdef uint64_t data = <uint32_t>entry.value | buckets.generation << 52
-    data |= <uint64_t>(entry.move | entry.depth << 10 | entry.bound << 16 | entry.doubts << 18) << 32
+    data |= <uint64_t>(entry.move | entry.depth << 10 | entry.bound << 16 | entry.rests_on << 18) << 32
     if first >> 52 == buckets.generation and <int>(first >> 42 & 63) > entry.depth:
         if load_shared(words + 1) ^ first != key:
             words += 2
