@@ -4,6 +4,7 @@ import json
 
 import pytest
 from engine_client import ENGINE, LAST_MOVE, OPENING, ask, lines, stream, timeless
+from msgspec import to_builtins
 
 import azul_search
 from azul_core import Position
@@ -124,7 +125,7 @@ def test_a_bad_number_is_refused_at_its_field(name):
     ],
 )
 def test_an_error_names_its_field_and_cause(value, code, field, words):
-    reply = answer(value, ENGINE)
+    reply = to_builtins(answer(value, ENGINE))
     assert fault(reply) == (code, field)
     assert words in reply["error"]["message"]
 
@@ -133,7 +134,8 @@ def test_a_fault_of_the_engine_is_a_reply_too(capsys):
     def broken(positions):
         raise RuntimeError("no\x1b[2J")
 
-    reply = answer({"id": 4, "position": OPENING, "nodes": 50}, azul_search.Engine(hash_mb=1, evaluation=broken))
+    engine = azul_search.Engine(hash_mb=1, evaluation=broken)
+    reply = to_builtins(answer({"id": 4, "position": OPENING, "nodes": 50}, engine))
     assert (reply["id"], fault(reply)) == (4, ("internal", ""))
     assert "\x1b" not in reply["error"]["message"]
     assert "RuntimeError" in capsys.readouterr().err
@@ -161,3 +163,22 @@ def test_a_search_cannot_see_the_next_deal(algorithm):
     games = [stream(lines({"op": "deal", "position": between, "seed": seed}, hint)) for seed in (1, 2)]
     assert games[0][0]["position"]["factories"] != games[1][0]["position"]["factories"]
     assert timeless(games[0][1:]) == timeless(games[1][1:])
+
+
+@pytest.mark.parametrize("op", ["legal", "validate", "evaluate", "deal"])
+def test_every_op_on_a_position_plays_its_moves_first(op):
+    moves, more = (["1R4", "2B4"], {"seed": 1}) if op == "deal" else (["1R4"], {})
+    after = ask("play", position="RRRR-BBBB_0_0_0", moves=moves)["line"]
+    reply = ask(op, position="RRRR-BBBB_0_0_0", moves=moves, **more)
+    assert reply["ok"]
+    assert reply == ask(op, position=after, **more)
+    assert fault(ask(op, position="RRRR-BBBB_0_0_0", moves=["1B4"])) == ("illegal_move", "/moves/0")
+
+
+def test_replies_keep_their_fields_in_order():
+    reply = ask(position=OPENING, nodes=20, algorithm="mcts", reasons=True)
+    released = ["id", "ok", "best", "moves", "seat", "exact", "round_solved", "algorithm", "depth", "nodes", "time_ms"]
+    assert [name for name in reply if name in released] == released
+    released = ["move", "text", "win", "margin", "wins", "pv", "visits", "reasons"]
+    assert [name for name in reply["moves"][0] if name in released] == released
+    assert not {"visits", "reasons"} & ask(position=OPENING, depth=1)["moves"][0].keys()

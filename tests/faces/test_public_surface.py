@@ -49,7 +49,7 @@ def protocol_fields():
     for name, definition in schema()["$defs"].items():
         for field, kind in definition.get("properties", {}).items():
             yield f"protocol {name}.{field} {' '.join(map(str, kind.get('enum', ())))}".strip()
-    for limit in answer({"op": "info"}, engine=None)["limits"]:
+    for limit in answer({"op": "info"}, engine=None).limits:
         yield f"protocol InfoReply.limits.{limit}"
 
 

@@ -14,7 +14,7 @@ from azul_search.cli.options import SEED, Between, engine_options, limit_options
 from azul_search.engine import Algorithm, effect
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
-from azul_search.protocol.fields import hint_fields
+from azul_search.protocol.replies import HintReply
 
 Search = Callable[..., Hint]
 
@@ -99,7 +99,7 @@ def _print_replies(source: str, search: Search, top: int | None, only: Sequence[
             _print_failure(error)
             succeeded = False
             continue
-        click.echo(wire.encode({"id": None, "ok": True, **hint_fields(position, hint, reasons)}))
+        click.echo(wire.encode(HintReply.of(position, hint, reasons)))
         if interrupted and len(positions) > 1:
             raise KeyboardInterrupt
     return succeeded

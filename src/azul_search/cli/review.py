@@ -14,6 +14,7 @@ from azul_search.cli.options import SEED, engine_options, limit_options, read_in
 from azul_search.lab.progress import bar
 from azul_search.limits import MAX_THREADS
 from azul_search.protocol import wire
+from azul_search.protocol.review_reply import review_reply
 from azul_search.review import review
 from azul_search.review.page import render_page
 
@@ -49,7 +50,7 @@ def command(
                 game, limits, engine=engine, threads=threads, seed=seed, stop=stop, progress=lambda *_: advance(1)
             )
         if as_json:
-            click.echo(wire.encode({"id": None, "ok": True, **found.to_dict()}))
+            click.echo(wire.encode(review_reply(found)))
         else:
             from azul_search.cli.review_report import print_report
 

@@ -5,10 +5,10 @@ from typing import Any
 from azul_core import AzulError
 from azul_core.machine.files import printable
 from azul_search import Engine, Stop
-from azul_search.protocol.fields import Reply
 from azul_search.protocol.ops import Partial, carry_out
 from azul_search.protocol.reading import is_bare_position, read_request
-from azul_search.protocol.requests import Request
+from azul_search.protocol.replies import Error, Failure, Reply, Success
+from azul_search.protocol.requests import Request, Search
 
 
 def answer(value: Any, engine: Engine, stop: Stop | None = None, partial: Partial | None = None) -> Reply:
@@ -25,13 +25,25 @@ def answer(value: Any, engine: Engine, stop: Stop | None = None, partial: Partia
 
 def answer_request(request: Request, value: Any, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
     """As `answer`, for a caller that has already read `request` from `value`."""
+    if partial:
+        partial = _with_id(partial, request.id) if isinstance(request, Search) and request.progress_ms else None
     try:
-        return carry_out(request, engine, stop, partial)
+        reply = carry_out(request, engine, stop, partial)
     except Exception as error:
         return failure(error, value)
+    reply.id = request.id
+    return reply
 
 
-def failure(error: Exception, value: Any = None) -> Reply:
+def _with_id(partial: Partial, identity: Any) -> Partial:
+    def send(reply: Success) -> None:
+        reply.id = identity
+        partial(reply)
+
+    return send
+
+
+def failure(error: Exception, value: Any = None) -> Failure:
     """The reply that reports an error in the request `value`."""
     if isinstance(error, AzulError):
         code, field, message = error.code, error.field, error.message
@@ -42,5 +54,5 @@ def failure(error: Exception, value: Any = None) -> Reply:
         code, field, message = "internal", "", f"The engine failed with {type(error).__name__}: {error}"
     if is_bare_position(value):
         field = field.removeprefix("/position")
-    details = {"code": code, "field": printable(field), "message": printable(message)}
-    return {"id": value.get("id") if type(value) is dict else None, "ok": False, "error": details}
+    details = Error(code, printable(field), printable(message))  # type: ignore[arg-type]
+    return Failure(id=value.get("id") if type(value) is dict else None, error=details)

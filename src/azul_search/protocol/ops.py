@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable
-from typing import Any
+
+from msgspec.structs import asdict
 
 import azul_core
 import azul_search
@@ -11,59 +12,60 @@ from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Hint, Limits, Stop, limits
 from azul_search.engine import effect
-from azul_search.protocol import requests, wire
-from azul_search.protocol.fields import Reply, hint_fields, position_fields
+from azul_search.protocol import replies, requests, wire
+from azul_search.protocol.replies import HintReply, PositionReply, Success
 
 PROTOCOL_VERSION = 1
 
-Partial = Callable[[Reply], None]
+Partial = Callable[[Success], None]
 
 
-def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
-    reply = {"id": request.id, "ok": True}
+def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
+    """The reply, as yet without its `id`. `partial` is given only for a request with `progress_ms`."""
     match request:
         case requests.Hint():
-            reply |= _hint(request, engine, stop, partial)
+            return _hint(request, engine, stop, partial)
         case requests.Legal():
-            position = _position(request.position)
-            reply |= {"moves": [str(move) for move in position.legal_moves()], "phase": position.phase}
-        case requests.Play():
-            reply |= position_fields(play_moves(_position(request.position), request.moves))
+            position = _position(request)
+            return replies.LegalReply(moves=position.legal_moves(), phase=position.phase)
+        case requests.Play() | requests.Validate():
+            return PositionReply.of(_position(request))
         case requests.Deal():
-            reply |= position_fields(_position(request.position).deal(request.factories, seed=request.seed))
-        case requests.Validate():
-            reply |= position_fields(_position(request.position))
+            return PositionReply.of(_position(request).deal(request.factories, seed=request.seed))
         case requests.New():
-            reply |= position_fields(_new(request))
+            return PositionReply.of(_new(request))
         case requests.Evaluate():
-            value = engine.evaluate(_position(request.position))
-            reply |= {"wins": value.wins, "margins": value.margins, "projected": value.projected}
+            return replies.EvaluateReply(**asdict(engine.evaluate(_position(request))))
         case requests.Review():
-            reply |= _review(request, engine, stop, partial)
+            return _review(request, engine, stop, partial)
         case requests.Info():
-            reply |= _info()
+            return _info()
         case requests.Stop():
-            pass  # the session acted on it when it was read
-    return reply
+            return replies.StopReply()  # the session acted on it when it was read
+    raise NotImplementedError(type(request).__name__)
 
 
-def _position(value: Any) -> Position:
+def _position(request: requests.OnPosition | requests.Hint) -> Position:
+    """The request's position, after its moves."""
     try:
-        return Position.parse(value)
+        position = Position.parse(request.position)
     except AzulError as error:
         raise error.under("/position") from None
+    return play_moves(position, request.moves) if request.moves else position
 
 
 def _limits(request: requests.Search) -> Limits:
     return Limits(time_ms=request.time_ms, nodes=request.nodes, depth=request.depth, infinite=request.infinite)
 
 
-def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
-    position = play_moves(_position(request.position), request.moves)
+def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
+    position = _position(request)
 
     def report(so_far: Hint) -> None:
         if partial:
-            partial({"id": request.id, "ok": True, "partial": True, **hint_fields(position, so_far, request.reasons)})
+            reply = HintReply.of(position, so_far, request.reasons)
+            reply.partial = True
+            partial(reply)
 
     hint = engine.hint(
         position,
@@ -74,10 +76,10 @@ def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Pa
         threads=request.threads,
         seed=request.seed,
         stop=stop,
-        progress=report if partial and request.progress_ms else None,
+        progress=report if partial else None,
         progress_ms=request.progress_ms or 100,
     )
-    return hint_fields(position, hint, request.reasons)
+    return HintReply.of(position, hint, request.reasons)
 
 
 def _not_excluded(position: Position, request: requests.Hint) -> list[Move]:
@@ -105,7 +107,8 @@ def _new(request: requests.New) -> Position:
     )
 
 
-def _review(request: requests.Review, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
+def _review(request: requests.Review, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
+    from azul_search.protocol.review_reply import review_reply
     from azul_search.review import review
 
     try:
@@ -118,21 +121,21 @@ def _review(request: requests.Review, engine: Engine, stop: Stop | None, partial
         nonlocal reported
         if partial and request.progress_ms and time.monotonic() - reported >= request.progress_ms / 1000:
             reported = time.monotonic()
-            partial({"id": request.id, "ok": True, "partial": True, "done": done, "total": total})
+            partial(replies.ReviewProgress(partial=True, done=done, total=total))
 
     limits = _limits(request)
     found = review(game, limits, engine=engine, threads=request.threads, seed=request.seed, stop=stop, progress=report)
-    return found.to_dict()
+    return review_reply(found)
 
 
-def _info() -> Reply:
-    return {
-        "name": "azul",
-        "version": azul_search.__version__,
-        "protocol": PROTOCOL_VERSION,
-        "ops": list(requests.OPS),
-        "vector_path": azul_core.vector_path(),
-        "limits": {
+def _info() -> Success:
+    return replies.InfoReply(
+        name="azul",
+        version=azul_search.__version__,
+        protocol=PROTOCOL_VERSION,
+        ops=list(requests.OPS),
+        vector_path=azul_core.vector_path(),
+        limits={
             "request_bytes": wire.MAX_REQUEST_BYTES,
             "read_ahead_bytes": wire.READ_AHEAD_BYTES,
             "nesting": wire.MAX_NESTING,
@@ -145,4 +148,4 @@ def _info() -> Reply:
             "seed": limits.MAX_SEED,
             "hash_mb": limits.MAX_HASH_MB,
         },
-    }
+    )

@@ -1,78 +1,50 @@
-"""The shapes of positions, games and replies, for the schema. Tests hold the real replies to them."""
+"""The replies. Each Struct is both what is sent, in this order, and its schema. A field that is UNSET is left out."""
 
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from __future__ import annotations  # only the schema evaluates them, which keeps a quick hint quick
 
-from msgspec import Meta
+from typing import Annotated, Any, Literal, Self
 
-Tiles = Annotated[str, Meta(pattern="^[BYRKW]*$")]
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict
+
+import azul_search
+from azul_core import Move, Position
+
 Seat = Annotated[int, Meta(ge=1, le=4)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
-Move = Annotated[str, Meta(pattern="^([1-9C][BYRKW][1-5F]|[1-5]@[1-5])$")]
-Counts = dict[Literal["B", "Y", "R", "K", "W"], Annotated[int, Meta(ge=0, le=20)]]
 Phase = Literal["draft", "tiling", "deal", "over"]
 
 
-class Board(TypedDict, total=False):
-    score: Annotated[int, Meta(ge=0)]
-    lines: Annotated[list[Tiles], Meta(min_length=5, max_length=5)]
-    wall: Annotated[list[Annotated[str, Meta(pattern="^[BYRKW.]{5}$")]], Meta(min_length=5, max_length=5)]
-    floor: Tiles
+class Success(Struct, kw_only=True):
+    id: Any = None
+    ok: Annotated[bool, Meta(extra_json_schema={"const": True})] = True
 
 
-class Position(TypedDict):
-    """A position in its canonical spelling. The engine reads looser ones too."""
+class Candidate(Struct, kw_only=True):
+    """A move of a hint."""
 
-    variant: NotRequired[Literal["standard", "gray"]]
-    tiebreak: NotRequired[Literal["rows", "none"]]
-    round: NotRequired[Annotated[int, Meta(ge=1)]]
-    to_move: NotRequired[Seat]
-    starter: NotRequired[Seat]
-    marker: NotRequired[Seat | Literal["center"]]
-    factories: Annotated[list[Tiles], Meta(min_length=1, max_length=9)]
-    center: NotRequired[Tiles]
-    players: Annotated[list[Board], Meta(min_length=2, max_length=4)]
-    bag: NotRequired[Counts]
-    lid: NotRequired[Counts]
-
-
-class Result(TypedDict):
-    scores: list[int]
-    winners: list[Seat]
-
-
-class DealStep(TypedDict):
-    deal: list[Tiles]
-
-
-class Game(TypedDict):
-    format: NotRequired[Literal["azul-game"]]
-    version: NotRequired[Literal[1]]
-    start: Position | str
-    steps: NotRequired[list[Move | DealStep]]
-    names: NotRequired[list[str]]
-    source: NotRequired[str]
-    result: NotRequired[Result]
-    cut: NotRequired[bool]
-
-
-class Success(TypedDict):
-    id: Any
-    ok: Annotated[bool, Meta(extra_json_schema={"const": True})]
-
-
-class Candidate(TypedDict):
     move: Move
     text: str
     win: Chance
     margin: float
-    wins: list[Chance]
-    pv: list[Move]
-    visits: NotRequired[int]
-    reasons: NotRequired[list[str]]
+    wins: tuple[Chance, ...]
+    pv: tuple[Move, ...]
+    visits: int | UnsetType = UNSET
+    reasons: list[str] | UnsetType = UNSET
+
+    @classmethod
+    def of(cls, position: Position, found: azul_search.Candidate, reasons: bool) -> Self:
+        """Takes each field of the API's candidate by its name."""
+        candidate = cls(text=position.describe(found.move), **asdict(found))
+        if found.visits is None:
+            candidate.visits = UNSET
+        if reasons:
+            candidate.reasons = azul_search.explain(position, found)
+        return candidate
 
 
-class HintReply(Success):
-    partial: NotRequired[bool]
+class HintReply(Success, kw_only=True):
+    partial: bool | UnsetType = UNSET
     best: Move
     moves: list[Candidate]
     seat: Seat
@@ -83,34 +55,51 @@ class HintReply(Success):
     nodes: int
     time_ms: float
 
+    @classmethod
+    def of(cls, position: Position, hint: azul_search.Hint, reasons: bool) -> Self:
+        """Takes each field of the API's hint by its name."""
+        reply = cls(**asdict(hint))
+        reply.moves = [Candidate.of(position, found, reasons) for found in hint.moves]
+        return reply
 
-class EvaluateReply(Success):
-    wins: list[Chance]
-    margins: list[float]
-    projected: list[int]
+
+class EvaluateReply(Success, kw_only=True):
+    wins: tuple[Chance, ...]
+    margins: tuple[float, ...]
+    projected: tuple[int, ...]
 
 
-class LegalReply(Success):
+class LegalReply(Success, kw_only=True):
     moves: list[Move]
     phase: Phase
 
 
-class PositionReply(Success):
+class Result(Struct):
+    scores: tuple[int, ...]
+    winners: tuple[Seat, ...]
+
+
+class PositionReply(Success, kw_only=True):
     """The reply to play, deal, new and validate."""
 
-    position: Position
+    position: Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/Position"})]
     line: str
     phase: Phase
-    result: NotRequired[Result]
+    result: Result | UnsetType = UNSET
+
+    @classmethod
+    def of(cls, position: Position) -> Self:
+        result = UNSET if position.result is None else Result(*position.result)
+        return cls(position=position.to_dict(), line=position.to_line(), phase=position.phase, result=result)
 
 
-class ReviewProgress(Success):
+class ReviewProgress(Success, kw_only=True):
     partial: bool
     done: int
     total: int
 
 
-class InfoReply(Success):
+class InfoReply(Success, kw_only=True):
     name: str
     version: str
     protocol: int
@@ -123,13 +112,16 @@ class StopReply(Success):
     pass
 
 
-class Error(TypedDict):
+class Error(Struct):
     code: Literal["bad_json", "bad_request", "invalid_position", "illegal_move", "wrong_phase", "too_large", "internal"]
     field: str
     message: str
 
 
-class Failure(TypedDict):
-    id: Any
-    ok: Annotated[bool, Meta(extra_json_schema={"const": False})]
+class Failure(Struct, kw_only=True):
+    id: Any = None
+    ok: Annotated[bool, Meta(extra_json_schema={"const": False})] = False
     error: Error
+
+
+Reply = Success | Failure

@@ -27,6 +27,11 @@ class Search(Request, kw_only=True):
     progress_ms: Annotated[float, Meta(ge=1, le=MAX_TIME_MS)] | None = None
 
 
+class OnPosition(Request, kw_only=True):
+    position: PositionValue
+    moves: tuple[str, ...] = ()  # played on it first
+
+
 class Hint(Search, kw_only=True):
     """The best moves in a position."""
 
@@ -45,29 +50,23 @@ class Review(Search, kw_only=True):
     game: GameValue
 
 
-class Evaluate(Request, kw_only=True):
+class Evaluate(OnPosition, kw_only=True):
     """A position's value, with no search."""
 
-    position: PositionValue
 
-
-class Legal(Request, kw_only=True):
+class Legal(OnPosition, kw_only=True):
     """Every legal move."""
 
-    position: PositionValue
 
-
-class Play(Request, kw_only=True):
+class Play(OnPosition, kw_only=True):
     """The position after some moves."""
 
-    position: PositionValue
     moves: tuple[str, ...]
 
 
-class Deal(Request, kw_only=True):
+class Deal(OnPosition, kw_only=True):
     """The position after a given deal, or a random one."""
 
-    position: PositionValue
     factories: Annotated[Any, Meta(extra_json_schema={"type": "array", "items": {"type": "string"}})] = None
     seed: Seed | None = None
 
@@ -82,10 +81,8 @@ class New(Request, kw_only=True):
     seed: Seed | None = None
 
 
-class Validate(Request, kw_only=True):
+class Validate(OnPosition, kw_only=True):
     """A position in full and canonical form."""
-
-    position: PositionValue
 
 
 class Info(Request, kw_only=True):

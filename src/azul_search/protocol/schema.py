@@ -5,28 +5,21 @@ from typing import Any
 import msgspec
 
 from azul_core import Move
-from azul_search.protocol import replies, requests
+from azul_search.protocol import records, replies, requests
 from azul_search.protocol.ops import PROTOCOL_VERSION
+from azul_search.protocol.review_reply import ReviewReply
 from azul_search.review import Review
-
-_REPLIES = (
-    replies.HintReply,
-    replies.EvaluateReply,
-    replies.LegalReply,
-    replies.PositionReply,
-    replies.ReviewProgress,
-    replies.InfoReply,
-    replies.StopReply,
-    replies.Failure,
-)
 
 
 def schema() -> dict[str, Any]:
     """Its root accepts a request or a reply. `#/$defs/Request` and `#/$defs/Reply` accept one of the two."""
+    kinds: list[type] = [*replies.Success.__subclasses__(), replies.Failure]
     _, definitions = msgspec.json.schema_components(
-        [*_REPLIES, replies.Game, replies.Success, Review], schema_hook=_schema_of
+        [*kinds, replies.Success, records.Game, Review], schema_hook=_schema_of
     )
-    definitions["ReviewReply"] = {"allOf": [_ref("Success"), _ref("Review")]}
+    for reply in (*kinds, replies.Success):
+        definitions[reply.__name__]["required"][:0] = ["id", "ok"]  # they have defaults, but are always sent
+    definitions[ReviewReply.__name__] = {"allOf": [_ref("Success"), _ref("Review")]}
     for op, kind in requests.OPS.items():
         (request,) = msgspec.json.schema_components([kind])[1].values()
         definitions[f"{op.title()}Request"] = request | {"title": f"{op.title()}Request"}
@@ -34,7 +27,7 @@ def schema() -> dict[str, Any]:
     definitions["AnyPosition"] = {"anyOf": [_ref("Position"), {"type": "string", "description": "A one-line position"}]}
     definitions["AnyGame"] = {"anyOf": [_ref("Game"), {"type": "string", "description": "A game as plain text"}]}
     definitions["Request"] = _any_of(*(f"{op.title()}Request" for op in requests.OPS), "AnyPosition")
-    definitions["Reply"] = _any_of(*(kind.__name__ for kind in _REPLIES), "ReviewReply")
+    definitions["Reply"] = _any_of(*(kind.__name__ for kind in kinds))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"The azul engine protocol, version {PROTOCOL_VERSION}",
@@ -46,7 +39,7 @@ def schema() -> dict[str, Any]:
 def _schema_of(kind: type) -> dict[str, Any]:
     if kind is not Move:
         raise NotImplementedError
-    return msgspec.json.schema(replies.Move)
+    return msgspec.json.schema(records.Move)
 
 
 def _ref(name: str) -> dict[str, str]:

@@ -16,11 +16,11 @@ from azul_search import Engine
 from azul_search.protocol import requests, wire
 from azul_search.protocol.answer import answer_request, failure
 from azul_search.protocol.backlog import Backlog, Search
-from azul_search.protocol.fields import Reply
 from azul_search.protocol.framing import Frame, Framer
 from azul_search.protocol.log import Log
 from azul_search.protocol.pipes import is_closed, read_some, write_all
 from azul_search.protocol.reading import read_request
+from azul_search.protocol.replies import Reply
 
 _BATCH_SECONDS = 0.002  # quick replies share one write while more requests wait, for this long at most
 _WATCH_SECONDS = 0.05

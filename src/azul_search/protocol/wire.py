@@ -15,7 +15,7 @@ _STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 _UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
 _NOT_OPENING = bytes(set(range(256)) - set(b"{["))
 _decode = msgspec.json.Decoder().decode
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.json.Encoder(enc_hook=str).encode  # for moves
 
 
 class _Identified(msgspec.Struct):

@@ -10,13 +10,12 @@ from azul_core import Position
 from azul_search import Engine, Stop
 from azul_search.play.levels import choose as choose_at_level
 from azul_search.protocol.answer import answer
-from azul_search.protocol.fields import Reply
 from azul_search.protocol.ops import Partial
 
 MAX_HINT_MS = 60_000
 _PROGRESS_MS = 150
 
-Job = Callable[[Engine, Stop, Partial], Reply]
+Job = Callable[[Engine, Stop, Partial], object]
 
 
 class Hint(Struct):

@@ -8,7 +8,6 @@ from starlette.types import ASGIApp, Receive, Send
 from azul_search import Engine, Stop
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
-from azul_search.protocol.fields import Reply
 from azul_search.web.searches import Job
 
 MAX_SEARCHES = 4  # at once; each has its own table, and further ones wait
@@ -31,10 +30,10 @@ class Streams:
 
     async def _stream(self, job: Job, receive: Receive, send: Send) -> None:
         loop = asyncio.get_running_loop()
-        replies: asyncio.Queue[Reply] = asyncio.Queue()
+        replies: asyncio.Queue[object] = asyncio.Queue()
         stop = Stop()
 
-        def report(reply: Reply) -> None:
+        def report(reply: object) -> None:
             loop.call_soon_threadsafe(replies.put_nowait, reply)
 
         def work() -> None:
@@ -55,7 +54,7 @@ class Streams:
             more = True
             while more:
                 reply = await replies.get()
-                more = "partial" in reply
+                more = bool(getattr(reply, "partial", False))
                 await send({"type": "http.response.body", "body": wire.encode(reply) + b"\n", "more_body": more})
         finally:
             stop.set()
