@@ -13,7 +13,7 @@ from azul_search import Engine, Interrupted, Limits, Stop
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
 from azul_search.mcts import Mcts
-from azul_search.request import Task
+from azul_search.request import SearchRequest
 
 ENGINES = {kind: Engine(evaluation=kind) for kind in ("network", "handmade", "playout")}
 HANDMADE = ENGINES["handmade"]
@@ -117,7 +117,7 @@ def test_ctrl_c_carries_the_best_so_far():
 
 def in_one_megabyte(position, nodes, threads):
     mcts = Mcts(1, Evaluators(handmade=True))
-    hint = mcts.search(Task(position, None, 256, nodes, None, threads, 0, Clock(None, None, False, None, 0)))
+    hint = mcts.search(SearchRequest(position, None, 256, nodes, None, threads, 0, Clock(None, None, False, None, 0)))
     assert mcts._tree.recyclings >= 2
     return hint
 
