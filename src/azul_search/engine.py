@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from azul_core import AzulError, Move, Position, WrongPhase
-from azul_search.alphabeta import AlphaBeta
+from azul_search.alphabeta import AlphaBeta, Tuning
 from azul_search.clock import Clock, Stop
 from azul_search.evaluation import Evaluators, confident, outlook_of
 from azul_search.evaluation.netfile import Network, read_network
@@ -25,6 +25,7 @@ from azul_search.limits import (
 )
 from azul_search.request import SearchRequest
 from azul_search.results import Evaluation, Hint, Interrupted
+from azul_search.tunings import Overrides, check_overrides
 
 if TYPE_CHECKING:
     from azul_search.mcts import BatchEvaluation, Mcts
@@ -35,26 +36,35 @@ Algorithm = Literal["auto", "alphabeta", "mcts"]
 class _Workspace:
     """The memory that one search at a time works in."""
 
-    def __init__(self, hash_mb: int, evaluators: Evaluators, leaves: "Literal['playout'] | BatchEvaluation | None"):
+    def __init__(
+        self,
+        hash_mb: int,
+        evaluators: Evaluators,
+        leaves: "Literal['playout'] | BatchEvaluation | None",
+        constants: Overrides,
+    ):
         self.evaluators = evaluators
         self._hash_mb = hash_mb
         self._leaves = leaves
+        self._constants = constants
         self._searcher: AlphaBeta | Mcts | None = None
 
     def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
         # Only one is kept, so that the table and the tree never hold memory together.
         if self._searcher is None or isinstance(self._searcher, AlphaBeta) != alphabeta:
             if alphabeta:
-                self._searcher = AlphaBeta(self._hash_mb, self.evaluators)
+                self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self._constants)
             else:
                 from azul_search.mcts import Mcts
 
-                self._searcher = Mcts(self._hash_mb, self._leaves or self.evaluators)
+                self._searcher = Mcts(self._hash_mb, self._leaves or self.evaluators, self._constants)
         return self._searcher
 
 
 class Engine:
     """Searches positions. Threads may share one: each search running at a time gets `hash_mb` of its own."""
+
+    _constants: Overrides = ()
 
     def __init__(
         self,
@@ -139,7 +149,9 @@ class Engine:
         try:
             return self._idle.pop()
         except IndexError:
-            return _Workspace(self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves)
+            return _Workspace(
+                self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves, self._constants
+            )
 
     def _suits_alphabeta(self, position: Position, algorithm: str) -> bool:
         possible = position.player_count == 2 and self._leaves is None
@@ -158,6 +170,15 @@ def engine_with(network: Network | None, hash_mb: int) -> Engine:
     engine._network = network
     engine._confident = False
     return engine
+
+
+def set_constants(engine: Engine, constants: Overrides) -> None:
+    """For a match. Refuses a name that no search has, and a value outside its range."""
+    from azul_search.mcts.tuning import BY_VALUE
+
+    check_overrides({"alphabeta": Tuning(), "mcts": BY_VALUE}, constants)
+    engine._constants = constants
+    engine._idle.clear()
 
 
 def _wait_for_stop(clock: Clock, found: Hint) -> None:

@@ -75,3 +75,27 @@ def test_a_bad_option_is_refused_by_name(option):
     with pytest.raises(AzulError) as refusal:
         match("nodes=1", "nodes=1", **option)
     assert refusal.value.field == f"/{next(iter(option))}"
+
+
+@pytest.mark.parametrize("constant", ["alphabeta.filter_allowance=0", "mcts.exploration=2.5"])
+def test_a_side_sets_a_constant_of_its_search(constant):
+    side = f"algorithm={constant.partition('.')[0]},nodes={300 if 'alphabeta' in constant else 20}"
+    assert match(side, side, games=4).lead == 0
+    report = match(f"{constant},{side}", side, games=4)
+    assert report.lead != 0
+    assert constant in report.a
+
+
+@pytest.mark.parametrize(
+    ("constant", "cause"),
+    [
+        ("alphabeta.filter_alowance=1", "Did you mean 'filter_allowance'"),
+        ("alphabeta.spare_depth=13", "<= 12"),
+        ("alphabeta.spare_depth=2.5", "Expected `int`"),
+        ("minimax.depth=1", "must be 'alphabeta' or"),
+        ("mcts.greed=high", "must be a number"),
+    ],
+)
+def test_a_wrong_constant_is_refused(constant, cause):
+    with pytest.raises(AzulError, match=cause):
+        match(constant, "nodes=1", games=2)

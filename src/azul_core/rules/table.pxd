@@ -1,8 +1,8 @@
 # The factories and the center.
 from libc.stdint cimport uint32_t
 
-from azul_core.machine.bits cimport lowest_bit
-from azul_core.rules.tiles cimport Tiles, count_of, without
+from azul_core.machine.bits cimport lowest_bit, popcount
+from azul_core.rules.tiles cimport Tiles, colours_in, count_of, without
 
 
 cdef enum:
@@ -45,3 +45,13 @@ cdef inline Tiles tiles_on(const Table* table) noexcept nogil:
     for source in range(CENTER + 1):
         tiles += table.heaps[source]
     return tiles
+
+
+cdef inline int takes_left(const Table* table) noexcept nogil:
+    # No line of draft moves is longer, since groups of tiles only merge.
+    cdef uint32_t sources = table.sources
+    cdef int groups = 0
+    while sources:
+        groups += popcount(colours_in(table.heaps[lowest_bit(sources)]))
+        sources &= sources - 1
+    return groups

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from azul_core.machine.paths import load
 
 if TYPE_CHECKING:
-    from azul_search.alphabeta import _node
+    from azul_search.alphabeta import _root
 else:
-    _node = load("azul_search.alphabeta._node")
+    _root = load("azul_search.alphabeta._root")
 
-Searcher = _node.Searcher
-INSIDE_THE_ROUND = _node.INSIDE_THE_ROUND
-shifted = _node.shifted
-win_and_margin = _node.win_and_margin
+Searcher = _root.Searcher
+INSIDE_THE_ROUND = _root.INSIDE_THE_ROUND
+shifted = _root.shifted
+win_and_margin = _root.win_and_margin
 
 Ranked = tuple[int, list[int]]  # a move's value, and its line as packed moves

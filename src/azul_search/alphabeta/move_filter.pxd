@@ -9,6 +9,7 @@ from azul_core.rules.state cimport State
 from azul_core.rules.table cimport distinct_sources, tiles_on
 from azul_core.rules.tiles cimport Tiles, colour_at, colours_in, count_of
 
+from azul_search.alphabeta.tuning cimport Tuning
 from azul_search.alphabeta.values cimport Score, margin_of
 
 
@@ -16,8 +17,6 @@ cdef enum:
     FILTER_BITS = 12
     WORST = 255  # of shortfalls
     LEFT_ON_THE_TABLE = 3  # more tiles of the colour than this make no difference
-    ALLOWANCE = 10  # in sixteenths of a point, like the margin
-    ALLOWANCE_A_DEPTH = 4
 
 cdef struct FilterEntry:
     uint64_t key
@@ -48,7 +47,7 @@ cdef inline FilterEntry* entry_for(MoveFilter* move_filter, uint64_t key) noexce
 
 
 cdef inline MoveList likely_moves(
-    MoveFilter* move_filter, const State* state, int depth, MoveCode* moves
+    MoveFilter* move_filter, const State* state, int depth, const Tuning* tuning, MoveCode* moves
 ) noexcept nogil:
     # As distinct_moves() in the draft, less those that fell shorter than this depth allows. Each take keeps its best.
     cdef uint32_t sources = distinct_sources(&state.table), colours, destinations
@@ -68,7 +67,7 @@ cdef inline MoveList likely_moves(
             entry = entry_for(move_filter, key)
             known = entry.key == key + move_filter.salt
             has_new |= not known
-            allowed = ALLOWANCE + ALLOWANCE_A_DEPTH * depth if known else WORST
+            allowed = tuning.filter_allowance + tuning.filter_allowance_a_depth * depth if known else WORST
             destinations = state.boards[state.turn].accepts >> 6 * colour & 63
             while destinations:
                 destination = lowest_bit(destinations)

@@ -1,5 +1,5 @@
-# A null-window search of the last round to the game's end, on the scores of endgame.pxd.
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+# A null-window search of the last round to the game's end, on the scores of solver/endings.pxd.
+from libc.stdint cimport uint32_t, uint64_t
 
 from azul_core.machine.bits cimport lowest_bit
 from azul_core.rules.board cimport Board
@@ -15,10 +15,15 @@ from azul_core.rules.movegen cimport (
     takes_marker,
 )
 from azul_core.rules.state cimport State, copy_state
-from azul_core.rules.table cimport distinct_sources, tiles_on
+from azul_core.rules.table cimport distinct_sources, takes_left, tiles_on
 from azul_core.rules.tiles cimport count_of
 
-from azul_search.alphabeta.endgame cimport (
+from azul_search.alphabeta.history cimport kind_of, update_history
+from azul_search.alphabeta.move_picker cimport SortKey, index_in, select_best, sort_key
+from azul_search.alphabeta.transposition cimport AT_LEAST, AT_MOST, NO_MOVE, Entry, fetch_soon, probe, settles, store
+from azul_search.alphabeta.values cimport INFINITE, Value, result_value
+from azul_search.alphabeta.worker cimport Worker, key_of, must_stop
+from azul_search.solver.endings cimport (
     Ending,
     digit_of,
     filling_of,
@@ -27,22 +32,6 @@ from azul_search.alphabeta.endgame cimport (
     rank_after,
     worthwhile,
 )
-from azul_search.alphabeta.ordering cimport (
-    CUTOFF_BONUS,
-    FAILURE_MALUS,
-    MALUS_MOVES,
-    kind_of,
-    next_best,
-    takes_left,
-    update_history,
-)
-from azul_search.alphabeta.transposition cimport AT_LEAST, AT_MOST, NO_MOVE, Entry, fetch_soon, probe, settles, store
-from azul_search.alphabeta.values cimport INFINITE, Value, result_value
-from azul_search.alphabeta.worker cimport Worker, key_of, must_stop
-
-
-cdef enum:
-    TABLE_TAKES = 4  # with fewer takes left, searching is quicker than asking the table
 
 
 cdef inline Value prove_move(
@@ -63,23 +52,24 @@ cdef inline Value prove_node(
     Worker* worker, const State* state, const Ending* mine, const Ending* yours, Value alpha
 ) noexcept nogil:
     # A lower bound on the mover's value if it is above alpha, else an upper bound.
-    cdef int64_t ranked[MAX_MOVES]
+    cdef SortKey ranked[MAX_MOVES]
     cdef const Board* board = &state.boards[state.turn]
     cdef Entry entry = Entry(0, NO_MOVE, 0, 0, 0)
     cdef Value value, best = -INFINITE
     cdef MoveCode move, best_move = NO_MOVE
     cdef uint64_t key = 0
-    cdef int takes = takes_left(state)
+    cdef int takes = takes_left(&state.table)
+    cdef bint uses_table = takes >= worker.tuning.proof_table_takes
     cdef uint32_t sources, choices, accepts
-    cdef int source, spaces, taken, score, rank, count = 0
-    if takes >= TABLE_TAKES:
+    cdef int source, spaces, taken, score, rank, count = 0, rate = worker.tuning.proof_history_rate
+    if uses_table:
         key = key_of(worker, state)
         fetch_soon(&worker.buckets, key)
         if must_stop(worker):
             return 0
     sources = distinct_sources(&state.table)
     accepts = worthwhile(board, tiles_on(&state.table))
-    if takes >= TABLE_TAKES and probe(&worker.buckets, key, &entry):
+    if uses_table and probe(&worker.buckets, key, &entry):
         if not entry.rests_on and settles(&entry, alpha, alpha + 1):
             return entry.value
 
@@ -92,13 +82,14 @@ cdef inline Value prove_node(
             move = take_at(source, lowest_bit(choices))
             choices &= choices - 1
             taken = count_of(state.table.heaps[source], colour_of(move))
-            score = 6 * rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
+            score = rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
+            score *= worker.tuning.proof_rank_score
             score += worker.history.scores[kind_of(state, move)] + ((move == entry.move) << 20)
-            ranked[count] = <int64_t>score * 65536 + move
+            ranked[count] = sort_key(score, move)
             count += 1
 
     for rank in range(count):
-        move = next_best(ranked, rank, count)
+        move = select_best(ranked, rank, count)
         value = prove_move(worker, state, move, mine, yours, alpha)
         if worker.stopped:
             return 0
@@ -106,12 +97,12 @@ cdef inline Value prove_node(
             best = value
             best_move = move
         if value > alpha:
-            update_history(&worker.history, state, move, CUTOFF_BONUS, 4)
-            while rank and rank <= MALUS_MOVES:
+            update_history(&worker.history, state, move, worker.tuning.history_bonus, rate)
+            while rank and rank <= worker.tuning.malus_moves:
                 rank -= 1
-                update_history(&worker.history, state, ranked[rank] & 0xFFFF, FAILURE_MALUS, 4)
+                update_history(&worker.history, state, index_in(ranked[rank]), worker.tuning.history_malus, rate)
             break
-    if takes >= TABLE_TAKES:
+    if uses_table:
         store(&worker.buckets, key, Entry(best, best_move, takes, AT_LEAST if best > alpha else AT_MOST, 0))
     return best
 

@@ -26,11 +26,16 @@ class ThreadPool:
                 helper.recall()
             self._changed.notify_all()
 
-    def dismiss(self) -> None:
+    def work(self, lead: Callable[[], object], thread: int) -> None:
+        """The first thread leads, and the others serve it until it is done."""
+        if thread:
+            self._serve(self._helpers[thread - 1])
+            return
+        lead()
         self._clock.halt()
         self.assign(None)
 
-    def serve(self, helper: Searcher) -> None:
+    def _serve(self, helper: Searcher) -> None:
         done = None
         while True:
             with self._changed:

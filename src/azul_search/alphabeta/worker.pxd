@@ -1,18 +1,20 @@
 # What one thread carries through a search.
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
+from libc.string cimport memcpy
 
 from azul_core.machine.bits cimport load_shared, mix, store_shared
 from azul_core.rules.movegen cimport MoveCode
 from azul_core.rules.state cimport State
 from azul_core.rules.table cimport CENTER
 
-from azul_search.alphabeta.endgame cimport Endgame
+from azul_search.alphabeta.history cimport History
 from azul_search.alphabeta.move_filter cimport MoveFilter
-from azul_search.alphabeta.ordering cimport History
 from azul_search.alphabeta.transposition cimport BUSY_SLOTS, Buckets
+from azul_search.alphabeta.tuning cimport Tuning
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport EvalState
+from azul_search.solver.endings cimport Endgame
 
 
 cdef enum:
@@ -36,9 +38,16 @@ cdef struct Worker:
     uint64_t next_look  # at the clock and the node limit
     uint64_t node_limit
     uint64_t round_key  # tells the positions of one deal from those of another
+    Tuning tuning
     History history
     MoveFilter* move_filter
     Endgame* endgame  # NULL unless this may be a standard game's last round
+
+
+cdef inline void extend(Line* line, MoveCode move, const Line* rest) noexcept nogil:
+    line.moves[0] = move
+    memcpy(line.moves + 1, rest.moves, rest.length * sizeof(MoveCode))
+    line.length = rest.length + 1
 
 
 cdef inline bint must_stop(Worker* worker) noexcept nogil:
@@ -53,7 +62,7 @@ cdef inline bint must_stop(Worker* worker) noexcept nogil:
 
 
 cdef inline bint claim(Worker* worker, uint64_t move_key) noexcept nogil:
-    # False if another thread is searching this move. The caller then puts it at the back of its queue, once.
+    # False if another thread is searching this move.
     cdef uint64_t* slot = &worker.buckets.busy[move_key % BUSY_SLOTS]
     if worker.alone:
         return True

@@ -13,6 +13,7 @@ from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Candidate, Hint
+from azul_search.tunings import Overrides, tuned
 
 if TYPE_CHECKING:
     from azul_search.mcts import _tree
@@ -44,10 +45,12 @@ def _reported(move: Candidate, request: SearchRequest) -> Candidate:
 class Mcts:
     """Searches for one caller at a time. Nothing but memory is carried from one search to the next."""
 
-    def __init__(self, hash_mb: int, evaluation: Evaluators | Literal["playout"] | BatchEvaluation) -> None:
+    def __init__(
+        self, hash_mb: int, evaluation: Evaluators | Literal["playout"] | BatchEvaluation, constants: Overrides = ()
+    ) -> None:
         # Random games need the hand-made value too, to put the moves in order.
         self._evaluators = evaluation if isinstance(evaluation, Evaluators) else Evaluators(handmade=True)
-        tuning = BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE
+        tuning = tuned(BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE, "mcts", constants)
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
 

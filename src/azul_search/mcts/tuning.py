@@ -1,25 +1,34 @@
-"""The constants of the search. Widths and allowances are in win chance, for a close game."""
+"""Every constant of MCTS. A side of a match sets one as `mcts.NAME=VALUE`.
+
+Widths and allowances are in win chance, for a close game.
+"""
+
+from typing import Annotated
 
 import msgspec
+
+Size = Annotated[float, msgspec.Meta(ge=0, le=1000)]
+Width = Annotated[float, msgspec.Meta(ge=1e-4, le=1000)]
+Count = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
 
 
 class Tuning(msgspec.Struct, frozen=True):
     """As they stand for a network, the hand-made value or a function."""
 
-    exploration: float = 0.18  # PUCT's constant
-    prior_width: float = 0.04  # a move rated this far behind the best has a quarter of its prior
-    reluctance: float = 0.02  # taken off the first estimate of an untried move when choosing where to search
-    virtual_loss: float = 0.15  # what a playout under way in another thread is taken to have lost
-    doubt: float = 0.03  # taken off a move's worth when choosing the best, over the root of its visits
-    greed: float = 0.2  # the share of max^n in a backed-up value; the rest is the mean
-    mean_width: float = 0.08  # a move this far behind the best counts half in the mean
-    point: float = 0.003  # what a point of margin adds to a win chance
-    least_scale: float = 0.12  # what is left of the widths and allowances in a decided game
-    round_end_weight: float = 12  # how many sampled deals the value of a round's end counts as
-    likely_points: float = 1.5  # a kind of move that tends to fall more points behind is not rated at first
-    deal_after: int = 16  # visits to a round's end before its deals are sampled
-    grow_after: int = 0  # visits to any other position before it becomes a node
-    cross_every: int = 4  # one playout in this many may enter lines that are solved to the round's end
+    exploration: Size = 0.18  # PUCT's constant
+    prior_width: Width = 0.04  # a move rated this far behind the best has a quarter of its prior
+    reluctance: Size = 0.02  # taken off the first estimate of an untried move when choosing where to search
+    virtual_loss: Size = 0.15  # what a playout under way in another thread is taken to have lost
+    doubt: Size = 0.03  # taken off a move's worth when choosing the best, over the root of its visits
+    greed: Size = 0.2  # the share of max^n in a backed-up value; the rest is the mean
+    mean_width: Width = 0.08  # a move this far behind the best counts half in the mean
+    point: Size = 0.003  # what a point of margin adds to a win chance
+    least_scale: Width = 0.12  # what is left of the widths and allowances in a decided game
+    round_end_weight: Width = 12  # how many sampled deals the value of a round's end counts as
+    likely_points: Size = 1.5  # a kind of move that tends to fall more points behind is not rated at first
+    deal_after: Count = 16  # visits to a round's end before its deals are sampled
+    grow_after: Count = 0  # visits to any other position before it becomes a node
+    cross_every: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 4  # one playout in so many may enter solved lines
     random_games: bool = False
 
 

@@ -1,7 +1,7 @@
 """Turns a side's settings into a player: something that is given a position and names a move."""
 
 from azul_core import Move, Position
-from azul_search.engine import Engine
+from azul_search.engine import Engine, set_constants
 from azul_search.lab.matches.client import Client, Forfeit, split_command
 from azul_search.lab.matches.sides import Side
 from azul_search.limits import DEFAULT_HASH_MB, Limits
@@ -28,6 +28,7 @@ def make_player(side: Side, timeout: float) -> Player:
     if side.command is not None:
         return _Program(split_command(side.command), side, timeout)
     engine = Engine(hash_mb=DEFAULT_HASH_MB if side.hash is None else side.hash, **side.given("evaluation", "network"))
+    set_constants(engine, side.constants)
     if side.level is not None:
         return _Level(engine, side.level)
     return _Greedy(engine) if side.greedy else _Searcher(engine, side)

@@ -8,6 +8,7 @@ import msgspec
 from azul_core import AzulError
 from azul_core.notation import spelling
 from azul_search.limits import Limits
+from azul_search.tunings import Overrides
 
 DEFAULT_LIMITS = Limits(time_ms=100)
 
@@ -17,7 +18,7 @@ _ENGINE = ("evaluation", "network", "hash")
 _NUMBERS = (*_LIMITS, "threads", "hash")
 _KINDS = {"command": _SEARCH, "level": _ENGINE, "greedy": _ENGINE}  # each special player, and what it can be told
 _SETTINGS = (*_SEARCH, *_ENGINE, *_KINDS)
-_FIRST_SETTING = re.compile(r"\s*(greedy\s*(,|$)|[\w-]+\s*=)", re.IGNORECASE)
+_FIRST_SETTING = re.compile(r"\s*(greedy\s*(,|$)|[\w-]+(\.\w+)?\s*=)", re.IGNORECASE)
 _COMMAND = re.compile(r"(?:^|,)\s*command\s*=", re.IGNORECASE)
 
 
@@ -32,6 +33,7 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
     hash: int | None = None
     level: str | None = None
     greedy: bool = False
+    constants: Overrides = ()
     command: str | None = None
 
     def given(self, *names: str) -> dict[str, Any]:
@@ -47,7 +49,8 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.given(*_SEARCH)
 
     def __str__(self) -> str:
-        return ",".join(name if value is True else f"{name}={value}" for name, value in self.given().items())
+        settings = [*self.given().items(), *self.constants]
+        return ",".join(name if value is True else f"{name}={value}" for name, value in settings if name != "constants")
 
 
 def parse_side(text: str, limits: Limits | None = None) -> Side:
@@ -68,7 +71,8 @@ def parse_side(text: str, limits: Limits | None = None) -> Side:
     if not settings.keys() & {*_LIMITS, "level", "greedy"}:
         limits = DEFAULT_LIMITS if limits in (None, Limits()) else limits
         settings |= {name: getattr(limits, name) for name in _LIMITS}
-    side = Side(**settings)
+    constants = tuple((name, settings.pop(name)) for name in list(settings) if "." in name)
+    side = Side(**settings, constants=constants)
     Limits(**side.limits)  # checks their range
     return side
 
@@ -76,6 +80,10 @@ def parse_side(text: str, limits: Limits | None = None) -> Side:
 def _parse_setting(item: str) -> tuple[str, float | str]:
     name, _, value = (part.strip() for part in item.partition("="))
     name = name.lower().replace("-", "_")
+    if "." in name:  # a constant of a search, whose name the engine checks
+        if not re.fullmatch(r"-?[0-9]{0,15}\.?[0-9]{1,20}", value):
+            raise _bad(name, f"{name} must be a number, not {value[:40]!r}")
+        return name, float(value) if "." in value else int(value)
     if name not in _SETTINGS:
         advice = spelling.nearest(name, _SETTINGS)
         raise AzulError("bad_request", "", f"There is no setting {spelling.shown(name)}. {advice}")

@@ -2,7 +2,7 @@
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from azul_core.machine.bits cimport least, mix, store_shared
 from azul_core.machine.rng cimport Rng, seeded_rng
@@ -11,25 +11,21 @@ from azul_core.position cimport Position
 from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
 from azul_core.rules.state cimport DEAL, State, phase_of
+from azul_core.rules.table cimport takes_left
 from azul_core.rules.wall cimport ROWS
 
-from azul_search.alphabeta.endgame cimport Endgame, prepare
+from azul_search.alphabeta.leaf cimport estimate
 from azul_search.alphabeta.move_filter cimport MoveFilter, clear_filter
-from azul_search.alphabeta.node cimport (
-    SPARE_DEPTH,
-    estimate,
-    extend,
-    is_selective,
-    search,
-    search_late_move,
-    search_move,
-)
-from azul_search.alphabeta.ordering cimport reduction, takes_left
+from azul_search.alphabeta.move_picker cimport MovePicker, has_moves, keep_order, pick_move, put_off_if_busy
+from azul_search.alphabeta.node cimport search, search_late_move, search_move
+from azul_search.alphabeta.reductions cimport is_selective, reduction
 from azul_search.alphabeta.transposition cimport TranspositionTable
+from azul_search.alphabeta.tuning cimport Tuning
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Score, Value, margin_of, moved, win_of
-from azul_search.alphabeta.worker cimport Line, Worker, claim, release
+from azul_search.alphabeta.worker cimport Line, Worker, extend, release
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
+from azul_search.solver.endings cimport Endgame, prepare
 
 INSIDE_THE_ROUND = <int>HORIZON
 
@@ -38,7 +34,7 @@ cdef int LAST_TAKES = 2  # a round that is played out is searched to its end fro
 cdef struct RootMove:
     MoveCode move
     Value estimate
-    Score found
+    Score score
     Line line
 
 
@@ -59,7 +55,7 @@ cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t
     cdef bint last
     deal_at_random(&state, &rng)
     while True:
-        last = takes_left(&state) <= depth + LAST_TAKES
+        last = takes_left(&state.table) <= depth + LAST_TAKES
         found = search(worker, &state, depth + (LAST_TAKES + 1) * last, -INFINITE, INFINITE, &line)
         if worker.stopped:
             return 0
@@ -72,6 +68,7 @@ cdef int margin_after_next_round(Worker* worker, State state, int seat, uint64_t
 cdef class Searcher:
     """One thread's alpha-beta search. It keeps the root's moves ranked, best first."""
 
+    cdef Tuning tuning
     cdef Worker worker
     cdef Endgame endgame
     cdef MoveFilter move_filter
@@ -83,6 +80,9 @@ cdef class Searcher:
     cdef readonly int longest_line  # to the round's end, gray placements included
     cdef readonly int rests_on  # of the moves that the last call to begin() or to search() looked at
     cdef object owners  # of the memory that the worker points to
+
+    def __cinit__(self, dict tuning not None):
+        self.tuning = tuning
 
     def begin(
         self,
@@ -102,11 +102,12 @@ cdef class Searcher:
         cdef int index, rank
         self.owners = (evaluator, table, clock)
         self.root = position.state
-        self.longest_line = takes_left(&self.root) + 2 * ROWS * self.root.gray
+        self.longest_line = takes_left(&self.root.table) + 2 * ROWS * self.root.gray
         memset(worker, 0, sizeof(Worker))
         clear_filter(&self.move_filter)
         worker.move_filter = &self.move_filter
         worker.evaluator = &evaluator.state
+        worker.tuning = self.tuning
         worker.buckets = table.buckets
         worker.clock = <PyObject*>clock
         worker.leader = thread == 0
@@ -122,11 +123,11 @@ cdef class Searcher:
         for index in range(self.count):
             move = &self.moves[index]
             move.move = codes[index]
-            move.found = estimate(worker, &self.root, move.move)
-            move.estimate = move.found.value
+            move.score = estimate(worker, &self.root, move.move)
+            move.estimate = move.score.value
             move.line.length = 1
             move.line.moves[0] = move.move
-            self.rests_on |= move.found.rests_on
+            self.rests_on |= move.score.rests_on
             rank = index
             while rank and self.moves[self.order[rank - 1]].estimate < move.estimate:
                 self.order[rank] = self.order[rank - 1]
@@ -140,7 +141,7 @@ cdef class Searcher:
 
     def full_depth(self):
         """A depth that reaches the round's end on every line, with nothing reduced."""
-        return self.longest_line + SPARE_DEPTH
+        return self.longest_line + self.tuning.spare_depth
 
     @property
     def nodes(self):
@@ -175,41 +176,38 @@ cdef class Searcher:
         return found
 
     cdef bint search_from(self, int depth, int first, Value low) noexcept nogil:
+        # As a node's search, but each move that raises alpha keeps its value and its line, and moves to the front.
         cdef Worker* worker = &self.worker
-        cdef bint reducing = is_selective(depth, takes_left(&self.root))
+        cdef bint selective = is_selective(depth, takes_left(&self.root.table), &worker.tuning)
         cdef Value alpha = low
+        cdef MovePicker picker
         cdef RootMove* move
-        cdef Score found
+        cdef Score score
         cdef Line rest
         cdef int order[MAX_MOVES]
-        cdef int queue[2 * MAX_MOVES]  # of ranks in that order
-        cdef int rank, less, at = 0, rests_on = 0, count = self.count - first, queued = count
-        for rank in range(count):
-            order[rank] = self.order[first + rank]
-            queue[rank] = rank
-        while at < queued:
-            rank = queue[at]
+        cdef int rank, reduced_by, rests_on = 0
+        memcpy(order, &self.order[first], (self.count - first) * sizeof(int))
+        keep_order(&picker, self.count - first)
+        while has_moves(&picker):
+            rank = pick_move(&picker, worker, &self.root)
             move = &self.moves[order[rank]]
-            at += 1
             if alpha == -INFINITE:
-                found = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
+                score = search_move(worker, &self.root, move.move, depth, alpha, INFINITE, &rest)
             else:
-                less = least(reduction(depth, rank, move.estimate, alpha), depth - 1) if reducing else 0
-                if less == depth - 1 and move.estimate <= alpha and move.found.rests_on & HORIZON:
-                    rests_on |= move.found.rests_on
+                reduced_by = reduction(depth, rank, move.estimate, alpha, &worker.tuning) if selective else 0
+                if depth - reduced_by == 1 and move.estimate <= alpha and move.score.rests_on & HORIZON:
+                    rests_on |= move.score.rests_on
                     continue
-                if not claim(worker, mix(move.move + 1)) and at <= count:
-                    queue[queued] = rank
-                    queued += 1
+                if put_off_if_busy(&picker, worker, rank, mix(move.move + 1)):
                     continue
-                found = search_late_move(worker, &self.root, move.move, depth, less, alpha, INFINITE, &rest)
+                score = search_late_move(worker, &self.root, move.move, depth, reduced_by, alpha, INFINITE, &rest)
                 release(worker, mix(move.move + 1))
             if worker.stopped:
                 return False
-            rests_on |= found.rests_on
-            if found.value > alpha:
-                alpha = found.value
-                move.found = found
+            rests_on |= score.rests_on
+            if score.value > alpha:
+                alpha = score.value
+                move.score = score
                 extend(&move.line, move.move, &rest)
                 self.promote(order[rank], first)
         self.rests_on = rests_on
@@ -225,7 +223,7 @@ cdef class Searcher:
     def ranked(self, int rank):
         """The value of the move at this rank, and its line as packed moves."""
         cdef RootMove* move = self.at(rank)
-        return move.found.value, [move.line.moves[ply] for ply in range(move.line.length)]
+        return move.score.value, [move.line.moves[ply] for ply in range(move.line.length)]
 
     def margin_after_deals(self, Position position not None, uint64_t seed, int deals, int depth):
         """The root player's mean margin once the next round has been dealt, by this seed and those after it, and

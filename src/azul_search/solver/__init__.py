@@ -1,0 +1,1 @@
+"""Last rounds, searched to the end of the game with no evaluation."""
