@@ -39,7 +39,11 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-# The libraries of the extra of that name, with no second build.
+# The libraries of the extra of that name, with no second build. They are listed one by one: given this project's name,
+# pip would look it up in the index whenever the installed copy did not suit, and might find a stranger's package.
+REQUIREMENTS := import sys, tomllib; project = tomllib.load(sys.stdin.buffer)["project"]; \
+	print(*project["dependencies"], *project["optional-dependencies"][sys.argv[1]], sep="\n")
 .venv/.test .venv/.lint .venv/.web .venv/.train: .venv/.%: .venv/.built
-	$(BIN)/pip install --quiet 'azul-engine[$*]'
+	@$(BIN)/python -c '$(REQUIREMENTS)' $* < pyproject.toml > $@.txt
+	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@
