@@ -1,5 +1,5 @@
 # Bit tricks that know nothing of the game.
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t, uintptr_t
 
 
 cdef extern from "azul_core/machine/builtins.h" nogil:
@@ -9,9 +9,17 @@ cdef extern from "azul_core/machine/builtins.h" nogil:
     void prefetch "azul_prefetch"(const void* address) noexcept
     void barrier "azul_barrier"(const void* address) noexcept  # what is there must really be written
     void copy_bytes "azul_copy"(void* into, const void* original, size_t size) noexcept
-    int vector_level "azul_vector_level"() noexcept
     uint64_t load_shared "azul_load"(const uint64_t* word) noexcept
     void store_shared "azul_store"(uint64_t* word, uint64_t value) noexcept
+
+
+cdef enum:
+    CACHE_LINE = 64  # bytes
+
+
+cdef inline void* align_to_cache_line(void* address) noexcept nogil:
+    # Rounds up, so the memory needs CACHE_LINE bytes to spare.
+    return <void*>(<uintptr_t>address + (CACHE_LINE - 1) & ~<uintptr_t>(CACHE_LINE - 1))
 
 
 cdef inline uint64_t mix(uint64_t bits) noexcept nogil:

@@ -53,21 +53,24 @@ inline void azul_copy(void* into, const void* from, size_t size) {
     std::memcpy(static_cast<char*>(into) + done, static_cast<const char*>(from) + done, size - done);
 }
 
-// How many of the vector paths after the portable one this processor can run.
-inline int azul_vector_level() {
 #if defined(__GNUC__) && defined(__x86_64__)
-    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-          __builtin_cpu_supports("fma") && __builtin_cpu_supports("popcnt")))
-        return 0;
-    return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                   __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
-                   __builtin_cpu_supports("avx512cd")
-               ? 2
-               : 1;
-#else
-    return 0;
-#endif
+#include <cpuid.h>
+// EAX, EBX, ECX and EDX. All are 0 for a leaf that the processor does not have.
+inline void azul_cpuid(uint32_t leaf, uint32_t* registers) {
+    std::memset(registers, 0, 4 * sizeof(uint32_t));
+    __get_cpuid_count(leaf, 0, &registers[0], &registers[1], &registers[2], &registers[3]);
 }
+inline uint32_t azul_saved_registers() {
+    uint32_t registers[4], low, high;
+    azul_cpuid(1, registers);
+    if (!(registers[2] & bit_OSXSAVE)) return 0;  // XGETBV would trap
+    asm volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return low;
+}
+#else
+inline void azul_cpuid(uint32_t, uint32_t* registers) { std::memset(registers, 0, 4 * sizeof(uint32_t)); }
+inline uint32_t azul_saved_registers() { return 0; }
+#endif
 
 // Words that threads share without a lock: each access is whole, and orders nothing else.
 static_assert(sizeof(std::atomic<uint64_t>) == sizeof(uint64_t) && std::atomic<uint64_t>::is_always_lock_free);

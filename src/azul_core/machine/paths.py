@@ -6,9 +6,7 @@ from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES
 from types import ModuleType
 
-from azul_core.machine import _cpu
-
-PATHS = ("portable", "avx2", "avx512")
+from azul_core.machine.cpu import runnable_paths
 
 
 def _suffixed(module: str, path: str) -> str:
@@ -20,7 +18,7 @@ def available_paths() -> list[str]:
     stem = os.path.join(os.path.dirname(__file__), os.pardir, "_speed")
     return [
         path
-        for path in PATHS[: _cpu.level() + 1]
+        for path in runnable_paths()
         if any(os.path.exists(_suffixed(stem, path) + ending) for ending in EXTENSION_SUFFIXES)
     ]
 
@@ -29,6 +27,8 @@ def available_paths() -> list[str]:
 def vector_path() -> str:
     """The instruction set in use: the fastest that runs here, unless AZUL_VECTOR_PATH names another."""
     available = available_paths()
+    if not available:
+        raise ImportError(f"This build has no path that runs here. Build one of: {', '.join(runnable_paths())}")
     wanted = os.environ.get("AZUL_VECTOR_PATH") or available[-1]
     if wanted not in available:
         raise ImportError(f"AZUL_VECTOR_PATH is {wanted!r}, but this machine runs only: {', '.join(available)}")

@@ -1,0 +1,60 @@
+"""A vector path is taken only where all that its build assumes is there."""
+
+import platform
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from azul_core.machine import _cpu, cpu
+
+x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 processor")
+ALL_SET = dict.fromkeys(["eax", "ebx", "ecx", "edx"], 2**32 - 1)
+
+
+def enabled_by(march):
+    command = [shutil.which("gcc"), f"-march={march}", "-Q", "--help=target"]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True, env={"LC_ALL": "C"}).stdout
+    return set(re.findall(r"-m(\S+)\s+\[enabled\]", listing))
+
+
+@x86
+@pytest.mark.skipif(not shutil.which("gcc") or sys.platform != "linux", reason="asks gcc")
+@pytest.mark.parametrize(
+    ("path", "march", "below"), [("avx2", "x86-64-v3", "x86-64"), ("avx512", "x86-64-v4", "x86-64-v3")]
+)
+def test_each_feature_that_the_compiler_assumes_is_asked_for(path, march, below):
+    implied = {"sse4", "crc32", "mwait", "evex512"}  # gcc's names for parts of the others
+    assumed = enabled_by(march) - enabled_by(below) - implied
+    assert {name for bits in cpu.FEATURES[path].values() for name in bits} == assumed
+
+
+@pytest.mark.parametrize(
+    ("saved", "best"), [(0, "portable"), (0x03, "portable"), (0x07, "avx2"), (0x67, "avx2"), (0xE7, "avx512")]
+)
+def test_the_operating_system_must_save_the_registers(saved, best, monkeypatch):
+    monkeypatch.setattr(_cpu, "cpuid", lambda leaf: ALL_SET)
+    monkeypatch.setattr(_cpu, "saved_registers", lambda: saved)
+    assert cpu.runnable_paths()[-1] == best
+
+
+@pytest.mark.parametrize("bit", [16, 17, 28, 30, 31])
+def test_avx512_needs_all_five_of_its_parts(bit, monkeypatch):
+    monkeypatch.setattr(_cpu, "cpuid", lambda leaf: ALL_SET | {"ebx": ALL_SET["ebx"] ^ 1 << bit})
+    monkeypatch.setattr(_cpu, "saved_registers", lambda: 0xE7)
+    assert cpu.runnable_paths() == ["portable", "avx2"]
+
+
+@x86
+@pytest.mark.skipif(not shutil.which("qemu-x86_64-static"), reason="needs qemu-user-static")
+@pytest.mark.parametrize(
+    ("model", "best"), [("Haswell", "avx2"), ("Haswell,-abm", "portable"), ("Haswell,-xsave", "portable")]
+)
+def test_an_emulated_processor_gets_its_path(model, best):
+    program = "from azul_core.machine.cpu import runnable_paths; print(runnable_paths()[-1])"
+    # An empty stand-in for the package: a developer's build may lack the portable path, which the real one would load.
+    package = f"sys.modules['azul_core'] = p = type(sys)('azul_core'); p.__path__ = {sys.modules['azul_core'].__path__}"
+    command = ["qemu-x86_64-static", "-cpu", model, sys.executable, "-S", "-c", f"import sys; {package}; {program}"]
+    assert subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip() == best
