@@ -34,7 +34,7 @@ def test_make_asks_for_an_extras_libraries_alone_and_fails_when_pip_does(tmp_pat
     programs = tmp_path / ".venv" / "bin"
     programs.mkdir(parents=True)
     (programs / "python").symlink_to(Path(sys.executable).resolve())
-    (programs / "pip").write_text('#!/bin/sh\ncat "$3" > asked\nexit 1\n')
+    (programs / "pip").write_text('#!/bin/sh\ncat "$4" > asked\nexit 1\n')
     (programs / "pip").chmod(0o755)
     done = subprocess.run(["make", "--old-file=.venv/.built", ".venv/.train"], cwd=tmp_path, capture_output=True)
     assert (tmp_path / "asked").read_text().splitlines() == PROJECT["dependencies"] + EXTRAS["train"]

@@ -1,8 +1,8 @@
 """The loops that measure the rules alone: perft and random games."""
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport uint32_t, uint64_t, uintptr_t
+from libc.stdint cimport uint32_t, uint64_t
 
-from azul_core.machine.bits cimport barrier, lowest_bit, popcount
+from azul_core.machine.bits cimport align_to_cache_line, barrier, lowest_bit, popcount
 from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.position cimport Position
 from azul_core.rules.deal cimport new_game, usual_factories
@@ -15,7 +15,6 @@ from azul_core.rules.tiles cimport colour_at
 
 cdef enum:
     MAX_TAKES = MAX_MOVES // 6
-    CACHE_LINE = 64
 
 cdef struct Take:
     Hand hand
@@ -51,7 +50,7 @@ cdef uint64_t play_leaves(const State* state) noexcept nogil:
     cdef Take takes[MAX_TAKES]
     cdef State room[MAX_TAKES + 2]
     # A store that straddles two pages would halve the speed.
-    cdef State* leaf = <State*>((<uintptr_t>&room[0] + CACHE_LINE) & ~<uintptr_t>(CACHE_LINE - 1))
+    cdef State* leaf = <State*>align_to_cache_line(room)
     cdef State* holdings = leaf + 1
     cdef const State* holding
     cdef Hand hand

@@ -6,9 +6,10 @@ from azul_core import Position
 from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, inputs_of, kernels
 
 
-def cells(features, blocks, name, shape):
+def cells(features, blocks, name):
     """The features of one block, each as its place on the block's axes."""
-    inside = [each - blocks[name] for each in features.tolist() if 0 <= each - blocks[name] < np.prod(shape)]
+    start, shape = blocks[name]
+    inside = [each - start for each in features.tolist() if 0 <= each - start < np.prod(shape)]
     return [tuple(map(int, np.unravel_index(each, shape))) for each in inside]
 
 
@@ -28,7 +29,7 @@ def test_a_colour_that_completes_a_column_is_seen_to_be_contested():
     inputs = inputs_of([Position.from_dict({"factories": [""] * 5, "players": [first, second], "bag": bag})], 2)
     assert inputs.first_seats[0] == 0
     red = 2
-    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "use", (13, 6, 12))[red] == (3, 2, 9)
-    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "room", (13, 6, 4))[red] == (3, 5, 3)
-    assert cells(inputs.boards[0, 1], BOARD_BLOCKS, "started", (13, 8, 4))[red] == (3, 1, 1)
-    assert cells(inputs.tables[0], TABLE_BLOCKS, "contest", (4, 13, 6, 4, 6))[red] == (0, 3, 2, 3, 1)
+    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "use")[red] == (3, 2, 9)
+    assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "room")[red] == (3, 5, 3)
+    assert cells(inputs.boards[0, 1], BOARD_BLOCKS, "started")[red] == (3, 1, 1)
+    assert cells(inputs.tables[0], TABLE_BLOCKS, "contest")[red] == (0, 3, 2, 3, 1)

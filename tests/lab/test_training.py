@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from azul_core import AzulError
+from azul_core import AzulError, Position
 from azul_search import Engine
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.batches import inputs_of
@@ -14,7 +14,7 @@ from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
 from azul_search.lab.arrays import read_arrays, write_arrays
 from azul_search.lab.training import recipe
-from azul_search.lab.training.samples import samples_of
+from azul_search.lab.training.samples import Samples, samples_of
 
 torch = pytest.importorskip("torch")
 
@@ -37,6 +37,21 @@ def test_the_model_in_training_is_the_network_that_plays(tmp_path, players, vari
         value = engine.evaluate(positions[row])
         assert np.roll(value.wins, -first) == pytest.approx(log_odds[row].softmax(0).numpy(), abs=0.01)
         assert np.roll(value.margins, -first) == pytest.approx(margins[row].numpy(), abs=0.1)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_each_output_means_the_same_in_training_and_in_play(tmp_path, players):
+    parameters = model.fresh_parameters(32, 1)  # its output weights are 0, and 16 bits hold these biases exactly
+    parameters["output_bias"] += torch.tensor([3, -5, 7, 1, -2, 6, 4, -7, -6, 2, -1, 5, -3, -4, 8, -8]) / 8
+    network = model.network_of(parameters, "standard", range(players, players + 1))
+    (tmp_path / "net").write_bytes(network.to_bytes())
+    position = Position.from_dict({"factories": ["B"], "players": [{"score": 9 - 2 * n} for n in range(players)]})
+    inputs = inputs_of([position], players)
+    log_odds, margins = model.predict(parameters, Samples(inputs.leads, inputs.boards, inputs.tables, None, None, None))
+    value = Engine(network=tmp_path / "net").evaluate(position)
+    assert value.margins[0] == 2 + 3
+    assert value.margins == pytest.approx(margins[0].tolist(), abs=1e-5)
+    assert value.wins == pytest.approx(log_odds[0].softmax(0).tolist(), abs=1e-4)
 
 
 def test_training_on_good_games_beats_playing_for_this_round_alone(tmp_path):

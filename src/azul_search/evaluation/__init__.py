@@ -2,7 +2,7 @@
 
 import os
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import AzulError, Position
 from azul_core.machine.paths import load
@@ -35,10 +35,17 @@ def confident(wins: tuple[float, ...], confidence: float) -> tuple[float, ...]:
     return tuple([share / total for share in odds])
 
 
+class _Choice(NamedTuple):
+    """What evaluates one kind of game."""
+
+    weights: Weights | None  # None: the hand-made formula
+    confidence: float
+
+
 @cache
-def _shipped(name: str) -> tuple[Weights, float]:
+def _shipped(name: str) -> _Choice:
     network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
-    return network.weights(), network.confidence
+    return _Choice(network.weights(), network.confidence)
 
 
 class Evaluators:
@@ -47,27 +54,30 @@ class Evaluators:
     def __init__(self, network: Network | None = None, *, handmade: bool = False) -> None:
         self._network = network
         self._handmade = handmade
+        self._chosen: dict[tuple[str, int], _Choice] = {}
         self._made: dict[tuple[str, int, int], Evaluator] = {}
 
     def get(self, position: Position, thread: int = 0) -> Evaluator:
         key = (position.variant, position.player_count, thread)
         if key not in self._made:
-            self._made[key] = Evaluator(self._weights(*key[:2]))
+            self._made[key] = Evaluator(self._choice(position).weights)
         return self._made[key]
 
     def confidence(self, position: Position) -> float:
-        if self._handmade:
-            return 1
-        if self._network is None:
-            return _shipped(shipped_name(position.variant, position.player_count))[1]
-        return self._network.confidence
+        return self._choice(position).confidence
 
-    def _weights(self, variant: str, players: int) -> Weights | None:
+    def _choice(self, position: Position) -> _Choice:
+        kind = position.variant, position.player_count
+        if kind not in self._chosen:
+            self._chosen[kind] = self._choose(*kind)
+        return self._chosen[kind]
+
+    def _choose(self, variant: str, players: int) -> _Choice:
         if self._handmade:
-            return None
+            return _Choice(None, 1)
         own = self._network
         if own is None:
-            return _shipped(shipped_name(variant, players))[0]
+            return _shipped(shipped_name(variant, players))
         if not own.plays(variant, players):
             raise AzulError(
                 "bad_request",
@@ -75,4 +85,4 @@ class Evaluators:
                 f"The network is for {' or '.join(map(str, own.players))} players on the {own.variant} wall, "
                 f"but this game has {players} on the {variant} wall",
             )
-        return own.weights()
+        return _Choice(own.weights(), own.confidence)

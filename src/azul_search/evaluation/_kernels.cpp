@@ -128,4 +128,11 @@ PYBIND11_MODULE(_kernels, module) {
     module.attr("HEAD") = HEAD;
     module.attr("HIDDEN") = HIDDEN;
     module.attr("OUTPUTS") = OUTPUTS;
+    module.attr("RESIDUALS") = RESIDUALS;
+    module.attr("TILTS") = TILTS;
+    module.attr("SHARPNESS") = SHARPNESS;
+    module.attr("RESIDUAL_POINTS") = RESIDUAL_POINTS;
+    module.attr("LEAST_SHARPNESS") = LEAST_SHARPNESS;
+    module.attr("USUAL_ROOT") = USUAL_ROOT;
+    module.attr("ROOT_STEP") = ROOT_STEP;
 }

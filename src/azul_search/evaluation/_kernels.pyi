@@ -13,6 +13,13 @@ ROLES: int
 HEAD: int
 HIDDEN: int
 OUTPUTS: int
+RESIDUALS: int
+TILTS: int
+SHARPNESS: int
+RESIDUAL_POINTS: float
+LEAST_SHARPNESS: float
+USUAL_ROOT: float
+ROOT_STEP: float
 
 def outputs(
     weights: NDArray[np.int16], width: int, boards: NDArray[np.int16], tables: NDArray[np.int16], /

@@ -1,8 +1,8 @@
 from azul_core import Position
 from azul_search.evaluation.evaluator import Evaluator
 
-BOARD_BLOCKS: dict[str, int]
-TABLE_BLOCKS: dict[str, int]
+BOARD_BLOCKS: dict[str, tuple[int, tuple[int, ...]]]
+TABLE_BLOCKS: dict[str, tuple[int, tuple[int, ...]]]
 
 def outlook_of(evaluator: Evaluator, position: Position) -> tuple[tuple[float, ...], tuple[float, ...]]: ...
 def outlook_after_deals(

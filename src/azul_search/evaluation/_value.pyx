@@ -8,41 +8,25 @@ from azul_core.rules.board cimport Board
 from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.state cimport DEAL, MAX_PLAYERS, State, phase_of
 
-from azul_search.evaluation.colours cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.evaluator cimport Evaluator
-from azul_search.evaluation.features cimport (
-    BONUSES,
-    CHOICE,
-    COLOUR,
-    COLUMN,
-    DANGER,
-    FIT,
-    FLOORED,
-    LEAD,
-    LINE,
-    MARKER,
-    POINTS,
-    ROW,
-    STAGE,
-    SUPPLY,
-    board_features,
-    table_features,
-    table_slots,
-)
+from azul_search.evaluation.features.blocks cimport LAST_OF_A_BOARD, LAST_OF_THE_TABLE, MAX_AXES, Block
+from azul_search.evaluation.features.board cimport board_features
+from azul_search.evaluation.features.table cimport table_features, table_slots
 from azul_search.evaluation.network cimport BOARD_SLOTS
-from azul_search.evaluation.next_deal cimport BAG, BEST_SPACE, COLOUR_NEED, COLUMN_NEED, ROW_NEED
 from azul_search.evaluation.summary cimport Summary, summarise
 from azul_search.evaluation.value cimport Outlook, Roles, assign_roles, evaluate
 
-BOARD_BLOCKS = {
-    "row": ROW, "column": COLUMN, "colour": COLOUR, "line": LINE, "points": POINTS, "bonuses": BONUSES,
-    "choice": CHOICE, "best space": BEST_SPACE, "row need": ROW_NEED, "column need": COLUMN_NEED,
-    "colour need": COLOUR_NEED, "bag": BAG, "room": ROOM, "use": USE, "started": STARTED, "offer": OFFER,
-}
-TABLE_BLOCKS = {
-    "fit": FIT, "floored": FLOORED, "lead": LEAD, "supply": SUPPLY, "danger": DANGER, "stage": STAGE, "marker": MARKER,
-    "contest": CONTEST, "glut": GLUT,
-}
+
+cdef dict blocks_up_to(const Block* last):
+    # By name and in order: each block's first feature, and its shape.
+    if last == NULL:
+        return {}
+    shape = tuple([last.shape[axis] for axis in range(MAX_AXES) if last.shape[axis]])
+    return blocks_up_to(last.previous) | {last.name.decode(): (last.start, shape)}
+
+
+BOARD_BLOCKS = blocks_up_to(&LAST_OF_A_BOARD)
+TABLE_BLOCKS = blocks_up_to(&LAST_OF_THE_TABLE)
 
 
 cdef tuple by_seat(const Outlook* outlook, int players):

@@ -2,6 +2,8 @@
 from libc.stdlib cimport calloc, free, malloc
 from libc.string cimport memcpy
 
+from azul_core.machine.bits cimport CACHE_LINE, align_to_cache_line
+
 from azul_search.evaluation.network cimport (
     BLOCK,
     BOARD_FEATURES,
@@ -45,10 +47,10 @@ cdef class Weights:
 
     def __cinit__(self, bytes values not None, int width):
         check_size(len(values), width, False)
-        self.memory = malloc(len(values) + 63)
+        self.memory = malloc(len(values) + CACHE_LINE)
         if not self.memory:
             raise MemoryError
-        cdef int16_t* aligned = <int16_t*>(<size_t>self.memory + 63 & ~<size_t>63)
+        cdef int16_t* aligned = <int16_t*>align_to_cache_line(self.memory)
         memcpy(aligned, <const char*>values, len(values))
         self.network = network_at(aligned, width)
 

@@ -7,18 +7,27 @@
 #pragma once
 #include <cstring>
 
+#include "azul_search/evaluation/features/blocks.h"
 #include "azul_search/evaluation/kernels.h"
 
 namespace azul {
 
 constexpr int BOARD_SLOTS = 71;  // a board has exactly one feature in each
-constexpr int BOARD_FEATURES = 4437;
-constexpr int TABLE_FEATURES = 11051;
+constexpr int BOARD_FEATURES = features::LAST_OF_A_BOARD.end;
+constexpr int TABLE_FEATURES = features::LAST_OF_THE_TABLE.end;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;
 constexpr int HEAD = 32;
 constexpr int HIDDEN = 32;
 constexpr int OUTPUTS = 16;
+
+// What the outputs mean, to value.pxd in play and to model.py in training. For each role:
+//
+//   margin    = its present lead + RESIDUAL_POINTS * outputs[RESIDUALS + role]
+//   sharpness = LEAST_SHARPNESS + (USUAL_ROOT + ROOT_STEP * outputs[SHARPNESS])^2, in log-odds a point
+//   log-odds  = sharpness * margin + outputs[TILTS + role]
+constexpr int RESIDUALS = 0, TILTS = RESIDUALS + ROLES, SHARPNESS = TILTS + ROLES;
+constexpr float RESIDUAL_POINTS = 8, LEAST_SHARPNESS = 0.02f, USUAL_ROOT = 0.4f, ROOT_STEP = 0.25f;
 
 // Pointers into one block of weights, in the order of the network file.
 struct Network {

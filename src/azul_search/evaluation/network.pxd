@@ -13,6 +13,11 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
         MAX_WIDTH
         HEAD
         OUTPUTS
+        RESIDUALS
+        TILTS
+        SHARPNESS
+
+    const float RESIDUAL_POINTS, LEAST_SHARPNESS, USUAL_ROOT, ROOT_STEP
 
     cdef struct Network:
         int width

@@ -7,17 +7,25 @@ from azul_core.rules.board cimport Board
 from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
 
 from azul_search.evaluation.evaluator cimport CACHE_BITS, CachedBoard, EvalState
-from azul_search.evaluation.features cimport MAX_TABLE_SLOTS, board_features, table_features
+from azul_search.evaluation.features.board cimport board_features
+from azul_search.evaluation.features.table cimport MAX_TABLE_SLOTS, table_features
 from azul_search.evaluation.handmade cimport FIRST_MOVE_WORTH, handmade_sharpness, promise, promise_share
-from azul_search.evaluation.network cimport ACTIVATION_ONE, BOARD_SLOTS, OUTPUTS, embed_board, run_head
+from azul_search.evaluation.network cimport (
+    ACTIVATION_ONE,
+    BOARD_SLOTS,
+    LEAST_SHARPNESS,
+    OUTPUTS,
+    RESIDUALS,
+    RESIDUAL_POINTS,
+    ROOT_STEP,
+    SHARPNESS,
+    TILTS,
+    USUAL_ROOT,
+    embed_board,
+    run_head,
+)
 from azul_search.evaluation.summary cimport Summary, standing, summarise
 
-
-# The network's outputs.
-cdef enum:
-    RESIDUALS = 0  # by role: what the present lead misses of the final margin, in units of 8 points
-    TILTS = 4  # by role: added to the log-odds that the margin gives
-    SHARPNESS = 8  # gives the log-odds a point of margin
 
 cdef struct Outlook:  # by seat
     float win[MAX_PLAYERS]
@@ -127,20 +135,21 @@ cdef inline void handmade_prediction(
 cdef inline void predict(
     EvalState* evaluator, const State* state, int players, Roles* roles, Prediction* prediction
 ) noexcept nogil:
-    # For a game that goes on.
+    # For a game that goes on. network.h explains the outputs.
     cdef uint16_t features[MAX_TABLE_SLOTS]
     cdef int16_t outputs[OUTPUTS]
     cdef int role, count
-    cdef float unit = <float>1 / <int>ACTIVATION_ONE, root
+    cdef float unit = <float>1 / <int>ACTIVATION_ONE, root, sharpness
     if not evaluator.network.width:
         handmade_prediction(state, players, roles, prediction)
         return
     count = table_features(state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, features)
     run_head(&evaluator.network, roles.embeddings, players, features, count, outputs)
-    root = <float>0.4 + <float>0.25 * unit * outputs[<int>SHARPNESS]
+    root = USUAL_ROOT + ROOT_STEP * unit * outputs[<int>SHARPNESS]
+    sharpness = LEAST_SHARPNESS + root * root
     for role in range(1 if players == 2 else players):
-        prediction.margin[role] = roles.leads[role] + 8 * unit * outputs[RESIDUALS + role]
-        prediction.log_odds[role] = (<float>0.02 + root * root) * prediction.margin[role] + unit * outputs[TILTS + role]
+        prediction.margin[role] = roles.leads[role] + RESIDUAL_POINTS * unit * outputs[RESIDUALS + role]
+        prediction.log_odds[role] = sharpness * prediction.margin[role] + unit * outputs[TILTS + role]
 
 
 cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept nogil:

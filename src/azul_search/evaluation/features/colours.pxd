@@ -1,5 +1,5 @@
 # The inputs that say what each colour of the next deal is good for: on one board, and against the other boards.
-# See features.pxd for the notation. A colour's best use is the line that gives most for the fewest tiles.
+# A colour's best use is the line that gives most for the fewest tiles.
 from libc.stdint cimport uint8_t, uint16_t
 
 from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
@@ -10,22 +10,9 @@ from azul_core.rules.table cimport FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS, Tiles, count_of
 from azul_core.rules.wall cimport row_bits, standard_column
 
-from azul_search.evaluation.next_deal cimport BAG, Layout, NextDeal, is_deal_fixed, worth_class
+from azul_search.evaluation.features.blocks cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
+from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, is_deal_fixed, worth_class
 from azul_search.evaluation.summary cimport Summary
-
-
-# Each block has a feature for each colour. `offer` is an offer_class().
-cdef enum:  # of one tiled board
-    ROOM = BAG + 5  # [offer 13][tiles that the roomiest line takes 6][lines that take it 4]
-    USE = ROOM + 312  # [offer 13][tiles missing for its best use, or none 6][points and bonuses 12]
-    STARTED = USE + 936  # [offer 13][tiles missing in its started lines 8][such lines 4]
-    OFFER = STARTED + 416  # [colour 5][offer 13]
-
-# Of the table at a round's end, for each role. With 2 players only role 0 has them, and the first axis of CONTEST is
-# what the colour is worth to the other player.
-cdef enum:
-    CONTEST = 1691  # [role 4][offer 13][tiles missing for its best use 6][worth 4][for the keenest other's 6]
-    GLUT = CONTEST + 7488  # [role 4][offer 13][tiles that its roomiest line takes 6][the others' roomiest 6]
 
 
 cdef inline int offer_class(const State* state, bint fixed, int supply) noexcept nogil:
@@ -74,10 +61,10 @@ cdef inline void colour_features(
             in_started += missing * (started >> row & 1)
         missing = best >> 5 & 7
         worth = best & 31
-        features[colour] = ROOM + (offer * 6 + room) * 4 + least(lines, 3)
-        features[5 + colour] = USE + (offer * 6 + missing) * 12 + worth_class(most(worth, 1))
-        features[10 + colour] = STARTED + (offer * 8 + least(in_started, 7)) * 4 + least(popcount(started), 3)
-        features[15 + colour] = OFFER + 13 * colour * (not gray) + offer
+        features[colour] = ROOM.at(offer, room, least(lines, 3))
+        features[5 + colour] = USE.at(offer, missing, worth_class(most(worth, 1)))
+        features[10 + colour] = STARTED.at(offer, least(in_started, 7), least(popcount(started), 3))
+        features[15 + colour] = OFFER.at(colour * (not gray), offer)
         summary.uses[colour] = ((worth >= 4) + (worth >= 7) + (worth >= 12)) << 6 | missing << 3 | room
 
 
@@ -98,9 +85,7 @@ cdef inline int contest_features(
                     keenest = most(keenest, summaries[other].uses[colour])
                     room = most(room, summaries[other].uses[colour] & 7)
             first_axis = keenest >> 6 if players == 2 else role
-            features[count] = (
-                CONTEST + (((first_axis * 13 + offer) * 6 + (mine >> 3 & 7)) * 4 + (mine >> 6)) * 6 + (keenest >> 3 & 7)
-            )
-            features[count + 1] = GLUT + ((role * 13 + offer) * 6 + (mine & 7)) * 6 + room
+            features[count] = CONTEST.at(first_axis, offer, mine >> 3 & 7, mine >> 6, keenest >> 3 & 7)
+            features[count + 1] = GLUT.at(role, offer, mine & 7, room)
             count += 2
     return count

@@ -1,4 +1,4 @@
-# The inputs that say what a tiled board can hope for from the next deal. See features.pxd for the notation.
+# The inputs that say what a tiled board can hope for from the next deal.
 # Late in a game the bag all but fixes that deal, and a bonus is then won or lost on a tile or two.
 from libc.stdint cimport uint16_t, uint64_t
 
@@ -22,15 +22,11 @@ from azul_core.rules.wall cimport (
     tile_points,
 )
 
+from azul_search.evaluation.features.blocks cimport BAG, BEST_SPACE, COLOUR_NEED, COLUMN_NEED, ROW_NEED
 
-# Each block but the last starts with [the bag all but fixes the deal 2]. `spare` is a spare_class().
+
 cdef enum:
-    BEST_SPACE = 1035  # for each line: [tiles missing 5][spare 6][points and bonuses 12]
-    ROW_NEED = BEST_SPACE + 720  # [row 5][free spaces 3][spare at its best space 6]
-    COLUMN_NEED = ROW_NEED + 180  # for each column: [free spaces 3][tiles missing 8][spare at its worst space 6]
-    COLOUR_NEED = COLUMN_NEED + 288  # for each colour: [rows without it 3][tiles missing, or blocked 10][supply 8]
-    BAG = COLOUR_NEED + 480  # [whole deals in the bag 5]
-    BLOCKED = 0
+    BLOCKED = 0  # a spare_class()
 
 
 # What several inputs need of a tiled board's wall.
@@ -143,20 +139,20 @@ cdef inline void next_deal_features(
         column_missing += missing * byte_each(free & ~blocked) + (row + 1) * byte_each(blocked)
         column_spares |= byte_each(blocked) << BLOCKED
         spare = best >> 5 & 7
-        features[row] = BEST_SPACE + ((5 * fixed + missing - 1) * 6 + spare) * 12 + worth_class(most(best & 31, 1))
-        features[5 + row] = ROW_NEED + ((5 * fixed + row) * 3 + free_class(popcount(free))) * 6 + spare
+        features[row] = BEST_SPACE.at(fixed, missing - 1, spare, worth_class(most(best & 31, 1)))
+        features[5 + row] = ROW_NEED.at(fixed, row, free_class(popcount(free)), spare)
 
     for i in range(COLOURS):
         missing = least(column_missing >> 8 * i & 255, 8) + 7 & 7
         free = free_class(5 - popcount(layout.columns[i]))
         spare = lowest_bit(column_spares >> 8 * i | 1 << 5)
-        features[10 + i] = COLUMN_NEED + ((3 * fixed + free) * 8 + missing) * 6 + spare
+        features[10 + i] = COLUMN_NEED.at(fixed, free, missing, spare)
         free = 31 & ~layout.rows_with[i]
         rows = row_missing & 255 * byte_each(free)
         missing = rows * 0x0101010101ULL >> 32 & 255  # the sum of its bytes
         missing = 9 if free & started & ~started_with[i] else 8 if not missing else least(missing, 9) - 1
         free = free_class(popcount(free))
-        features[15 + i] = COLOUR_NEED + ((3 * fixed + free) * 10 + missing) * 8 + least(supply[i], 7)
-    features[20] = BAG + least(<unsigned>in_bag // <unsigned>wanted, 4)
+        features[15 + i] = COLOUR_NEED.at(fixed, free, missing, least(supply[i], 7))
+    features[20] = BAG.at(least(<unsigned>in_bag // <unsigned>wanted, 4))
     next_deal.fixed = fixed
     next_deal.started = started

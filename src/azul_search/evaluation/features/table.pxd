@@ -1,84 +1,26 @@
-# The network's inputs. Each block below is an array in row-major order, and a feature is one of its cells.
-# A role counts seats from the player to move or, once the table is empty, from the next round's starter.
-# On the gray wall all colours are alike, so every colour axis is used at 0 only.
+# The inputs of the table, and of each board against it.
 from libc.stdint cimport uint16_t, uint32_t
 
 from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
 from azul_core.rules.board cimport Board, floor_cost
-from azul_core.rules.lines cimport line_colour, line_count, line_room
+from azul_core.rules.lines cimport line_colour, line_room
 from azul_core.rules.state cimport IN_CENTER, State
 from azul_core.rules.table cimport CENTER, FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
-from azul_core.rules.wall cimport ROWS, Wall, row_bits, tile_points
+from azul_core.rules.wall cimport ROWS
 
-from azul_search.evaluation.colours cimport colour_features, contest_features
-from azul_search.evaluation.next_deal cimport Layout, NextDeal, lay_out, next_deal_features
-from azul_search.evaluation.summary cimport Summary, floor_spaces, likely_column
+from azul_search.evaluation.features.blocks cimport DANGER, FIT, FLOORED, LEAD, MARKER, STAGE, SUPPLY
+from azul_search.evaluation.features.colours cimport contest_features
+from azul_search.evaluation.summary cimport Summary, floor_spaces
 
 
-cdef enum:  # of one tiled board; those of next_deal.pxd and colours.pxd follow
-    ROW = 0  # [row 5][filled columns 32]
-    COLUMN = ROW + 160  # [column 5][filled rows 32]
-    COLOUR = COLUMN + 160  # [colour 5][rows that have it 32]
-    LINE = COLOUR + 160  # [line 5][colour 5][tiles 5]
-    POINTS = LINE + 125  # [line 5][tiles missing 5][points 11]; an empty line: [line][0][how its free spaces touch]
-    BONUSES = POINTS + 275  # [tiles missing 4][tiles in its column 5][tiles of its colour 5]
-    CHOICE = BONUSES + 100  # an empty line: [line 5][colours that it could tile 11 (gray: 6 + that, if one is blocked)]
-
-cdef enum:  # of the table, and of each board against it; those of colours.pxd follow
-    FIT = 0  # [role 4][line 5][38 ways for a line to meet the supply: see fit_now() and fit_next()]
-    FLOORED = FIT + 760  # [role 4][floor spaces 8, or the round is over][score near 0: 10]
-    LEAD = FLOORED + 360  # [role 4][lead over the best other, from -32: 64]
-    SUPPLY = LEAD + 256  # [on the table, or expected in the next deal 2][colour 5][tiles 10]
-    DANGER = SUPPLY + 100  # for each colour: [tiles in the center 6][too many for role 0: 5][for role 1: 5]
-    STAGE = DANGER + 150  # [factories left 10][colours in the center 6]
-    MARKER = STAGE + 60  # [in the center, or the holder's role 5]
+cdef enum:
     MAX_TABLE_SLOTS = 74
 
 
 cdef inline int table_slots(int players) noexcept nogil:
     # The most features that table_features() gives, which it does at a round's end.
     return 6 + 6 * players + 11 * (1 if players == 2 else players)
-
-
-cdef inline void board_features(
-    const State* state, bint gray, const Board* board, const Board* tiled, Summary* summary, uint16_t* features
-) noexcept nogil:
-    # Also completes the summary for table_features().
-    cdef Wall wall = tiled.wall
-    cdef Layout layout
-    cdef NextDeal next_deal
-    cdef int i, colour, column, missing, free, across, above_or_below, placeable
-    lay_out(tiled, gray, &layout)
-    for i in range(COLOURS):
-        features[i] = ROW + 32 * i + row_bits(wall, i)
-        features[5 + i] = COLUMN + 32 * i + layout.columns[i]
-        features[10 + i] = COLOUR + 32 * i * (not gray) + layout.rows_with[i]
-    for i in range(ROWS):
-        colour = line_colour(tiled.lines, i)
-        features[15 + i] = LINE + 25 * i + 5 * colour * (not gray) + line_count(tiled.lines, i)
-        if line_count(tiled.lines, i):
-            missing = line_room(tiled.lines, i)
-            column = likely_column(tiled, i, gray)
-            features[20 + i] = POINTS + 55 * i + 11 * missing
-            features[25 + i] = BONUSES + 25 * (missing - 1)
-            if column >= 0:
-                features[20 + i] += tile_points(wall, i, column)
-                features[25 + i] += 5 * popcount(layout.columns[column]) + popcount(layout.rows_with[colour])
-            continue
-        free = 31 & ~row_bits(wall, i)
-        across = free & (row_bits(wall, i) << 1 | row_bits(wall, i) >> 1)
-        above_or_below = free & row_bits(wall << 5 | wall >> 5, i)
-        features[20 + i] = POINTS + 55 * i + popcount(above_or_below) + 5 * ((across & above_or_below) != 0)
-        placeable = popcount(free)
-        if gray:
-            placeable = 0
-            for colour in range(COLOURS):
-                placeable += ((layout.rows_with[colour] >> i & 1) == 0) & ((free & ~layout.columns_with[colour]) != 0)
-        features[25 + i] = CHOICE + 11 * i + placeable + 6 * (placeable < popcount(free))
-    next_deal_features(state, gray, tiled, &layout, &next_deal, features + 30)
-    colour_features(state, gray, tiled, &layout, &next_deal, summary, features + 51)
-    prepare_fits(board, summary)
 
 
 cdef inline uint32_t group_sizes(Tiles heap) noexcept nogil:
@@ -162,9 +104,9 @@ cdef inline int table_features(
     cdef Tiles supply = 0, held = 0, center = state.table.heaps[CENTER]
     cdef int role, line, colour, spaces, score, tiles, count = 0, coloured = not state.gray
     for role in range(1 if players == 2 else players):
-        features[count] = LEAD + 64 * role + 32 + clamp(leads[role], -32, 31)
+        features[count] = LEAD.at(role, 32 + clamp(leads[role], -32, 31))
         count += 1
-    features[count] = STAGE + 6 * popcount(sources & ~(1U << CENTER)) + popcount(colours_in(center))
+    features[count] = STAGE.at(popcount(sources & ~(1U << CENTER)), popcount(colours_in(center)))
     count += 1
     if not sources:
         for role in range(players):
@@ -172,13 +114,13 @@ cdef inline int table_features(
         supply = expected_deal(state, held)
         for role in range(players):
             for line in range(ROWS):
-                features[count + line] = FIT + 190 * role + 38 * line + fit_next(boards[role], line, supply)
+                features[count + line] = FIT.at(role, line, fit_next(boards[role], line, supply))
             score = boards[role].score + summaries[role].points
             score -= floor_cost(floor_spaces(boards[role], summaries[role]))
-            features[count + 5] = FLOORED + 90 * role + 80 + clamp(score, 0, 9)
+            features[count + 5] = FLOORED.at(role, 8, clamp(score, 0, 9))
             count += 6
         for colour in range(COLOURS):
-            features[count + colour] = SUPPLY + 50 + 10 * colour * coloured + least(count_of(supply, colour), 9)
+            features[count + colour] = SUPPLY.at(1, colour * coloured, least(count_of(supply, colour), 9))
         return count + 5 + contest_features(state, players, summaries, supply, features + count + 5)
 
     while sources:
@@ -188,21 +130,20 @@ cdef inline int table_features(
     enough = enough_for(supply)
     for role in range(players):
         for line in range(ROWS):
-            features[count + line] = FIT + 190 * role + 38 * line + fit_now(summaries[role], line, groups, enough)
+            features[count + line] = FIT.at(role, line, fit_now(summaries[role], line, groups, enough))
         spaces = floor_spaces(boards[role], summaries[role])
         score = boards[role].score + summaries[role].points - floor_cost(spaces)
-        features[count + 5] = FLOORED + 90 * role + 10 * spaces + 3 + clamp(score, -3, 6)
+        features[count + 5] = FLOORED.at(role, spaces, 3 + clamp(score, -3, 6))
         count += 6
     for colour in range(COLOURS):
         tiles = count_of(supply, colour)
-        features[count] = SUPPLY + 10 * colour * coloured + least(tiles, 9)
-        features[count + 1] = (
-            DANGER
-            + 25 * least(count_of(center, colour), 5)
-            + 5 * clamp(tiles - count_of(summaries[0].room, colour), 0, 4)
-            + clamp(tiles - count_of(summaries[1].room, colour), 0, 4)
+        features[count] = SUPPLY.at(0, colour * coloured, least(tiles, 9))
+        features[count + 1] = DANGER.at(
+            least(count_of(center, colour), 5),
+            clamp(tiles - count_of(summaries[0].room, colour), 0, 4),
+            clamp(tiles - count_of(summaries[1].room, colour), 0, 4),
         )
         count += 2
     role = state.marker - first_seat
-    features[count] = MARKER if state.marker == IN_CENTER else MARKER + 1 + role + players * (role < 0)
+    features[count] = MARKER.at(0 if state.marker == IN_CENTER else 1 + role + players * (role < 0))
     return count + 1

@@ -12,8 +12,8 @@ import numpy as np
 
 from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, Shorts, kernels
 
-# For each block of features.pxd: its shape, and a cell's factors. New blocks go last, so that old checkpoints fit.
-_Blocks = dict[str, tuple[tuple[int, ...], Callable[..., list[Hashable]]]]
+# For each block of features/blocks.h: a cell's factors, from its index on each axis.
+_Factors = dict[str, Callable[..., list[Hashable]]]
 
 
 def _bits(pattern: int) -> list[int]:
@@ -46,53 +46,48 @@ def _lead(role: int, lead: int) -> list[Hashable]:
     return [(role, step) for step in (range(32, lead + 1, 2) if lead >= 32 else range(lead + 1 - lead % 2, 32, 2))]
 
 
-_BOARD: _Blocks = {
-    "row": ((5, 32), _pattern),
-    "column": ((5, 32), _pattern),
-    "colour": ((5, 32), _pattern),
-    "line": ((5, 5, 5), lambda line, colour, tiles: [(line, tiles), ("space", line, colour, tiles > 0)]),
-    "points": ((5, 5, 11), lambda line, missing, points: [(missing, points), ("points", missing > 0, points)]),
-    "bonuses": ((4, 5, 5), lambda missing, column, colour: [("column", column), ("colour", colour)]),
-    "choice": ((5, 11), lambda line, colours: [colours]),
-    "best space": ((2, 5, 6, 12), _need),
-    "row need": ((2, 5, 3, 6), _need),
-    "column need": ((2, 3, 8, 6), _need),
-    "colour need": ((2, 3, 10, 8), _need),
-    "bag": ((5,), lambda deals: []),
-    "room": ((13, 6, 4), _parts),
-    "use": ((13, 6, 12), _parts),
-    "started": ((13, 8, 4), _parts),
-    "offer": ((5, 13), _parts),
+_BOARD: _Factors = {
+    "row": _pattern,
+    "column": _pattern,
+    "colour": _pattern,
+    "line": lambda line, colour, tiles: [(line, tiles), ("space", line, colour, tiles > 0)],
+    "points": lambda line, missing, points: [(missing, points), ("points", missing > 0, points)],
+    "bonuses": lambda missing, column, colour: [("column", column), ("colour", colour)],
+    "choice": lambda line, colours: [colours],
+    "best space": _need,
+    "row need": _need,
+    "column need": _need,
+    "colour need": _need,
+    "bag": lambda deals: [],
+    "room": _parts,
+    "use": _parts,
+    "started": _parts,
+    "offer": _parts,
 }
-_TABLE: _Blocks = {
-    "fit": ((4, 5, 38), lambda role, line, fit: [(role, fit), ("line", role, line, fit > 20)]),
-    "floored": ((4, 9, 10), lambda role, spaces, score: [(role, spaces), ("score", role, spaces == 8, score)]),
-    "lead": ((4, 64), _lead),
-    "supply": ((2, 5, 10), lambda later, colour, tiles: [(later, tiles)]),
-    "danger": ((6, 5, 5), lambda center, mine, yours: [center, (mine, yours), ("mine", mine), ("yours", yours)]),
-    "stage": (
-        (10, 6),
-        lambda factories, colours: [factories, ("colours", colours), ("odd", (factories + colours) % 2)],
-    ),
-    "marker": ((5,), lambda holder: []),
-    "contest": ((4, 13, 6, 4, 6), _contest),
-    "glut": ((4, 13, 6, 6), lambda role, *rest: [(role, part) for part in _parts(*rest)]),
+_TABLE: _Factors = {
+    "fit": lambda role, line, fit: [(role, fit), ("line", role, line, fit > 20)],
+    "floored": lambda role, spaces, score: [(role, spaces), ("score", role, spaces == 8, score)],
+    "lead": _lead,
+    "supply": lambda later, colour, tiles: [(later, tiles)],
+    "danger": lambda center, mine, yours: [center, (mine, yours), ("mine", mine), ("yours", yours)],
+    "stage": lambda factories, colours: [factories, ("colours", colours), ("odd", (factories + colours) % 2)],
+    "marker": lambda holder: [],
+    "contest": _contest,
+    "glut": lambda role, *rest: [(role, part) for part in _parts(*rest)],
 }
 
 
-def _factor_lists(blocks: _Blocks, starts: dict[str, int], features: int) -> Shorts:
+def _factor_lists(blocks: dict[str, tuple[int, tuple[int, ...]]], factors: _Factors, features: int) -> Shorts:
     """For each feature: its own number, then those of its factors, which follow the features; padded with -1."""
     numbers: dict[Hashable, int] = {}
     lists: list[list[int]] = []
-    for name, (shape, factors) in blocks.items():
-        assert starts[name] == len(lists), f"{name} has moved in features.pxd"
+    for name, (_, shape) in blocks.items():
         for cell in product(*map(range, shape)):
-            shared = [numbers.setdefault((name, factor), features + len(numbers)) for factor in factors(*cell)]
+            shared = [numbers.setdefault((name, factor), features + len(numbers)) for factor in factors[name](*cell)]
             lists.append([len(lists), *shared])
-    assert len(lists) == features
     longest = max(map(len, lists))
     return np.array([row + [-1] * (longest - len(row)) for row in lists], np.int16)
 
 
-BOARD_FACTORS = _factor_lists(_BOARD, BOARD_BLOCKS, kernels.BOARD_FEATURES)
-TABLE_FACTORS = _factor_lists(_TABLE, TABLE_BLOCKS, kernels.TABLE_FEATURES)
+BOARD_FACTORS = _factor_lists(BOARD_BLOCKS, _BOARD, kernels.BOARD_FEATURES)
+TABLE_FACTORS = _factor_lists(TABLE_BLOCKS, _TABLE, kernels.TABLE_FEATURES)

@@ -14,7 +14,6 @@ Parameters = dict[str, Tensor]
 
 _FACTORS = {"board": BOARD_FACTORS, "table": TABLE_FACTORS}
 _CEILING = kernels.ACTIVATION_MAX / kernels.ACTIVATION_ONE
-_RESIDUALS, _TILTS, _SHARPNESS = 0, 4, 8
 MARGIN_WEIGHT = 0.05  # against the log loss of the win; the margin is the less noisy teacher
 MARGIN_OUTLIER = 10  # points of error beyond which the loss grows only linearly
 
@@ -92,9 +91,10 @@ def predict(parameters: Parameters, samples: Samples) -> tuple[Tensor, Tensor]:
     outputs = torch.addmm(parameters["output_bias"], hidden, parameters["output_weights"])
 
     roles = 1 if players == 2 else players
-    margins = torch.from_numpy(samples.leads[:, :roles]) + 8 * outputs[:, _RESIDUALS : _RESIDUALS + roles]
-    sharpness = 0.02 + (0.4 + 0.25 * outputs[:, _SHARPNESS, None]) ** 2
-    log_odds = sharpness * margins + outputs[:, _TILTS : _TILTS + roles]
+    residuals, tilts = (outputs[:, first : first + roles] for first in (kernels.RESIDUALS, kernels.TILTS))
+    margins = torch.from_numpy(samples.leads[:, :roles]) + kernels.RESIDUAL_POINTS * residuals
+    root = kernels.USUAL_ROOT + kernels.ROOT_STEP * outputs[:, kernels.SHARPNESS, None]
+    log_odds = (kernels.LEAST_SHARPNESS + root**2) * margins + tilts
     if players == 2:
         return torch.nn.functional.pad(log_odds, (0, 1)), torch.cat([margins, -margins], 1)
     return log_odds, margins

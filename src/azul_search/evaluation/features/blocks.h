@@ -1,0 +1,83 @@
+// The shapes of the network's inputs, for play and for training alike.
+//
+// A block is an array in row-major order, and a feature is one of its cells. The order of the blocks is part of the
+// network format, so a new one goes last. On the gray wall all colours are alike, and a colour axis is used at 0 only.
+// A role counts seats from the player to move or, once the table is empty, from the next round's starter.
+#pragma once
+
+namespace azul::features {
+
+constexpr int MAX_AXES = 5;
+
+struct Block {
+    const char* name;
+    const Block* previous;
+    int start, end;
+    int shape[MAX_AXES];  // 0 for an axis that it does not have
+};
+
+template <int... Axes>
+struct Shaped : Block {
+    constexpr Shaped(const char* name, const Block* previous, int start)
+        : Block{name, previous, start, start + (Axes * ...), {Axes...}} {}
+    constexpr Shaped(const char* name) : Shaped(name, nullptr, 0) {}
+    constexpr Shaped(const char* name, const Block& previous) : Shaped(name, &previous, previous.end) {}
+
+    // The number of the feature at one index on each axis.
+    constexpr int at(decltype(Axes)... indices) const {
+        int cell = 0;
+        ((cell = cell * Axes + indices), ...);
+        return start + cell;
+    }
+};
+
+// One tiled board: board.pxd.
+constexpr Shaped<5, 32> ROW{"row"};                  // row, its filled columns
+constexpr Shaped<5, 32> COLUMN{"column", ROW};       // column, its filled rows
+constexpr Shaped<5, 32> COLOUR{"colour", COLUMN};    // colour, the rows that have it
+constexpr Shaped<5, 5, 5> LINE{"line", COLOUR};      // line, colour, tiles
+// Line, tiles missing, points. For an empty line: line, 0, how its free spaces touch.
+constexpr Shaped<5, 5, 11> POINTS{"points", LINE};
+constexpr Shaped<4, 5, 5> BONUSES{"bonuses", POINTS};  // tiles missing, tiles in its column, tiles of its colour
+// An empty line, the colours that it could tile (6 more if the gray wall blocks one).
+constexpr Shaped<5, 11> CHOICE{"choice", BONUSES};
+
+// A tiled board against the bag: next_deal.pxd. A first axis of 2 is whether the bag all but fixes the deal.
+// For each line: tiles missing, spare_class(), points and bonuses.
+constexpr Shaped<2, 5, 6, 12> BEST_SPACE{"best space", CHOICE};
+// Row, free spaces, spare_class() at its best space.
+constexpr Shaped<2, 5, 3, 6> ROW_NEED{"row need", BEST_SPACE};
+// For each column: free spaces, tiles missing, spare_class() at its worst space.
+constexpr Shaped<2, 3, 8, 6> COLUMN_NEED{"column need", ROW_NEED};
+// For each colour: rows without it, tiles missing or blocked, supply.
+constexpr Shaped<2, 3, 10, 8> COLOUR_NEED{"colour need", COLUMN_NEED};
+constexpr Shaped<5> BAG{"bag", COLOUR_NEED};  // whole deals in the bag
+
+// Each colour of the next deal on a tiled board: colours.pxd. An axis of 13 is the colour's offer_class().
+constexpr Shaped<13, 6, 4> ROOM{"room", BAG};        // tiles that the roomiest line takes, lines that take it
+constexpr Shaped<13, 6, 12> USE{"use", ROOM};        // tiles missing for its best use or none, points and bonuses
+constexpr Shaped<13, 8, 4> STARTED{"started", USE};  // tiles missing in its started lines, such lines
+constexpr Shaped<5, 13> OFFER{"offer", STARTED};     // colour
+
+constexpr Block LAST_OF_A_BOARD = OFFER;
+
+// The table, and each board against it: table.pxd.
+constexpr Shaped<4, 5, 38> FIT{"fit"};               // role, line, fit_now() or fit_next()
+constexpr Shaped<4, 9, 10> FLOORED{"floored", FIT};  // role, floor spaces or 8 once the round is over, score near 0
+constexpr Shaped<4, 64> LEAD{"lead", FLOORED};       // role, lead over the best other from -32
+constexpr Shaped<2, 5, 10> SUPPLY{"supply", LEAD};   // on the table or expected in the next deal, colour, tiles
+// For each colour: tiles in the center, how many too many for role 0, and for role 1.
+constexpr Shaped<6, 5, 5> DANGER{"danger", SUPPLY};
+constexpr Shaped<10, 6> STAGE{"stage", DANGER};  // factories left, colours in the center
+constexpr Shaped<5> MARKER{"marker", STAGE};     // in the center, or 1 + the holder's role
+
+// Each colour of the next deal at a round's end: colours.pxd. With 2 players only role 0 has these.
+// Role (with 2 players, the colour's worth to the other), offer_class(), tiles missing for its best use, that use's
+// worth, tiles missing for the keenest other's.
+constexpr Shaped<4, 13, 6, 4, 6> CONTEST{"contest", MARKER};
+// Role, offer_class(), tiles that its roomiest line takes, and the others' roomiest.
+constexpr Shaped<4, 13, 6, 6> GLUT{"glut", CONTEST};
+
+constexpr Block LAST_OF_THE_TABLE = GLUT;
+
+}  // namespace azul::features

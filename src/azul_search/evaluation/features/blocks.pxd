@@ -1,0 +1,22 @@
+# Cython's view of blocks.h.
+
+
+cdef extern from "azul_search/evaluation/features/blocks.h" namespace "azul::features" nogil:
+    enum:
+        MAX_AXES
+
+    cdef cppclass Block:
+        const char* name
+        const Block* previous
+        int start
+        int shape[MAX_AXES]
+
+    cdef cppclass Shaped:
+        int at(...) noexcept  # the C++ compiler checks that there is an index for each axis
+
+    const Block LAST_OF_A_BOARD, LAST_OF_THE_TABLE
+    Shaped ROW, COLUMN, COLOUR, LINE, POINTS, BONUSES, CHOICE
+    Shaped BEST_SPACE, ROW_NEED, COLUMN_NEED, COLOUR_NEED, BAG
+    Shaped ROOM, USE, STARTED, OFFER
+    Shaped FIT, FLOORED, LEAD, SUPPLY, DANGER, STAGE, MARKER
+    Shaped CONTEST, GLUT
