@@ -52,12 +52,15 @@ class _Workspace:
     def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
         # Only one is kept, so that the table and the tree never hold memory together.
         if self._searcher is None or isinstance(self._searcher, AlphaBeta) != alphabeta:
+            self._searcher = None
             if alphabeta:
                 self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self._constants)
             else:
                 from azul_search.mcts import Mcts
 
-                self._searcher = Mcts(self._hash_mb, self._leaves or self.evaluators, self._constants)
+                self._searcher = Mcts(
+                    self._hash_mb, self.evaluators if self._leaves is None else self._leaves, self._constants
+                )
         return self._searcher
 
 
@@ -106,7 +109,7 @@ class Engine:
         if progress is not None:
             check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
         on_main_thread = threading.get_ident() == threading.main_thread().ident
-        clock = Clock(time_allowed(limits), stop, on_main_thread, progress, progress_ms if progress else 0)
+        clock = Clock(time_allowed(limits), stop, on_main_thread, progress, 0 if progress is None else progress_ms)
         check_number("top", top, 1, MAX_TOP)
         check_number("threads", threads, 1, MAX_THREADS)
         check_number("seed", seed, 0, MAX_SEED)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import msgspec
 
 from azul_core import Move, Position
+from azul_core.machine.resources import start_thread
 from azul_search.clock import Clock
 
 
@@ -35,9 +36,7 @@ def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:
     helpers: list[threading.Thread] = []
     try:
         for index in range(1, request.threads):
-            helper = threading.Thread(target=assist, args=(index,), daemon=True)
-            helper.start()
-            helpers.append(helper)
+            helpers.append(start_thread(assist, index))
         work(0)
     finally:
         request.clock.halt()

@@ -65,7 +65,8 @@ def selfplay(
     engine_with(own, _HASH_MB).evaluate(first)  # refuses a network for another kind of game
     setting = Setting(first.player_count, first.variant, nodes, seed, own)
     claim_folder(Path(folder), msgspec.structs.asdict(setting) | {"games": games, "network": own and own.checksum()})
-    return play_batches(Path(folder), setting, games, jobs, scheduler, progress or (lambda _: None))
+    advance = (lambda _: None) if progress is None else progress
+    return play_batches(Path(folder), setting, games, jobs, scheduler, advance)
 
 
 def data_files(path: Path) -> list[Path]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from azul_core import AzulError
 from azul_core.machine.files import printable
+from azul_core.machine.resources import shortage
 from azul_search import Engine, Stop
 from azul_search.protocol.ops import Partial, carry_out
 from azul_search.protocol.reading import is_bare_position, read_request
@@ -45,6 +46,8 @@ def _with_id(partial: Partial, identity: Any) -> Partial:
 
 def failure(error: Exception, value: Any = None) -> Failure:
     """The reply that reports an error in the request `value`."""
+    if isinstance(error, MemoryError):
+        error = shortage(error)
     if isinstance(error, AzulError):
         code, field, message = error.code, error.field, error.message
     else:

@@ -12,6 +12,7 @@ from time import monotonic
 from typing import Any
 
 from azul_core import AzulError
+from azul_core.machine.resources import start_thread
 from azul_search import Engine
 from azul_search.protocol import requests, wire
 from azul_search.protocol.answer import answer_request, failure
@@ -46,7 +47,7 @@ class Session:
         """Returns when all input is answered or nobody reads the replies. Ctrl-C first writes what has started."""
         try:
             for _ in range(self._jobs + 1):
-                threading.Thread(target=self._work, daemon=True).start()
+                start_thread(self._work)
             while not self._is_done(_WATCH_SECONDS):
                 if is_closed(self._sink):
                     self._abandon()

@@ -31,7 +31,8 @@ def review(
     `limits` hold for each search, of which a move takes two at most. `progress` is called with the steps done
     and their total. Once `stop` is set, the review returns what it has finished.
     """
-    analyst = Analyst(engine or Engine(), _finite(limits), stop or Stop(), threads, seed)
+    engine, stop = Engine() if engine is None else engine, Stop() if stop is None else stop
+    analyst = Analyst(engine, _finite(limits), stop, threads, seed)
     positions = game.positions()
     moves: list[JudgedMove] = []
     lucks: dict[int, tuple[float, ...]] = {}  # by the index of the dealt position
@@ -48,7 +49,7 @@ def review(
                 wins[index + 1] = judged.wins
             else:
                 lucks[index + 1] = luck(analyst, positions[index], positions[index + 1])
-            if progress:
+            if progress is not None:
                 progress(index + 1, len(game.steps))
         last = len(game.steps)
         if last in lucks:  # the record ends on a deal, so no move has valued it

@@ -84,7 +84,7 @@ def match(
                     journal.add(arrived, outcomes, records)
             standings.add(finished.pop(number))
             report = standings.report()
-            if progress:
+            if progress is not None:
                 progress(report)
             if report.sprt and report.sprt.verdict != "open":
                 break
