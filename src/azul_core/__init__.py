@@ -1,6 +1,6 @@
 """The game of Azul: positions, moves and game records. It knows nothing of search."""
 
-from azul_core.errors import AzulError, IllegalMove, InvalidPosition, WrongPhase
+from azul_core.errors import AzulError, AzulWarning, IllegalMove, InvalidPosition, WrongPhase
 from azul_core.game import Deal, Game
 from azul_core.machine.paths import vector_path
 from azul_core.move import Move
@@ -11,6 +11,7 @@ from azul_core.values import Board, Placement, Result, Tally
 __all__ = [
     "ROUND_LIMIT",
     "AzulError",
+    "AzulWarning",
     "Board",
     "Deal",
     "Game",

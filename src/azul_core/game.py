@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from azul_core.errors import AzulError, WrongPhase, located
+from azul_core.errors import AzulError, WrongPhase, located, warn, within
 from azul_core.machine import files
 from azul_core.move import Move
-from azul_core.notation import game_text, json_text, spelling
+from azul_core.notation import documents, game_text, json_text, spelling
 from azul_core.position import Position
 from azul_core.values import MAX_STEPS, Result
 
@@ -48,7 +48,7 @@ def _take(position: Position, step: object, index: int) -> tuple[Step, Position]
             after = position.deal(step.factories or ())
             return Deal(after.factories), after
         move = Move.parse(step)  # type: ignore[arg-type]
-        return move, position.play(move)
+        return move, position.play(step)  # type: ignore[arg-type]  # a sentence must fit too
     except AzulError as error:
         error.field = error.field.replace("/factories", "/deal")
         raise located(error.under(field), f"Step {index + 1}, in round {position.round}") from None
@@ -79,6 +79,11 @@ def _stated_result(value: object) -> Result:
     return Result(tuple(lists[0]), tuple(sorted(lists[1])))
 
 
+def _warn_of_missing_end(scores: tuple[int, ...], final: Position) -> None:
+    message = f"The moves stop short of the result, {list(scores[:4])}: they end in round {final.round}"
+    warn("/result", f"{message}, before the game is over. The result is left out")
+
+
 class Game:
     """An immutable record, checked step by step when it is made. It may stop before the game's end.
 
@@ -97,8 +102,7 @@ class Game:
     ) -> None:
         if not isinstance(start, Position):
             raise _bad("/start", f"A game starts from a Position, not {spelling.shown(start)}")
-        if not isinstance(cut, bool):
-            raise _bad("/cut", f"'cut' must be true or false, not {spelling.shown(cut)}")
+        cut = spelling.flag(cut, "/cut", "'cut'")
         self._names = None if names is None else _names(names, start.player_count)
         self._source = None if source is None else _text(source, MAX_SOURCE, "/source", "The source")
         taken, positions = [], [start]
@@ -163,15 +167,12 @@ class Game:
                 version = spelling.number(record["version"], 1, 10**9, "/version", "The version", "bad_request")
                 if version != VERSION:
                     raise _bad("/version", f"The record has version {version}, and this release reads {VERSION}")
-            if "factories" in record:
-                raise _bad("", "This is a position, not a game. A game has a 'start' and 'steps'")
+            documents.refuse_position(record)
         given = spelling.fields(record, _FIELDS, "", "A game", "bad_request")
         if given.get("start") is None:
             raise _bad("/start", "A game needs a 'start' position")
-        try:
+        with within("/start"):
             start = Position.parse(given["start"])
-        except AzulError as error:
-            raise error.under("/start") from None
         steps = () if given.get("steps") is None else given["steps"]
         if not isinstance(steps, list | tuple):
             raise _bad("/steps", f"The steps must be a list, not {spelling.shown(steps)}")
@@ -180,7 +181,9 @@ class Game:
         game = cls(start, steps, given.get("names"), given.get("source"), cut)
         if given.get("result") is not None:
             stated, real = _stated_result(given["result"]), game.result
-            if real is not None and stated != real:
+            if real is None:
+                _warn_of_missing_end(stated.scores, game.final)
+            elif stated != real:
                 told = [f"scores {list(result.scores)} and winners {list(result.winners)}" for result in (stated, real)]
                 raise _bad("/result", f"The record states {told[0][:100]}, but its steps give {told[1]}")
         return game
@@ -206,7 +209,16 @@ class Game:
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Reads the plain-text form: headers, then a deal and its moves to a line."""
-        return cls.from_dict(game_text.read(text))
+        game = cls.from_dict(game_text.read(text))
+        if noted := game_text.noted_scores(text):
+            if game.result is None:
+                _warn_of_missing_end(noted, game.final)
+            elif noted != game.result.scores:  # it is only a comment, so it refuses nothing
+                warn(
+                    "/result",
+                    f"The comment has the scores {list(noted)}, but the moves give {list(game.result.scores)}",
+                )
+        return game
 
     def to_text(self) -> str:
         return game_text.write(self.start, self.to_dict())

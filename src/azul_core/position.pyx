@@ -86,6 +86,8 @@ cdef int legal_code(Position position, object value) except -1:
     cdef Move move = as_move(value)
     if not is_legal(&position.state, move.code):
         raise refusals.of_move(position, move)
+    if value is not move and value != move.text:
+        refusals.check_claims(position, move, value)
     return move.code
 
 

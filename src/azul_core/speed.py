@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from azul_core.errors import AzulError
 from azul_core.machine.paths import load
+from azul_core.notation.spelling import integer
 from azul_core.position import Position
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ random_games = _speed.random_games
 
 def perft(position: Position, depth: int) -> int:
     """Counts the lines of `depth` draft moves, playing every one. A line whose round ends sooner counts 0."""
-    if type(depth) is not int or not 0 <= depth <= MAX_PERFT_DEPTH:
+    whole = integer(depth)
+    if whole is None or not 0 <= whole <= MAX_PERFT_DEPTH:
         raise AzulError("bad_request", "/depth", f"depth must be a whole number from 0 to {MAX_PERFT_DEPTH}")
-    return _speed.perft(position, depth)
+    return _speed.perft(position, whole)

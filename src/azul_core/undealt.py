@@ -13,4 +13,5 @@ def empty_table(players: int, factories: int, variant: Any, tiebreak: Any) -> Po
 
 def before_deal(dealt: Position) -> Position:
     """The position with its factories' tiles back in the bag, and the marker in the center."""
-    return Position.from_dict(dealt.to_dict() | {"factories": [""] * len(dealt.factories), "marker": None, "bag": None})
+    undone = {"factories": [""] * len(dealt.factories), "marker": None, "starter": None, "bag": None}
+    return Position.from_dict(dealt.to_dict() | undone)

@@ -76,7 +76,7 @@ class Engine:
         network: str | os.PathLike[str] | None = None,
         evaluation: "Literal['network', 'handmade', 'playout'] | BatchEvaluation" = "network",
     ) -> None:
-        check_number("hash_mb", hash_mb, 1, MAX_HASH_MB)
+        hash_mb = check_number("hash_mb", hash_mb, 1, MAX_HASH_MB)
         if not callable(evaluation) and evaluation not in ("network", "handmade", "playout"):
             raise AzulError("bad_request", "/evaluation", "evaluation must be network, handmade, playout or a function")
         if network is not None and evaluation != "network":
@@ -107,12 +107,12 @@ class Engine:
         if not isinstance(limits, Limits):
             raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
         if progress is not None:
-            check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
+            progress_ms = check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
         on_main_thread = threading.get_ident() == threading.main_thread().ident
         clock = Clock(time_allowed(limits), stop, on_main_thread, progress, 0 if progress is None else progress_ms)
-        check_number("top", top, 1, MAX_TOP)
-        check_number("threads", threads, 1, MAX_THREADS)
-        check_number("seed", seed, 0, MAX_SEED)
+        top = check_number("top", top, 1, MAX_TOP)
+        threads = check_number("threads", threads, 1, MAX_THREADS)
+        seed = check_number("seed", seed, 0, MAX_SEED)
         if position.phase in ("deal", "over"):
             why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
             raise WrongPhase("/position", f"There is no move to hint: {why}")
@@ -203,7 +203,7 @@ def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
     for index, given in enumerate([only] if isinstance(only, str | Move) else only):
         try:
             move = given if isinstance(given, Move) else Move.parse(given)
-            position.play(move)
+            position.play(given)
         except AzulError as error:
             raise error.under(f"/only/{index}") from None
         moves.setdefault(effect(position, move), move)

@@ -1,8 +1,12 @@
 """How long a search may take, and the bounds on everything that a caller can ask for."""
 
+from typing import Any, TypeVar
+
 import msgspec
+from msgspec.structs import force_setattr
 
 from azul_core import AzulError, values
+from azul_core.notation import spelling
 
 DEFAULT_TIME_MS = 1000
 DEFAULT_HASH_MB = 64
@@ -14,11 +18,20 @@ MAX_THREADS = 64
 MAX_HASH_MB = 16384
 MAX_SEED = values.MAX_SEED
 
+Number = TypeVar("Number", bound=float)
 
-def check_number(name: str, value: object, low: int, high: int, *, whole: bool = True) -> None:
-    """Refuses booleans, NaN and anything out of range."""
-    if type(value) is not bool and isinstance(value, int if whole else (int, float)) and low <= value <= high:
-        return
+
+def check_number(name: str, value: Number, low: int, high: int, *, whole: bool = True) -> Number:
+    """The value as Python's own int or float, though it be NumPy's. Refuses booleans, NaN and anything out of range."""
+    if (type(value) is int or (type(value) is float and not whole)) and low <= value <= high:
+        return value
+    from numbers import Real
+
+    number: Any = spelling.integer(value)
+    if number is None and not whole and isinstance(value, Real) and type(value) is not bool:
+        number = float(value)
+    if number is not None and low <= number <= high:
+        return number  # type: ignore[no-any-return]
     # Python refuses to print a very long integer.
     given = "a huge number" if isinstance(value, int) and abs(value) > 10**30 else ascii(value)[:40]
     kind = "a whole number" if whole else "a number"
@@ -35,13 +48,13 @@ class Limits(msgspec.Struct, frozen=True):
 
     def __post_init__(self) -> None:
         if self.time_ms is not None:
-            check_number("time_ms", self.time_ms, 0, MAX_TIME_MS, whole=False)
+            force_setattr(self, "time_ms", check_number("time_ms", self.time_ms, 0, MAX_TIME_MS, whole=False))
         if self.nodes is not None:
-            check_number("nodes", self.nodes, 0, MAX_NODES)
+            force_setattr(self, "nodes", check_number("nodes", self.nodes, 0, MAX_NODES))
         if self.depth is not None:
-            check_number("depth", self.depth, 0, MAX_DEPTH)
+            force_setattr(self, "depth", check_number("depth", self.depth, 0, MAX_DEPTH))
         if type(self.infinite) is not bool:
-            raise AzulError("bad_request", "/infinite", "infinite must be true or false")
+            force_setattr(self, "infinite", spelling.flag(self.infinite, "/infinite", "infinite"))
         if self.infinite and (self.time_ms, self.nodes, self.depth) != (None, None, None):
             raise AzulError("bad_request", "/infinite", "infinite cannot be given with time_ms, nodes or depth")
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -97,6 +98,7 @@ def test_a_tally_adds_up_and_the_round_s_end_bears_it_out(random_game, options):
 
 @settings(max_examples=150)
 @given(st.integers(0, 7), st.integers(0, 999), JUNK)
+@pytest.mark.filterwarnings("ignore::azul_core.AzulWarning")
 def test_a_damaged_position_is_refused_or_else_plays_soundly(random_game, seed, place, junk):
     game = random_game(seed, variant=["standard", "gray"][seed % 2])
     fields = game.positions()[place % len(game.steps)].to_dict()

@@ -1,6 +1,7 @@
 """Input as people bring it, and input past the limits."""
 
 import codecs
+import gzip
 import json
 import random
 import tracemalloc
@@ -27,6 +28,12 @@ FORMS = {
     "no last newline": CLEAN.rstrip().encode(),
     "pretty": PRETTY.encode(),
     "pretty and indented": ("  " + PRETTY.replace("\n", "\n  ")).encode(),
+    "UTF-32 unmarked": CLEAN.encode("utf-32-le"),
+    "UTF-32 big-endian unmarked": CLEAN.encode("utf-32-be"),
+    "wrapped and indented": CLEAN.replace(", ", ",\n  ").encode(),
+    "wrapped at colons": CLEAN.replace(": ", ":\n  ").encode(),
+    "hugging array": ("[" + ", ".join(json.dumps(request, indent=2) for request in REQUESTS) + "]").encode(),
+    "an element a line": ("[" + ",\n".join(map(json.dumps, REQUESTS)) + "]").encode(),
     "array": json.dumps(REQUESTS).encode(),
     "pretty array": json.dumps(REQUESTS, indent="\t").encode(),
 }
@@ -58,6 +65,11 @@ def test_it_does_not_matter_where_the_reads_fall(form):
         b'{"op": "info"',
         b'{"op": "inf',
         b'[{"op": "info"},',
+        b'{"op": "info",',
+        b'{"op": "legal", "position":',
+        b'{"op": "inf,',
+        b"[{",
+        b'{"factories": ["BBYR",\n  "RRRR"],',
         b"{",
         b"[",
         b'{\n  "op": "info",',
@@ -76,6 +88,39 @@ def test_it_does_not_matter_where_the_reads_fall(form):
 def test_a_broken_request_gets_one_error_and_swallows_nothing(broken):
     assert outcomes(INFO + broken + b"\n" + INFO) == ["next", "bad_json", "next"]
     assert outcomes(INFO + broken) == ["next", "bad_json"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        b'{"id": 1,\n"op": "info"}',
+        b'{"id": 1, "op": "info"\n}',
+        b'{ "id": 1\n, "op": "info"\n}',
+        b'[\n{"id": 1, "op": "info"}\n]',
+        b'[{\n"id": 1,\n"op": "info"\n}]',
+        b'{"id": 1, "op": "legal", "position":\n"RRRR_0_0_0"\n}',
+        b'{"id": 1, "depth": 1, "factories": ["RRRR"],\n"players": [\n{},\n{}\n]}',
+    ],
+)
+def test_a_request_may_break_anywhere_between_its_tokens(text):
+    assert outcomes(INFO + text + b"\n" + INFO) == ["next", 1, "next"]
+
+
+@pytest.mark.parametrize("broken", [b'{"op": "info",', b'[{"op": "info"},', b'{"position":', b"[{"])
+@pytest.mark.parametrize(
+    "later",
+    [b'  {"op": "info"}', b'[{"op": "info"}]', b'{"op":\n "info"}', b'{\n "op": "info"\n}', b"R_0_0_0", b'"R_0_0_0"'],
+)
+def test_a_line_that_was_cut_short_swallows_no_kind_of_request(broken, later):
+    assert outcomes(broken + b"\n" + later + b"\n" + INFO) == ["bad_json", None, "next"]
+
+
+def test_a_client_that_waits_is_told_of_a_line_that_wants_no_more():
+    assert Framer().feed(b'{"op": "info"\n') == [b'{"op": "info"']
+
+
+def test_a_compressed_stream_is_named():
+    assert "compressed" in stream(gzip.compress(INFO, mtime=0))[0]["error"]["message"]
 
 
 def test_an_array_gets_a_reply_for_each_element():

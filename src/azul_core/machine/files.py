@@ -1,42 +1,63 @@
 """Files as people really save them, and text that is safe to print."""
 
-import codecs
+import json
 import os
 import re
 import stat
 
 from azul_core.errors import AzulError
 
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_COMPRESSED = "is compressed ({}). Unpack it first"
+_NO_TEXT = "is {}. Positions and games are JSON or plain text"
+# By their first bytes, the files that people bring in place of text.
+_OTHER_FORMATS = {
+    b"\x1f\x8b": _COMPRESSED.format("gzip"),
+    b"BZh": _COMPRESSED.format("bzip2"),
+    b"\xfd7zXZ": _COMPRESSED.format("xz"),
+    b"\x28\xb5\x2f\xfd": _COMPRESSED.format("Zstandard"),
+    b"\x04\x22\x4d\x18": _COMPRESSED.format("LZ4"),
+    b"7z\xbc\xaf": _COMPRESSED.format("7z"),
+    b"Rar!": _COMPRESSED.format("RAR"),
+    b"PK\x03\x04": "is compressed (zip, or an office document). Unpack it, or save it as plain text",
+    b"\xd0\xcf\x11\xe0": _NO_TEXT.format("an office document"),
+    b"{\\rtf": _NO_TEXT.format("rich text (RTF)"),
+    b"%PDF": _NO_TEXT.format("a PDF document"),
+    b"\x89PNG": _NO_TEXT.format("a PNG image"),
+    b"\xff\xd8\xff": _NO_TEXT.format("a JPEG image"),
+    b"GIF8": _NO_TEXT.format("a GIF image"),
+    b"RIFF": _NO_TEXT.format("an image or a recording"),
+    b"PAR1": _NO_TEXT.format("a Parquet table"),
+    b"\x93NUMPY": _NO_TEXT.format("a NumPy array"),
+    b"\x80\x04": _NO_TEXT.format("a Python pickle"),
+    b"\x80\x05": _NO_TEXT.format("a Python pickle"),
+    b"AZULNET": _NO_TEXT.format("a network"),
+}
+_TAR_MARK, _TAR_MARK_AT = (b"ustar\x00", b"ustar  \x00"), 257
 # Control characters, line separators, the marks that reverse the direction of text, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
+def refuse_other_formats(data: bytes) -> None:
+    if data.startswith(_TAR_MARK, _TAR_MARK_AT):
+        raise AzulError("bad_json", "", "The file is a tar archive. Unpack it first")
+    for mark, cause in _OTHER_FORMATS.items():
         if data.startswith(mark):
-            return encoding
-    # Every format starts with an ASCII character, which in UTF-16 has one zero byte.
-    if data[:2].count(0) == 1 and len(data) > 1:
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
+            raise AzulError("bad_json", "", f"The file {cause}")
 
 
 def decode(data: bytes) -> str:
     """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark, and with \\n between its lines."""
-    encoding = encoding_of(data)
+    refuse_other_formats(data)
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        message = f"The file is not {encoding.upper()} text, at byte {error.start + 1:,}. Save it as UTF-8"
+        message = f"The file is not {error.encoding.upper()} text, at byte {error.start + 1:,}. Save it as UTF-8"
         raise AzulError("bad_json", "", message) from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return with_newlines(text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def with_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

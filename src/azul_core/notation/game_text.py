@@ -12,14 +12,16 @@ import re
 from itertools import islice
 from typing import Any
 
-from azul_core.errors import AzulError, located
-from azul_core.notation import json_text, line_text, spelling
+from azul_core.errors import AzulError, warn, within
+from azul_core.machine.files import with_newlines
+from azul_core.notation import documents, json_text, line_text, spelling
 from azul_core.position import Position
 from azul_core.undealt import empty_table
 from azul_core.values import MAX_STEPS
 
-_HEADERS = ("format", "name", "names", "source", "players", "variant", "tiebreak", "start", "cut")
 _RULE_HEADERS = ("players", "variant", "tiebreak")
+_QUOTED = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_SCORES_COMMENT = "# Final scores: "
 
 
 def _bad(message: str) -> AzulError:
@@ -38,7 +40,7 @@ def _quoted(text: str) -> str:
 
 
 def _unquoted(text: str) -> Any:
-    is_quoted = re.fullmatch(r'"(?:[^"\\]|\\.)*"', text)
+    is_quoted = re.fullmatch(_QUOTED, text)
     return json_text.loads(text, "A quoted text") if is_quoted else text
 
 
@@ -63,15 +65,15 @@ def write(start: Position, record: dict[str, Any]) -> str:
             rounds[-1] += f" {step}"
     lines += ["", *(text.strip() for text in rounds if text)]
     if "result" in record:
-        lines.append(f"# Final scores: {', '.join(map(str, record['result']['scores']))}")
+        lines.append(_SCORES_COMMENT + ", ".join(map(str, record["result"]["scores"])))
     return "\n".join(lines) + "\n"
 
 
 def read_deal(text: str) -> list[str]:
     """A deal's factories: parted by commas or the like if there are any, else by spaces."""
-    parts = re.split(r"[,;/|]|(?<!light)-", text.lower().strip(" \t,;/|"))
+    parts = re.split(r"[,;/|]|(?<!light)-", text.lower().strip(" \t,;/|"), maxsplit=100)
     if len(parts) == 1:
-        parts = text.split()
+        parts = text.split(maxsplit=100)
     return [spelling.tiles(line_text.read_group(part), "", f"Factory {n}") for n, part in enumerate(parts[:100], 1)]
 
 
@@ -80,7 +82,7 @@ def _round(line: str) -> list[Any]:
     line = re.sub(r"(?i)^(?:round\s*[0-9]+\s*[.:)]?|[0-9]+[.)])(?:\s+|$)", "", line.partition("#")[0])
     deal, colon, moves = line.partition(":")
     if not colon:
-        leading = re.match(r"(?i)(?:(?:[byrkw]+|0)(?:[\s,;/|-]+|$))*", line)
+        leading = re.match(r"(?i)(?:(?:[byrkw]+|0)(?:[\s,;/|-]+|$)){0,500}", line)
         deal = leading[0] if leading else ""
         moves = line[len(deal) :]
     return [*([{"deal": read_deal(deal)}] if deal.strip() else []), *islice(spelling.moves(moves), MAX_STEPS + 2)]
@@ -92,9 +94,15 @@ def _header(line: str) -> tuple[str, str] | None:
     key = key.strip().lower()
     if not colon or not key.isalpha() or not key.strip("byrkw"):
         return None
-    if key not in _HEADERS:
-        raise _bad(f"A game has no header {spelling.shown(key)}. {spelling.nearest(key, _HEADERS)}")
+    if key not in documents.GAME_HEADERS:
+        raise _bad(f"A game has no header {spelling.shown(key)}. {spelling.nearest(key, documents.GAME_HEADERS)}")
     return key, value.strip()
+
+
+def _listed_names(text: str) -> list[str]:
+    """The names between commas. One in double quotes may hold a comma."""
+    found = islice(re.finditer(rf"(?:^|,)(\s*+{_QUOTED}\s*+(?=,|$)|[^,]*)", text), 100)
+    return [_unquoted(name[1].strip()) for name in found]
 
 
 def _note(headers: dict[str, Any], key: str, value: str) -> None:
@@ -103,50 +111,68 @@ def _note(headers: dict[str, Any], key: str, value: str) -> None:
     elif key in headers:
         raise _bad(f"The header '{key}' is given twice")
     elif key == "names":
-        headers[key] = [name.strip() for name in value.split(",")]
+        headers[key] = _listed_names(value)
     elif key == "format":
         headers["format"], _, version = " ".join(value.lower().split()).partition(" ")
         headers["version"] = version or None
     elif key == "cut":
         headers[key] = spelling.word(value, ("yes", "no"), "/cut", "The header 'cut'", "bad_request") == "yes"
     elif key == "players":
+        if "," in value:
+            raise _bad("'players:' is the number of players, such as 2. For their names write 'names: Ann, Ben'")
         headers[key] = spelling.number(value, 2, 4, "", "The number of players", "bad_request")
     else:
         headers[key] = _unquoted(value)
+
+
+def _check_names(names: list[str]) -> None:
+    if not 2 <= len(names) <= 4:
+        given = f"only one name, {spelling.shown(names[0])}" if len(names) == 1 else f"{len(names)} names"
+        advice = "Write 'names: Ann, Ben', or a line 'name:' for each of the 2 to 4 seats"
+        raise AzulError("bad_request", "/names", f"The game has {given}. {advice}")
+
+
+def _player_count(stated: int | None, names: list[str] | None, factories: int) -> int:
+    if stated:
+        return stated
+    usual = {count: len(Position.new(count, seed=0).factories) for count in (2, 3, 4)}
+    if names:
+        if factories != usual[len(names)]:
+            message = f"The first deal has {factories} factories, but {len(names)} players have {usual[len(names)]}"
+            warn("/start/factories", f"{message}. If that is meant, add a header 'players: {len(names)}'")
+        return len(names)
+    for count in usual:
+        if usual[count] == factories:
+            return count
+    raise _bad(f"The first deal has {factories} factories, not 5, 7 or 9. If so, add a header 'players: 2'")
 
 
 def _first_position(rules: dict[str, Any], names: list[str] | None, steps: list[Any]) -> Position:
     if not steps or not isinstance(steps[0], dict):
         raise _bad("A game starts with a deal, such as 'BBYR YRKK BYYK BYKW BRRW: 3Y2', or with a 'start:' header")
     factories = steps[0]["deal"]
-    usual_players = {len(Position.new(count, seed=0).factories): count for count in (2, 3, 4)}
-    players = rules["players"] or len(names or ()) or usual_players.get(len(factories))
-    if players is None:
-        raise _bad(f"The first deal has {len(factories)} factories, not 5, 7 or 9. If so, add a header 'players: 2'")
-    try:
+    players = _player_count(rules["players"], names, len(factories))
+    with within("/start"):
         return empty_table(players, len(factories), rules["variant"], rules["tiebreak"]).deal(factories)
-    except AzulError as error:
-        raise error.under("/start") from None
 
 
 def read(text: object) -> dict[str, Any]:
     if not isinstance(text, str):
         raise _bad(f"A game in plain text must be a text, not {spelling.shown(text)}")
     json_text.check_length(text, "A game")
+    documents.refuse_position(text)
     headers: dict[str, Any] = {}
     steps: list[Any] = []
-    for number, line in enumerate(map(str.strip, re.split(r"\r\n|\r|\n", text.lstrip("\ufeff"))), 1):
-        if not line or line.startswith(json_text.COMMENT_MARKS):
-            continue
-        try:
+    for number, line in documents.lines(with_newlines(text)):
+        with within(place=f"Line {number}"):
             if header := _header(line):
                 _note(headers, *header)
             else:
                 steps += _round(line)
-        except AzulError as error:
-            raise located(error, f"Line {number}") from None
         if len(steps) > MAX_STEPS + 1:  # enough for the record to refuse
             break
+    if "names" in headers:
+        _check_names(headers["names"])
     rules = {key: headers.pop(key, None) for key in _RULE_HEADERS}
     if "start" not in headers:
         headers["start"] = _first_position(rules, headers.get("names"), steps)
@@ -154,3 +180,9 @@ def read(text: object) -> dict[str, Any]:
     elif any(rules.values()):
         raise _bad("The 'start' position gives the players, the variant and the tiebreak. Leave those headers out")
     return {**headers, "steps": steps}
+
+
+def noted_scores(text: str) -> tuple[int, ...] | None:
+    """The final scores of the comment that `write` ends with, if the text has it."""
+    found = re.search(rf"(?m)^{_SCORES_COMMENT}([0-9]{{1,5}}(?:, [0-9]{{1,5}}){{1,3}})\s", text + "\n")
+    return tuple(map(int, found[1].split(","))) if found else None

@@ -10,6 +10,7 @@ import re
 from typing import Any
 
 from azul_core.errors import InvalidPosition
+from azul_core.notation.documents import refuse_game
 from azul_core.notation.spelling import nearest, shown
 from azul_core.values import COLOURS
 
@@ -91,6 +92,8 @@ def read(text: object) -> dict[str, Any]:
     parts = []
     if isinstance(text, str) and len(text) <= _LONGEST:
         parts = [part.strip() for part in text.strip().lstrip("\ufeff").strip("\"'").lower().split("_")]
+    if len(parts) < 3 or ":" in parts[0]:
+        refuse_game(text)
     if len(parts) < 3:
         raise InvalidPosition(
             "",

@@ -31,13 +31,13 @@ from azul_core.notation.fields cimport (
 from azul_core.rules.board cimport FLOOR_SPACES, Board, bonus, put_on_wall, reopen, spaces_of
 from azul_core.rules.deal cimport new_game
 from azul_core.rules.lines cimport full_lines, with_tiles
-from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, close_round, game_ends
+from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, MAX_ROUND, OVER, TILING, Phase, close_round, game_ends
 from azul_core.rules.table cimport CENTER, FACTORY_TILES, MAX_FACTORIES
 from azul_core.rules.tiles cimport COLOURS, TILES_OF_A_COLOUR, Tiles, colour_at, count_of, tiles_of, total, without
 from azul_core.rules.wall cimport ROWS, column_bits, row_bits, standard_colour, standard_column
 
-from azul_core.notation import spelling
-from azul_core.errors import InvalidPosition
+from azul_core.notation import documents, spelling
+from azul_core.errors import InvalidPosition, warn
 from azul_core.values import COLOUR_NAMES, MAX_SCORE, TIEBREAKS, VARIANTS
 
 
@@ -175,6 +175,12 @@ cdef int read_turn(object to_move, object starter, State* state) except -1:
         # Here the two fields name one seat.
         if to_move is None and starter is not None:
             state.turn = state.starter
+        elif starter is not None and state.starter != state.turn:
+            warn(
+                "/starter",
+                f"Seat {state.turn + 1} starts the next round, not seat {state.starter + 1}: "
+                "before a deal, the seat to move is the starter",
+            )
         state.starter = state.turn
     return 0
 
@@ -200,6 +206,7 @@ cdef int read_position(object value, State* state) except -1:
     cdef int seat, source
     memset(&census, 0, sizeof(Census))
     if not is_plain_object(value, POSITION_FIELDS):
+        documents.refuse_game(value)
         value = spelling.fields(value, POSITION_FIELDS, "", "A position")
     cdef dict fields = value
     for key in ("factories", "players"):
@@ -229,7 +236,21 @@ cdef int read_position(object value, State* state) except -1:
     read_turn(fields.get("to_move"), fields.get("starter"), state)
     check_boards(state)
     if not state.table.sources and not is_between_rounds(state):
-        close_round(state)
+        finish_round(state, fields.get("to_move") is not None)
+    return 0
+
+
+cdef int finish_round(State* state, bint turn_is_given) except -1:
+    # Once the table is empty, the rules say whose turn it is.
+    cdef int given = state.turn
+    cdef Phase phase = close_round(state)
+    if not turn_is_given or state.turn == given or phase == OVER:
+        return 0
+    if phase == TILING:
+        does, why = "places first", "the walls are tiled in the order of the seats"
+    else:
+        does, why = "starts the next round", "the table is empty, so the round was scored"
+    warn("/to_move", f"Seat {state.turn + 1} {does}, not seat {given + 1}: {why}")
     return 0
 
 

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from azul_core.errors import AzulError, IllegalMove, WrongPhase
+from azul_core.notation import spelling
 from azul_core.values import COLOUR_NAMES
 
 if TYPE_CHECKING:
@@ -49,6 +50,16 @@ def of_move(position: "Position", move: "Move") -> AzulError:
     if move.colour is None or position.phase == "tiling":
         return IllegalMove("", f"{move} is illegal: {_why_no_placement(position, move)}")
     return IllegalMove("", f"{move} is illegal: {_why_no_take(position, move, move.colour)}")
+
+
+def check_claims(position: "Position", move: "Move", text: str) -> None:
+    """A sentence with another count or colour than the legal `move` has here was meant for another position."""
+    count, colour = spelling.claims(text)
+    if count is None and colour is None:
+        return
+    real = position.describe(move)
+    if (count, colour) != spelling.claims(real):
+        raise IllegalMove("", f"The words do not fit the position, where {move} is '{real}'")
 
 
 def of_deal(position: "Position") -> AzulError:

@@ -3,6 +3,7 @@
 A function here takes the value, its JSON Pointer, and what a message calls it ("Player 2's line 3").
 """
 
+import operator
 import os
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -22,11 +23,18 @@ _COLOUR_WORDS = {
 _OTHER_SPELLINGS = {"grey": "gray", "centre": "center"}
 _EMPTY_MARKS = (".", "-", "_", "\N{MIDDLE DOT}", "\N{EN DASH}")
 _COLOUR_HELP = "The colours are B (blue), Y (yellow), R (red), K (black) and W (white)"
+_COLOUR = rf"light[\s_-]*blue|{'|'.join(sorted(_COLOUR_WORDS, key=len, reverse=True))}"
+_SOURCE = r"[1-9]|center|centre|c"
 _MOVE = (
-    r"(?P<line>[1-5])\s*@\s*(?P<column>[1-5])"
-    r"|(?:factory\s*)?(?P<source>[1-9]|center|centre|c)[\s,>-]*"
-    rf"(?P<colour>light[\s_-]*blue|{'|'.join(sorted(_COLOUR_WORDS, key=len, reverse=True))})[\s,>-]*"
-    r"(?:to\s+)?(?:line\s*)?(?P<target>[1-5]|floor|f)"
+    r"(?:(?P<line>[1-5])\s*@\s*(?P<column>[1-5])"
+    rf"|(?:factory\s*)?(?P<source>{_SOURCE})[\s,>-]*(?P<colour>{_COLOUR})[\s,>-]*"
+    r"(?:to\s+)?(?:the\s+)?(?:line\s*)?(?P<target>[1-5]|floor|f)"
+    # The sentences of Position.describe.
+    rf"|(?:take\s+)?(?:the\s+)?(?:(?P<count>[0-9]{{1,2}})\s+)?(?P<taken>{_COLOUR})s?\s+(?:tiles?\s+)?"
+    rf"from\s+(?:the\s+)?(?:factory\s*)?(?P<origin>{_SOURCE})\s+to\s+(?:the\s+)?(?:line\s*)?(?P<to>[1-5]|floor)\.?"
+    rf"|place\s+(?:the\s+)?(?:(?P<placed>{_COLOUR})\s+)?(?:tile\s+)?(?:of|from)\s+line\s*(?P<row>[1-5])"
+    r"\s+in\s+column\s*(?P<in>[1-5])\.?)"
+    r"(?:\s*[?!]{1,2})?"  # an annotator's mark
 )
 
 
@@ -36,10 +44,10 @@ def shown(value: object) -> str:
         return repr(value[:40] + "..." * (len(value) > 40))
     if value is None or isinstance(value, bool):
         return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, int):
-        return str(value) if abs(value) < 10**30 else "a huge number"
+    if (whole := integer(value)) is not None:
+        return str(whole) if abs(whole) < 10**30 else "a huge number"
     if isinstance(value, float):
-        return repr(value)
+        return str(value)
     if isinstance(value, list | tuple):
         return "a list"
     return "an object" if isinstance(value, Mapping) else f"a value of type {type(value).__name__}"
@@ -90,6 +98,14 @@ def nearest(name: object, known: Collection[str]) -> str:
     return f"Did you mean '{close[0]}'?" if close else f"Known are: {', '.join(known)}"
 
 
+def integer(value: Any) -> int | None:
+    """Python's own int for any kind of integer, such as NumPy's. None for true, false and all else."""
+    try:
+        return None if isinstance(value, bool) or getattr(value, "dtype", None) == "bool" else operator.index(value)
+    except TypeError:
+        return None
+
+
 def number(value: object, low: int, high: int, field: str, what: str, code: str = "invalid_position") -> int:
     """A whole number in a range, from 4, 4.0 or "4", but never from true."""
     whole = None
@@ -98,11 +114,18 @@ def number(value: object, low: int, high: int, field: str, what: str, code: str 
             whole = int(match[1])
     elif isinstance(value, float):
         whole = int(value) if value.is_integer() else None
-    elif not isinstance(value, bool) and hasattr(value, "__index__") and not hasattr(value, "__len__"):
-        whole = value.__index__()
+    else:
+        whole = integer(value)
     if whole is None or not low <= whole <= high:
         raise _error(code, field, f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
     return whole
+
+
+def flag(value: object, field: str, what: str) -> bool:
+    """True or false, from Python or NumPy, but never from a number."""
+    if isinstance(value, bool) or (getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ()):
+        return bool(value)
+    raise AzulError("bad_request", field, f"{what} must be true or false, not {shown(value)}")
 
 
 def seed(value: object) -> int:
@@ -198,9 +221,10 @@ def wall_row(value: object, field: str, what: str) -> str:
 
 
 def _canonical_move(match: re.Match[str]) -> str:
-    if match["line"]:
-        return f"{match['line']}@{match['column']}"
-    return f"{match['source'][0]}{_colour(match['colour'])}{match['target'][0]}".upper()
+    if line := match["line"] or match["row"]:
+        return f"{line}@{match['column'] or match['in']}"
+    source, target = match["source"] or match["origin"], match["target"] or match["to"]
+    return f"{source[0]}{_colour(match['colour'] or match['taken'])}{target[0]}".upper()
 
 
 def _not_a_move(value: object) -> IllegalMove:
@@ -211,16 +235,26 @@ def _not_a_move(value: object) -> IllegalMove:
     )
 
 
-def move(value: object) -> str:
-    """A move's canonical text, from such as "3r4" and "centre light blue floor"."""
+def _match_move(value: object) -> re.Match[str]:
     if isinstance(value, str) and len(value) <= _LONGEST and (match := re.fullmatch(_MOVE, _folded(value).strip())):
-        return _canonical_move(match)
+        return match
     raise _not_a_move(value)
 
 
+def move(value: object) -> str:
+    """A move's canonical text, from such as "3r4?!", "centre light blue floor" and the engine's own sentences."""
+    return _canonical_move(_match_move(value))
+
+
+def claims(text: str) -> tuple[int | None, str | None]:
+    """What a move's sentence says beyond the move: how many tiles it takes, and which colour it places."""
+    match = _match_move(text)
+    return None if match["count"] is None else int(match["count"]), _colour(match["placed"])
+
+
 def moves(text: str) -> Iterator[str]:
-    """The canonical text of each move in a row of them, parted by spaces, commas or semicolons."""
-    for match in re.finditer(rf"(?:{_MOVE})(?![^\s,;])|(?P<other>[^\s,;]+)", _folded(text)):
+    """Each move in a row of them, parted by spaces, commas or semicolons: canonical, unless it makes `claims`."""
+    for match in re.finditer(rf"{_MOVE}(?![^\s,;])|(?P<other>[^\s,;]+)", _folded(text)):
         if match["other"]:
             raise _not_a_move(match["other"].upper())
-        yield _canonical_move(match)
+        yield match[0] if match["count"] or match["placed"] else _canonical_move(match)

@@ -11,7 +11,8 @@ from typing import NoReturn
 import click
 
 import azul_search
-from azul_core import AzulError
+from azul_core import AzulError, AzulWarning
+from azul_core.errors import warnings_to
 from azul_core.machine.files import printable
 from azul_core.notation import spelling
 
@@ -61,7 +62,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> None:
         try:
-            super().invoke(ctx)
+            with warnings_to(_show_warning):
+                super().invoke(ctx)
         except click.ClickException as error:
             # It may quote an argument.
             vars(error)["message"] = "\n".join(printable(line) for line in error.message.split("\n"))
@@ -77,6 +79,10 @@ class Commands(click.Group):
             raise click.ClickException(str(error) or "There is not enough memory") from None
         except KeyboardInterrupt:
             ctx.exit(128 + _ending_signal)
+
+
+def _show_warning(warning: AzulWarning) -> None:
+    click.echo(f"Warning: {printable(warning.message)}", err=True)
 
 
 def describe_error(error: AzulError) -> str:

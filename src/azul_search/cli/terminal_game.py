@@ -128,7 +128,7 @@ class TerminalGame:
                 self.take_step(Deal(position.deal(read_deal(line)).factories))
             case _:
                 move = Move.parse(line)
-                position.play(move)  # as with the deal above, a refusal should not cite the record's step number
+                position.play(line)  # as with the deal above, a refusal should not cite the record's step number
                 self.take_step(move)
 
     def undo(self) -> None:

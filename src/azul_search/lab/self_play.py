@@ -56,11 +56,11 @@ def selfplay(
 
     `progress` is told the number of games in each file that is done.
     """
-    check_number("games", games, 1, MAX_GAMES)
-    check_number("seed", seed, 0, MAX_SEED)
+    games = check_number("games", games, 1, MAX_GAMES)
+    seed = check_number("seed", seed, 0, MAX_SEED)
     first = Position.new(players, variant=variant, seed=0)
     nodes = usual_nodes(first.player_count) if nodes is None else nodes
-    check_number("nodes", nodes, 1, MAX_NODES)
+    nodes = check_number("nodes", nodes, 1, MAX_NODES)
     own = None if network is None else read_network(network)
     engine_with(own, _HASH_MB).evaluate(first)  # refuses a network for another kind of game
     setting = Setting(first.player_count, first.variant, nodes, seed, own)

@@ -42,7 +42,7 @@ def run_tasks(
     A task whose worker dies is run again, so `function` must be free of side effects. It and the tasks must pickle.
     `tasks` is read lazily and may be endless. Closing the generator ends the local workers.
     """
-    check_number("jobs", jobs, 1, MAX_JOBS)
+    jobs = check_number("jobs", jobs, 1, MAX_JOBS)
     if jobs == 1 and scheduler is None:
         yield from ((task, function(task)) for task in tasks)
         return

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from azul_core import AzulError
+from azul_core import AzulError, AzulWarning
+from azul_core.errors import warnings_to
 from azul_core.machine.files import printable
 from azul_core.machine.resources import shortage
 from azul_search import Engine, Stop
 from azul_search.protocol.ops import Partial, carry_out
 from azul_search.protocol.reading import is_bare_position, read_request
-from azul_search.protocol.replies import Error, Failure, Reply, Success
+from azul_search.protocol.replies import Doubt, Error, Failure, Reply, Success
 from azul_search.protocol.requests import Request, Search
 
 
@@ -28,11 +29,15 @@ def answer_request(request: Request, value: Any, engine: Engine, stop: Stop | No
     """As `answer`, for a caller that has already read `request` from `value`."""
     if partial:
         partial = _with_id(partial, request.id) if isinstance(request, Search) and request.progress_ms else None
+    warnings: list[AzulWarning] = []
     try:
-        reply = carry_out(request, engine, stop, partial)
+        with warnings_to(warnings.append):
+            reply = carry_out(request, engine, stop, partial)
     except Exception as error:
         return failure(error, value)
     reply.id = request.id
+    if warnings:
+        reply.warnings = [Doubt(_pointer(warning.field, value), printable(warning.message)) for warning in warnings]
     return reply
 
 
@@ -55,7 +60,10 @@ def failure(error: Exception, value: Any = None) -> Failure:
 
         traceback.print_exception(error)
         code, field, message = "internal", "", f"The engine failed with {type(error).__name__}: {error}"
-    if is_bare_position(value):
-        field = field.removeprefix("/position")
-    details = Error(code, printable(field), printable(message))  # type: ignore[arg-type]
+    details = Error(code, _pointer(field, value), printable(message))  # type: ignore[arg-type]
     return Failure(id=value.get("id") if type(value) is dict else None, error=details)
+
+
+def _pointer(field: str, value: Any) -> str:
+    """The field as it stands in the request that was sent."""
+    return printable(field.removeprefix("/position") if is_bare_position(value) else field)

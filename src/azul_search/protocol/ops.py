@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec.structs import asdict
 
 import azul_core
 import azul_search
 from azul_core import AzulError, Move, Position
+from azul_core.errors import within
 from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Hint, Limits, Stop, limits
@@ -47,15 +49,16 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
 
 def _position(request: requests.OnPosition | requests.Hint) -> Position:
     """The request's position, after its moves."""
-    try:
+    with within("/position"):
         position = Position.parse(request.position)
-    except AzulError as error:
-        raise error.under("/position") from None
     return play_moves(position, request.moves) if request.moves else position
 
 
+_checked_limits = lru_cache(16)(Limits)  # a stream of quick requests repeats its limits
+
+
 def _limits(request: requests.Search) -> Limits:
-    return Limits(time_ms=request.time_ms, nodes=request.nodes, depth=request.depth, infinite=request.infinite)
+    return _checked_limits(request.time_ms, request.nodes, request.depth, request.infinite)
 
 
 def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
@@ -87,10 +90,8 @@ def _not_excluded(position: Position, request: requests.Hint) -> list[Move]:
         raise AzulError("bad_request", "/exclude", "Give 'only' or 'exclude', not both")
     excluded = set()
     for index, text in enumerate(request.exclude):
-        try:
+        with within(f"/exclude/{index}"):
             position.play(text)
-        except AzulError as error:
-            raise error.under(f"/exclude/{index}") from None
         excluded.add(effect(position, Move.parse(text)))
     if left := [move for move in position.legal_moves() if effect(position, move) not in excluded]:
         return left
@@ -111,10 +112,8 @@ def _review(request: requests.Review, engine: Engine, stop: Stop | None, partial
     from azul_search.protocol.review_reply import review_reply
     from azul_search.review import review
 
-    try:
+    with within("/game"):
         game = azul_core.Game.parse(request.game)
-    except AzulError as error:
-        raise error.under("/game") from None
     reported = time.monotonic()
 
     def report(done: int, total: int) -> None:

@@ -15,9 +15,17 @@ Chance = Annotated[float, Meta(ge=0, le=1)]
 Phase = Literal["draft", "tiling", "deal", "over"]
 
 
+class Doubt(Struct):
+    """A warning: the request was answered, but perhaps not as it was meant."""
+
+    field: str
+    message: str
+
+
 class Success(Struct, kw_only=True):
     id: Any = None
     ok: Annotated[bool, Meta(extra_json_schema={"const": True})] = True
+    warnings: list[Doubt] | UnsetType = UNSET
 
 
 class Candidate(Struct, kw_only=True):

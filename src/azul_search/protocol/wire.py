@@ -1,19 +1,24 @@
-"""JSON text to values and back, within the protocol's limits."""
+"""JSON text to values and back, within the protocol's limits.
 
+msgspec reads what is well formed, for speed. All else goes to `json_text`, as a file does.
+"""
+
+import json
 import re
 from typing import Any
 
 import msgspec
 
 from azul_core import AzulError
+from azul_core.machine.files import refuse_other_formats
+from azul_core.notation import json_text
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_NESTING = 32
 READ_AHEAD_BYTES = 8 << 20
 
 _STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
-_UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
-_NOT_OPENING = bytes(set(range(256)) - set(b"{["))
+UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder(enc_hook=str).encode  # for moves
 
@@ -28,20 +33,24 @@ def too_large() -> AzulError:
 
 
 def brackets(text: bytes) -> bytes:
-    """The brackets of JSON text that stand outside its strings, each as `[` or `]`."""
-    return re.sub(_STRING + rb'|[^][{}"]+', b"", text).translate(bytes.maketrans(b"{}", b"[]"))
+    """The brackets of JSON text that stand outside its strings."""
+    return re.sub(_STRING + rb'|[^][{}"]+', b"", text)
+
+
+def ends_in_string(text: bytes) -> bool:
+    return text.replace(b"\\\\", b"").replace(b'\\"', b"").count(b'"') % 2 == 1
 
 
 def decode(text: bytes) -> Any:
     """The value of one request's text. A one-line position may stand there without quotes."""
     if len(text) > MAX_REQUEST_BYTES:
         raise too_large()
-    if len(text.translate(None, _NOT_OPENING)) > MAX_NESTING:
+    if text.count(b"{") + text.count(b"[") > MAX_NESTING:
         _check_nesting(text)
     try:
         value = _decode(text)
     except (msgspec.DecodeError, UnicodeDecodeError):
-        return text.decode() if re.fullmatch(_UNQUOTED_POSITION, text) else _decode_doubtful(text)
+        return text.decode() if re.fullmatch(UNQUOTED_POSITION, text) else _decode_refused(text)
     if type(value) is dict and isinstance(value.get("id"), (float, list, dict)):
         # A float would lose digits on its way back, so such an id is kept as text.
         value["id"] = msgspec.Raw(msgspec.json.format(msgspec.json.decode(text, type=_Identified).id, indent=-1))
@@ -54,9 +63,7 @@ def elements(text: bytes) -> list[bytes]:
     try:
         return [bytes(element) for element in msgspec.json.decode(text, type=list[msgspec.Raw])]
     except (msgspec.DecodeError, UnicodeDecodeError):
-        import json
-
-        return [json.dumps(element).encode() for element in _decode_doubtful(text)]
+        return [json.dumps(element).encode() for element in _decode_refused(text)]
 
 
 def encode(reply: object) -> bytes:
@@ -74,29 +81,27 @@ def _escape(found: re.Match[str]) -> str:
 def _check_nesting(text: bytes) -> None:
     depth = 0
     for bracket in brackets(text):
-        depth += 1 if bracket == ord("[") else -1
+        depth += 1 if bracket in b"[{" else -1
         if depth > MAX_NESTING:
             raise AzulError("too_large", "", f"A request may be nested {MAX_NESTING} deep at most")
 
 
-def _decode_doubtful(text: bytes) -> Any:
-    """Python's own reader says where the text is broken. It also reads NaN, which then fails at its own field."""
-    import json
-
+def _decode_refused(text: bytes) -> Any:
+    """Says why msgspec refused the text. Only NaN and the like are read, and then fail at their own field."""
+    refuse_other_formats(text)
     try:
-        value = json.loads(text.decode())
+        value = json_text.loads_plain(text.decode())
+        # It must be possible to send it back.
         json.dumps(value, ensure_ascii=False).encode()
-        if isinstance(value, dict):
-            json.dumps(value.get("id"), allow_nan=False)
+        json.dumps(value.get("id") if isinstance(value, dict) else None, allow_nan=False)
+    except AzulError as error:
+        cause = error.message
     except UnicodeDecodeError as error:
-        cause = f"byte {error.start + 1} is not UTF-8. Save the text as UTF-8 or UTF-16"
+        cause = f"Byte {error.start + 1} is not UTF-8. Save the text as UTF-8 or UTF-16"
     except UnicodeEncodeError:
-        cause = "a string holds half of a surrogate pair"
-    except json.JSONDecodeError as error:
-        line = f"line {error.lineno}, " if b"\n" in text else ""
-        cause = f"{error.msg[0].lower()}{error.msg[1:].removesuffix(' at')} at {line}column {error.colno}"
+        cause = "A string holds half of a surrogate pair"
     except ValueError:
-        cause = "a number is out of range"
+        cause = "The id holds a number that JSON lacks"
     else:
         return value
-    raise AzulError("bad_json", "", f"This is not valid JSON: {cause}")
+    raise AzulError("bad_json", "", cause)

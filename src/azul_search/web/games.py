@@ -1,13 +1,13 @@
 """The routes that need no search: they make, read, write and walk through games."""
 
-import re
 from typing import Any, Literal
 
 from msgspec import Struct
 
-from azul_core import AzulError, Deal, Game, Move, Position
+from azul_core import AzulError, AzulWarning, Deal, Game, Move, Position
+from azul_core.errors import warnings_to
 from azul_core.machine.files import decode
-from azul_core.notation.json_text import is_json
+from azul_core.notation.documents import kind_of_text
 from azul_core.notation.position_files import read_positions
 from azul_core.undealt import before_deal
 from azul_core.values import MAX_STEPS
@@ -70,16 +70,17 @@ def walk(request: Walk) -> Reached:
 
 
 def open_file(data: bytes) -> dict[str, Any]:
-    game = _game_or_position(data)
+    doubts: list[AzulWarning] = []
+    with warnings_to(doubts.append):
+        game = _game_or_position(data)
+    warnings = [doubt.message for doubt in doubts]
     reached = list(map(_reached, (None, *game.steps), game.positions()))
-    return {"reached": reached, "names": game.names, "source": game.source, "cut": game.cut}
+    return {"reached": reached, "names": game.names, "source": game.source, "cut": game.cut, "warnings": warnings}
 
 
 def _game_or_position(data: bytes) -> Game:
     text = decode(data)
-    # The kind is told by its look, so that a broken file gets the error of its own kind.
-    is_position = '"start"' not in text if is_json(text) else re.search(r"(?m)^[^#:\n]*_", text) or not text.strip()
-    if not is_position:
+    if text.strip() and kind_of_text(text) != "position":
         return Game.parse(text)
     positions = read_positions(data)
     if len(positions) > 1:

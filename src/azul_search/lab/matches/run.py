@@ -8,7 +8,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from azul_core import AzulError
+from azul_core import AzulError, Position
 from azul_search.lab.matches import lineups
 from azul_search.lab.matches.journal import open_journal
 from azul_search.lab.matches.players import make_player
@@ -47,11 +47,12 @@ def match(
     `sprt=(elo0, elo1)` stops as soon as A's lead is shown to be nearer one than the other. `out` is a folder for the
     records, from which the same call resumes. `progress` gets the report after each set.
     """
-    check_number("seed", seed, 0, MAX_SEED)
-    check_number("timeout", timeout, 0, MAX_TIMEOUT, whole=False)
+    seed = check_number("seed", seed, 0, MAX_SEED)
+    timeout = check_number("timeout", timeout, 0, MAX_TIMEOUT, whole=False)
     if not timeout:
         raise AzulError("bad_request", "/timeout", "timeout must be more than 0")
-    _check_sprt(sprt)
+    sprt = _checked_sprt(sprt)
+    players = Position.new(players, seed=0).player_count
     if limits and limits.infinite:
         raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")
     with _blaming("a"):
@@ -95,7 +96,7 @@ def planned_games(games: int | None, players: int, sprt: tuple[float, float] | N
     """The most games that a match will play: whole sets."""
     if games is None:
         games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
-    check_number("games", games, 1, MAX_GAMES)
+    games = check_number("games", games, 1, MAX_GAMES)
     return math.ceil(games / players) * players
 
 
@@ -114,10 +115,10 @@ def _blaming(name: str) -> Iterator[None]:
         raise AzulError(error.code, f"/{name}{error.field}", f"Side {name.upper()}: {error.message}") from None
 
 
-def _check_sprt(sprt: tuple[float, float] | None) -> None:
+def _checked_sprt(sprt: tuple[float, float] | None) -> tuple[float, float] | None:
     if sprt is None:
-        return
-    for elo in sprt:
-        check_number("sprt", elo, -MAX_ELO, MAX_ELO, whole=False)
+        return None
+    elos = [check_number("sprt", elo, -MAX_ELO, MAX_ELO, whole=False) for elo in sprt]
     if len(sprt) != 2 or sprt[0] >= sprt[1]:
         raise AzulError("bad_request", "/sprt", f"sprt must be a lower and a higher Elo, such as 0 and 10, not {sprt}")
+    return elos[0], elos[1]

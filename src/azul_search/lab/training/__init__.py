@@ -40,11 +40,11 @@ def train(
         raise AzulError("bad_request", "/width", f"width must be that of the network to start from, {start.width}")
     width = start.width if start else USUAL_WIDTH if width is None else width
     nodes = usual_nodes(kind.player_count) if nodes is None else nodes
-    check_number("generations", generations, 1, MAX_GENERATIONS)
-    check_number("games", games, 0 if files else 1, MAX_GAMES)
-    check_number("nodes", nodes, 1, MAX_NODES)
-    check_number("seed", seed, 0, MAX_SEED)
-    check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
+    generations = check_number("generations", generations, 1, MAX_GENERATIONS)
+    games = check_number("games", games, 0 if files else 1, MAX_GAMES)
+    nodes = check_number("nodes", nodes, 1, MAX_NODES)
+    seed = check_number("seed", seed, 0, MAX_SEED)
+    width = check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
     if width % kernels.BLOCK:
         raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
     schedule = Schedule(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
