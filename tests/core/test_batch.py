@@ -14,7 +14,7 @@ def counts(tiles):
     return [tiles.count(colour) for colour in "BYRKW"]
 
 
-def observed(position):
+def observed(position, observer=None):
     """An observation's fields, worked out from the position's JSON."""
     fields = position.to_dict()
     seen = {
@@ -26,7 +26,7 @@ def observed(position):
         "round": [position.round],
     }
     for after in range(position.player_count):
-        seat = (position.to_move - 1 + after) % position.player_count + 1
+        seat = ((observer or position.to_move) - 1 + after) % position.player_count + 1
         board = position.boards[seat - 1]
         parts = {
             "score": [board.score],
@@ -154,6 +154,13 @@ def test_actions_may_be_any_integers_in_any_layout():
         (lambda batch: batch.step([True, False]), "not bool"),
         (lambda batch: batch.step([[0], [1, 2]]), "whole numbers"),
         (lambda batch: batch.reset([0, 1]), "booleans"),
+        (lambda batch: batch.reset(seed=-1), "from 0 to"),
+        (lambda batch: batch.reset(seed=np.array([1, -1])), "Item 1 of 'seed'"),
+        (lambda batch: batch.reset(seed=[1, 2, 3]), r"shape \(2,\)"),
+        (lambda batch: batch.observations(seat=0), "from 1 to 2"),
+        (lambda batch: batch.observations(seat=[1, 257]), "from 1 to 2, not 257"),
+        (lambda batch: batch.step([0, 0], where=[0, 1]), "booleans"),
+        (lambda _: Batch.from_positions([None]), "Item 0 must be a Position"),
         (lambda batch: batch.legal_masks(np.zeros((2, 179), bool)), r"shape \(2, 180\)"),
         (lambda batch: batch.legal_masks(np.zeros((180, 2), bool).T), "C-contiguous"),
         (lambda batch: batch.observations(np.zeros((2, 160))), "int16"),
@@ -174,3 +181,59 @@ def test_out_is_filled_whatever_it_held():
     masks, rows = np.ones_like(batch.legal_masks()), np.full_like(batch.observations(), 99)
     assert batch.legal_masks(masks) is masks and batch.observations(rows) is rows
     assert (masks == batch.legal_masks()).all() and (rows == batch.observations()).all()
+
+
+def test_the_first_games_of_a_seed_are_those_of_the_first_release():
+    batch = Batch(2, seed=1)
+    assert play_to_the_end(batch).scores.tolist() == [[0, 9], [4, 2]]
+    assert [position.boards[1].wall[1] for position in batch] == ["WB.RK", "..Y.K"]
+
+
+def test_a_game_does_not_depend_on_the_play_before_it():
+    played, unplayed = Batch(3, seed=1), Batch(3, seed=1)
+    for _ in range(2):
+        play_to_the_end(played)
+        played = pickle.loads(pickle.dumps(played))
+        played.reset()
+        unplayed.reset()
+        assert list(played) == list(unplayed)
+    assert play_to_the_end(played).scores.tolist() == play_to_the_end(unplayed).scores.tolist()
+
+
+def test_one_seed_starts_the_games_of_a_new_batch():
+    batch, new = Batch(3, seed=1), Batch(3, seed=2)
+    kept = batch[1]
+    batch.reset([True, False, True], seed=2)
+    assert list(batch) == [new[0], kept, new[2]]
+    batch.reset(seed=2)
+    for _ in range(2):
+        assert play_to_the_end(batch).scores.tolist() == play_to_the_end(new).scores.tolist()
+        batch.reset()
+        new.reset()
+
+
+@pytest.mark.parametrize("seeds", [[5, 2**64 - 1, 5], np.array([7, 8, 9], np.int8), range(3)])
+def test_each_game_may_have_its_own_seed(seeds):
+    batch = Batch(3, seed=1)
+    batch.reset(seed=seeds)
+    assert list(batch) == [Batch(1, seed=seed)[0] for seed in seeds]
+
+
+def test_any_seat_may_observe():
+    batch = Batch(3, 3, variant="gray", seed=1)
+    for _ in range(20):
+        batch.step(batch.random_actions())
+        batch.deal()
+    for seat in 2, [3, 1, 2]:
+        rows = batch.observations(seat=seat)
+        for row, position, observer in zip(rows, batch, np.broadcast_to(seat, 3), strict=True):
+            fields = {name: row[at].tolist() for name, at in batch.observation_fields.items()}
+            assert fields == observed(position, observer)
+
+
+def test_a_step_may_leave_games_out():
+    batch = Batch(2, seed=1)
+    first, second = batch
+    action = batch.random_actions()[1]
+    batch.step([-1, action], where=[False, True])
+    assert list(batch) == [first, second.play(batch.actions.move(action))]

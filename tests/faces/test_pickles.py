@@ -35,6 +35,15 @@ def test_the_game_opens(stored, fixtures):
 def test_a_batch_goes_on_as_it_would_have(stored):
     assert stored["batch"].random_actions().tolist() == stored["next_actions"]
     assert (len(stored["actions"]), stored["phase"]) == (len(Actions()), Phase.DEAL)
+    batch = stored["batch"]
+    batch.step(stored["next_actions"])
+    batch.deal()
+    while not batch.results().done.all():
+        batch.step(batch.random_actions())
+        batch.deal()
+    assert batch.results().scores.tolist() == [[0, 2], [4, 2]]
+    batch.reset()
+    assert batch[0] != batch[1]
 
 
 def test_answers_open(stored):

@@ -27,10 +27,27 @@ cdef struct Game:
     State state
     Rng deals
     Rng choices  # apart from the deals, so that asking for random actions does not change them
+    uint64_t next_seed  # of the game that will follow, so that nothing played in this one bears on it
     MoveCode move  # checked, and about to be played
+
+STATE_BYTES = sizeof(State)
 
 cdef Spread spread
 fill_spread(&spread)
+
+
+cdef inline uint64_t first_seed(uint64_t seed, uint64_t index) noexcept nogil:
+    return mix(seed) + 2 * index
+
+
+cdef inline uint64_t seed_after(Rng deals) noexcept nogil:
+    return mix(deals.state)
+
+
+cdef inline void seed_game(Game* game, uint64_t seed) noexcept nogil:
+    game.deals = seeded_rng(seed)
+    game.choices = seeded_rng(seed + 1)
+    game.next_seed = seed_after(game.deals)
 
 
 cdef inline void put_takes(uint8_t* out, uint32_t takes) noexcept nogil:
@@ -56,6 +73,31 @@ cdef Buffer hold(object array, Py_ssize_t size, int flags):
     if held.view.len != size:
         raise ValueError(f"The array has {held.view.len} bytes, not {size}")
     return held
+
+
+cdef const uint8_t* bytes_of(Buffer held) noexcept:
+    return <const uint8_t*>(NULL if held is None else held.view.buf)
+
+
+def copy_states(list positions not None, out):
+    """Returns the index of the first item that is no Position with the first one's rules, else None."""
+    cdef Buffer states = hold(out, len(positions) * sizeof(State), PyBUF_WRITABLE)
+    cdef State* first = <State*>states.view.buf
+    cdef const State* state
+    cdef Py_ssize_t index
+    for index in range(len(positions)):
+        if not isinstance(positions[index], Position):
+            return index
+        state = &(<Position>positions[index]).state
+        first[index] = state[0]
+        if (
+            state.players != first.players
+            or state.factories != first.factories
+            or state.gray != first.gray
+            or state.rows_break_ties != first.rows_break_ties
+        ):
+            return index
+    return None
 
 
 @cython.final
@@ -86,8 +128,7 @@ cdef class Games:
         new_game(&self.fresh, rules.players, rules.factories, rules.gray, rules.rows_break_ties)
         for index in range(size):
             self.games[index].state = self.fresh
-            self.games[index].deals = seeded_rng(mix(seed) + 2 * <uint64_t>index)
-            self.games[index].choices = seeded_rng(mix(seed) + 2 * <uint64_t>index + 1)
+            seed_game(&self.games[index], first_seed(seed, index))
 
     def __dealloc__(self):
         PyMem_Free(self.games)
@@ -105,24 +146,50 @@ cdef class Games:
         position.state = self.game_at(index).state
         return position
 
-    def set_position(self, Py_ssize_t index, Position position not None):
-        self.game_at(index).state = position.state
+    def states(self, out):
+        cdef Buffer states = hold(out, self.size * sizeof(State), PyBUF_WRITABLE)
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(self.size):
+                (<State*>states.view.buf)[index] = self.games[index].state
+
+    def set_states(self, given):
+        cdef Buffer states = hold(given, self.size * sizeof(State), PyBUF_SIMPLE)
+        cdef Py_ssize_t index
+        for index in range(self.size):
+            self.games[index].state = (<const State*>states.view.buf)[index]
 
     def rng(self, Py_ssize_t index):
-        return self.game_at(index).deals.state, self.game_at(index).choices.state
+        cdef Game* game = self.game_at(index)
+        return game.deals.state, game.choices.state, game.next_seed
 
-    def set_rng(self, Py_ssize_t index, uint64_t deals, uint64_t choices):
-        self.game_at(index).deals.state = deals
-        self.game_at(index).choices.state = choices
+    def set_rng(self, Py_ssize_t index, uint64_t deals, uint64_t choices, next_seed=None):
+        """The pickles of release 1.0 have no `next_seed`."""
+        cdef Game* game = self.game_at(index)
+        game.deals.state = deals
+        game.choices.state = choices
+        game.next_seed = seed_after(game.deals) if next_seed is None else next_seed
+
+    def reseed(self, where, seeds, bint by_index):
+        """For the games to come. Without `by_index`, each is the game that its seed gives at index 0."""
+        cdef Buffer chosen = hold(where, self.size, PyBUF_SIMPLE)
+        cdef Buffer given = hold(seeds, self.size * sizeof(uint64_t), PyBUF_SIMPLE)
+        cdef Py_ssize_t index
+        for index in range(self.size):
+            if (<const uint8_t*>chosen.view.buf)[index]:
+                self.games[index].next_seed = first_seed((<const uint64_t*>given.view.buf)[index], index * by_index)
 
     def reset(self, where):
         cdef Buffer chosen = hold(where, self.size, PyBUF_SIMPLE)
         cdef Py_ssize_t index
+        cdef Game* game
         with nogil:
             for index in range(self.size):
                 if (<const uint8_t*>chosen.view.buf)[index]:
-                    self.games[index].state = self.fresh
-                    deal_at_random(&self.games[index].state, &self.games[index].deals)
+                    game = &self.games[index]
+                    game.state = self.fresh
+                    seed_game(game, game.next_seed)
+                    deal_at_random(&game.state, &game.deals)
 
     def deal(self):
         """Returns how many games were dealt."""
@@ -136,9 +203,11 @@ cdef class Games:
                     dealt += 1
         return dealt
 
-    def step(self, actions):
+    def step(self, actions, where):
         """Plays every action, or none: then it returns the first game whose action is illegal, else None."""
         cdef Buffer given = hold(actions, self.size * sizeof(int64_t), PyBUF_SIMPLE)
+        cdef Buffer chosen = None if where is None else hold(where, self.size, PyBUF_SIMPLE)
+        cdef const uint8_t* moving = bytes_of(chosen)
         cdef Py_ssize_t index, illegal = -1
         cdef uint64_t action
         cdef Game* game
@@ -146,7 +215,7 @@ cdef class Games:
             for index in range(self.size):
                 game = &self.games[index]
                 action = (<const int64_t*>given.view.buf)[index]
-                if phase_of(&game.state) > TILING:
+                if phase_of(&game.state) > TILING or (moving and not moving[index]):
                     game.move = WAITING
                 elif action < <uint64_t>self.actions and is_legal(&game.state, self.code_of[action]):
                     game.move = self.code_of[action]
@@ -189,12 +258,19 @@ cdef class Games:
             for index in range(self.size):
                 self.put_mask(&self.games[index].state, <uint8_t*>masks.view.buf + index * self.actions)
 
-    def observations(self, out):
+    def observations(self, out, seats):
+        """`seats` count from 1. Without them each game is seen by its player to move."""
         cdef Py_ssize_t index, width = observation_size(&self.fresh)
         cdef Buffer rows = hold(out, self.size * width * sizeof(int16_t), PyBUF_WRITABLE)
+        cdef Buffer given = None if seats is None else hold(seats, self.size, PyBUF_SIMPLE)
+        cdef const uint8_t* seen_from = bytes_of(given)
+        cdef const State* state
+        cdef int seat
         with nogil:
             for index in range(self.size):
-                observe(&self.games[index].state, self.center_first, &spread, <int16_t*>rows.view.buf + index * width)
+                state = &self.games[index].state
+                seat = seen_from[index] - 1 if seen_from else state.turn
+                observe(state, seat, self.center_first, &spread, <int16_t*>rows.view.buf + index * width)
 
     def phases(self, out):
         """A cut game counts as over."""

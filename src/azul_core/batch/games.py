@@ -4,24 +4,20 @@ import operator
 import threading
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from azul_core.batch.actions import Actions
+from azul_core.batch.arrays import by_game, chosen_games, is_one_value, output, seats_by_game, seeds_by_game
 from azul_core.batch.layout import observation_fields
+from azul_core.batch.states import States, compiled, empty_states, rules_of, states_of
 from azul_core.errors import AzulError, located
-from azul_core.machine.paths import load
 from azul_core.notation import spelling
 from azul_core.position import ROUND_LIMIT, Position
 
-if TYPE_CHECKING:
-    from azul_core.batch import _batch
-else:
-    _batch = load("azul_core.batch._batch")
-
-MAX_SIZE = 10_000_000  # 216 bytes a game, so about 2 GB
+MAX_SIZE = 10_000_000  # 224 bytes a game, so about 2 GB
 MAX_ROUND_LIMIT = 1_000
 
 
@@ -43,28 +39,11 @@ class Results(NamedTuple):
     wins: NDArray[np.float32]
 
 
-def _rules(position: Position) -> dict[str, Any]:
-    return {
-        "players": position.player_count,
-        "variant": position.variant,
-        "tiebreak": position.tiebreak,
-        "factory_count": len(position.factories),
-    }
-
-
-def _described(value: object) -> str:
-    return f"{value.dtype} of shape {value.shape}" if isinstance(value, np.ndarray) else spelling.shown(value)
-
-
-def _output(out: NDArray[Any] | None, shape: tuple[int, int], dtype: type) -> NDArray[Any]:
-    if out is None:
-        return np.empty(shape, dtype)
-    if not isinstance(out, np.ndarray) or out.shape != shape or out.dtype != dtype:
-        message = f"'out' must be an array of {np.dtype(dtype)} of shape {shape}, not {_described(out)}"
-        raise AzulError("bad_request", "/out", message)
-    if not out.flags.carray:
-        raise AzulError("bad_request", "/out", "'out' must be writable, aligned and C-contiguous")
-    return out
+def leads(scores: NDArray[np.int16]) -> NDArray[np.int16]:
+    """By game and seat, the points ahead of the best other seat."""
+    ordered = np.sort(scores, axis=1)
+    best, second = ordered[:, -1:], ordered[:, -2:-1]
+    return scores - np.where(scores == best, second, best)
 
 
 class Batch:
@@ -86,12 +65,12 @@ class Batch:
         limit = spelling.number(round_limit, 1, MAX_ROUND_LIMIT, "/round_limit", "The round limit", "bad_request")
         like = Position.new(players, variant=variant, tiebreak=tiebreak, factory_count=factory_count, seed=0)
         self._actions = Actions(players, variant=variant, factory_count=factory_count, center=center)
-        self._options = {**_rules(like), "center": self._actions._center, "round_limit": limit}
+        self._options = {**rules_of(like), "center": self._actions._center, "round_limit": limit}
         self._players = like.player_count
         self._fields = observation_fields(self._players, len(like.factories), self._actions._center)
         self._width = max(columns.stop for columns in self._fields.values())
         codes = [move._code for move in self._actions._moves]
-        self._games = _batch.Games(self._size, like, codes, limit, spelling.seed(seed))
+        self._games = compiled.Games(self._size, like, codes, limit, spelling.seed(seed))
         self._lock = threading.Lock()  # the loops run without the GIL
         self._games.deal()
 
@@ -106,18 +85,9 @@ class Batch:
     ) -> Self:
         """A game from each position. They must agree on the players, the wall, the tiebreak and the factories."""
         given = list(positions)
-        if not given:
-            raise AzulError("bad_request", "/positions", "A batch needs at least one position")
-        for index, position in enumerate(given):
-            if not isinstance(position, Position):
-                message = f"Item {index} must be a Position, not {spelling.shown(position)}"
-                raise AzulError("bad_request", f"/positions/{index}", message)
-            if _rules(position) != _rules(given[0]):
-                message = f"Item {index} has the rules {_rules(position)}, but item 0 has {_rules(given[0])}"
-                raise AzulError("bad_request", f"/positions/{index}", message)
-        batch = cls(len(given), **_rules(given[0]), center=center, round_limit=round_limit, seed=seed)
-        for index, position in enumerate(given):
-            batch._games.set_position(index, position)
+        states = states_of(given)
+        batch = cls(len(given), **rules_of(given[0]), center=center, round_limit=round_limit, seed=seed)
+        batch._games.set_states(states)
         return batch
 
     def __len__(self) -> int:
@@ -130,6 +100,12 @@ class Batch:
         with self._lock:
             return self._games.position(operator.index(index) % self._size)
 
+    def _states(self) -> States:
+        states = empty_states(self._size)
+        with self._lock:
+            self._games.states(states)
+        return states
+
     @property
     def actions(self) -> Actions:
         """The numbering that the masks and step() use."""
@@ -137,22 +113,12 @@ class Batch:
 
     @property
     def observation_fields(self) -> dict[str, slice]:
-        """The columns of each part of an observation. `board0` is the player to move's, `board1` the next one's."""
+        """The columns of each part of an observation. `board0` is the observer's, `board1` the next player's."""
         return dict(self._fields)
-
-    def _by_game(self, value: ArrayLike, kinds: str, dtype: type, name: str, wanted: str) -> NDArray[Any]:
-        try:
-            array = np.asarray(value)
-        except ValueError:  # a ragged list
-            array = np.empty(0, object)
-        if array.shape != (self._size,) or array.dtype.kind not in kinds:
-            message = f"'{name}' must be {wanted} of shape ({self._size},), one for each game, not {_described(array)}"
-            raise AzulError("bad_request", f"/{name}", message)
-        return np.require(array, dtype, ("C", "A"))
 
     def legal_masks(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """By game and action, whether it is legal. A game that waits for a deal or is done has none."""
-        out = _output(out, (self._size, len(self._actions)), np.bool_)
+        out = output(out, (self._size, len(self._actions)), np.bool_)
         with self._lock:
             self._games.legal_masks(out)
         return out
@@ -164,11 +130,15 @@ class Batch:
             self._games.random_actions(out)
         return out
 
-    def step(self, actions: ArrayLike) -> None:
-        """Plays an action in each game that has a move. If one is illegal, no game changes. Nothing is dealt."""
-        checked = self._by_game(actions, "iu", np.int64, "actions", "whole numbers")
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> None:
+        """Plays an action in each game that has a move, or in those of them where `where` is true.
+
+        If one is illegal, no game changes. Nothing is dealt.
+        """
+        checked = by_game(actions, self._size, "iu", np.int64, "actions", "whole numbers")
+        moving = None if where is None else chosen_games(where, self._size)
         with self._lock:
-            index = self._games.step(checked)
+            index = self._games.step(checked, moving)
             if index is None:
                 return
             position, action = self._games.position(index), int(checked[index])
@@ -183,18 +153,28 @@ class Batch:
         with self._lock:
             return self._games.deal()
 
-    def reset(self, where: ArrayLike | None = None) -> None:
-        """Starts a new game, dealt, wherever `where` is true, or everywhere."""
-        chosen = np.ones(self._size, np.bool_) if where is None else where
-        checked = self._by_game(chosen, "b", np.bool_, "where", "booleans")
-        with self._lock:
-            self._games.reset(checked)
+    def reset(self, where: ArrayLike | None = None, *, seed: ArrayLike | None = None) -> None:
+        """Starts a new game, dealt, wherever `where` is true, or everywhere.
 
-    def observations(self, out: NDArray[np.int16] | None = None) -> NDArray[np.int16]:
-        """A row for each game: the whole position, with the boards in turn order from the player to move."""
-        out = _output(out, (self._size, self._width), np.int16)
+        With one `seed` they are the games of a new batch with that seed. With a seed for each game, each is the first
+        game of a batch with its seed.
+        """
+        chosen = chosen_games(where, self._size)
+        seeds = None if seed is None else seeds_by_game(seed, self._size)
         with self._lock:
-            self._games.observations(out)
+            if seeds is not None:
+                self._games.reseed(chosen, seeds, is_one_value(seed))
+            self._games.reset(chosen)
+
+    def observations(self, out: NDArray[np.int16] | None = None, *, seat: ArrayLike | None = None) -> NDArray[np.int16]:
+        """A row for each game: the whole position, with the boards in turn order from the observer's.
+
+        The observer is the player to move, or `seat`: one for all games, or one for each.
+        """
+        seats = None if seat is None else seats_by_game(seat, self._size, self._players)
+        out = output(out, (self._size, self._width), np.int16)
+        with self._lock:
+            self._games.observations(out, seats)
         return out
 
     def phases(self) -> NDArray[np.uint8]:
@@ -227,6 +207,6 @@ class Batch:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         options, games = state
         Batch.__init__(self, len(games), **options, seed=0)
-        for index, (position, rng) in enumerate(games):
-            self._games.set_position(index, position)
+        self._games.set_states(states_of([position for position, _ in games]))
+        for index, (_, rng) in enumerate(games):
             self._games.set_rng(index, *rng)

@@ -1,4 +1,4 @@
-# A state as a row of numbers, seen by the player to move. batch/layout.py names the same parts in the same order.
+# A state as a row of numbers, seen from one seat. batch/layout.py names the same parts in the same order.
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -71,8 +71,10 @@ cdef inline int16_t* put_board(int16_t* out, const State* state, int seat, const
     return out + ROWS * ROWS
 
 
-cdef inline void observe(const State* state, bint center_first, const Spread* spread, int16_t* out) noexcept nogil:
-    cdef int factory, _board, seat = state.turn
+cdef inline void observe(
+    const State* state, int seat, bint center_first, const Spread* spread, int16_t* out
+) noexcept nogil:
+    cdef int factory, _board
     if center_first:
         out = put_tiles(out, state.table.heaps[CENTER])
     for factory in range(state.factories):

@@ -1,0 +1,48 @@
+"""Many positions as one array, with the bytes of a compiled state in each row."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from azul_core.errors import AzulError
+from azul_core.machine.paths import load
+from azul_core.notation import spelling
+from azul_core.position import Position
+
+if TYPE_CHECKING:
+    from azul_core.batch import _batch
+else:
+    _batch = load("azul_core.batch._batch")
+
+compiled = _batch
+States = NDArray[np.uint8]
+
+
+def rules_of(position: Position) -> dict[str, Any]:
+    return {
+        "players": position.player_count,
+        "variant": position.variant,
+        "tiebreak": position.tiebreak,
+        "factory_count": len(position.factories),
+    }
+
+
+def empty_states(count: int) -> States:
+    return np.empty((count, _batch.STATE_BYTES), np.uint8)
+
+
+def states_of(positions: list[Position]) -> States:
+    """Refuses positions that do not share their rules."""
+    if not positions:
+        raise AzulError("bad_request", "/positions", "A batch needs at least one position")
+    states = empty_states(len(positions))
+    index = _batch.copy_states(positions, states)
+    if index is None:
+        return states
+    odd: object = positions[index]
+    if isinstance(odd, Position):
+        message = f"Item {index} has the rules {rules_of(odd)}, but item 0 has {rules_of(positions[0])}"
+    else:
+        message = f"Item {index} must be a Position, not {spelling.shown(odd)}"
+    raise AzulError("bad_request", f"/positions/{index}", message)
