@@ -16,7 +16,7 @@ board: .venv/.web
 test: .venv/.test
 	$(BIN)/python -m pytest $(TESTS)
 
-lint: .venv/.lint .venv/.test .venv/.train
+lint: .venv/.lint .venv/.test .venv/.train .venv/.rl
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(COMPILED))
@@ -43,7 +43,7 @@ $(BIN)/python:
 # pip would look it up in the index whenever the installed copy did not suit, and might find a stranger's package.
 REQUIREMENTS := import sys, tomllib; project = tomllib.load(sys.stdin.buffer)["project"]; \
 	print(*project["dependencies"], *project["optional-dependencies"][sys.argv[1]], sep="\n")
-.venv/.test .venv/.lint .venv/.web .venv/.train: .venv/.%: .venv/.built
+.venv/.test .venv/.lint .venv/.web .venv/.train .venv/.rl: .venv/.%: .venv/.built
 	@$(BIN)/python -c '$(REQUIREMENTS)' $* < pyproject.toml > $@.txt
 	$(BIN)/pip install --quiet --requirement $@.txt
 	@touch $@

@@ -47,6 +47,8 @@ def scratch(tmp_path, monkeypatch):
 @each_page
 def test_the_examples_run(page, scratch):
     namespace = {"__name__": "__main__"}
+    if page.name == "batch.md":
+        pytest.importorskip("pettingzoo")
     for language, text in blocks(page):
         if language == "python":
             exec(compile(text, f"{page.name} (an example)", "exec"), namespace)

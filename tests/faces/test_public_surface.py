@@ -4,7 +4,7 @@ After adding something on purpose, run this file as a script to write public_sur
 """
 
 import enum
-import importlib
+import importlib.util
 import inspect
 from contextlib import suppress
 from pathlib import Path
@@ -17,6 +17,8 @@ from azul_search.protocol.schema import schema
 
 PINNED = Path(__file__).with_name("public_surface.txt")
 MODULES = ["azul_core", "azul_core.batch", "azul_search", "azul_search.review", "azul_search.lab"]
+RL_MODULES = ["azul_core.envs"]
+HAS_RL = all(map(importlib.util.find_spec, ["gymnasium", "pettingzoo"]))
 
 
 def parameters(value):
@@ -28,7 +30,7 @@ def parameters(value):
 
 
 def python_names():
-    for module in map(importlib.import_module, MODULES):
+    for module in map(importlib.import_module, MODULES + RL_MODULES * HAS_RL):
         for name in module.__all__:
             value = getattr(module, name)
             yield f"{module.__name__}.{name}{parameters(value)}"
@@ -54,7 +56,9 @@ def protocol_fields():
 
 
 def surface():
-    return sorted({*python_names(), *flags(), *protocol_fields()})
+    """Without the extra `rl`, its names are taken as pinned."""
+    unchecked = [line for line in PINNED.read_text().splitlines() if line.startswith(tuple(RL_MODULES)) and not HAS_RL]
+    return sorted({*python_names(), *flags(), *protocol_fields(), *unchecked})
 
 
 def test_nothing_public_has_gone_or_changed():
