@@ -90,11 +90,43 @@ def test_a_mistake_gets_a_message_and_a_status(arguments, status, words):
 
 
 def test_a_hash_that_the_machine_cannot_give_gets_a_message(monkeypatch):
-    def refuse(megabytes):
-        raise MemoryError(f"No room for a table of {megabytes} MB")
+    def refuse(*arguments, **options):
+        raise MemoryError("No room for a table of 999 MB")
 
-    monkeypatch.setattr("azul_search.alphabeta.Table", refuse)
-    assert run("hint", LINE, "--json", "--hash", 999, status=1) == "Error: No room for a table of 999 MB\n"
+    monkeypatch.setattr("azul_search.Engine.hint", refuse)
+    (reply,) = replies("hint", LINE, "--hash", 999, status=1)
+    assert reply["error"]["message"].startswith("No room for a table of 999 MB. Ask for a smaller --hash")
+    assert run("hint", LINE, "--hash", 999, status=1).endswith(f"Error: {reply['error']['message']}\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"new --{option}" for option in ("players 5", "variant pink", "tiebreak coin", "factory-count 0")),
+        *(f"hint {LINE} --{option}" for option in ("only zz", "only 9B1", "network nowhere")),
+        f"perft {LINE} --depth -1",
+        "play --factory-count 12",
+        *(f"match greedy greedy --{option}" for option in ("games 0", "jobs 0", "timeout 0", "sprt 5,1", "variant x")),
+        *(f"selfplay d --{option}" for option in ("nodes 0", "jobs 0", "variant x", "network nowhere")),
+        *(f"train d --{option}" for option in ("games 0", "generations 0", "width 33", "from nowhere", "nodes 0")),
+    ],
+)
+def test_a_wrong_value_is_named_by_its_flag(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = CliRunner().invoke(azul, line.split()).stderr
+    assert said.startswith(f"Error: {line.split()[-2]}: ")
+    assert "(at /" not in said
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_field_of_a_position_is_not_taken_for_a_flag():
+    assert "(at /variant)" in run("play", "--position", json.dumps(OPENING | {"variant": "pink"}), status=1)
+
+
+def test_help_and_version_are_also_commands():
+    assert (run("help"), run("help", "match")) == (run("--help"), run("match", "--help"))
+    assert run("version") == run("--version")
+    assert "Did you mean 'hint'?" in run("help", "hnit", status=2)
 
 
 def test_new_and_show_convert_between_the_forms():

@@ -15,6 +15,8 @@ from azul_core import AzulError, AzulWarning
 from azul_core.errors import warnings_to
 from azul_core.machine.files import printable
 from azul_core.notation import spelling
+from azul_search.cli.errors import describe_error
+from azul_search.cli.streams import drop_unwritable_output, prepare_streams
 
 # The summaries stand here so that `azul --help` imports no command.
 SECTIONS = {
@@ -60,7 +62,18 @@ class Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl(list(summaries.items()))
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        match args:
+            case ["help"] | ["help", "help" | "version"]:
+                args = ["--help"]
+            case ["help", name, *_]:
+                args = [name, "--help"]
+            case ["version"]:
+                args = ["--version"]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
+        typed = ctx.args
         try:
             with warnings_to(_show_warning):
                 super().invoke(ctx)
@@ -68,25 +81,17 @@ class Commands(click.Group):
             # It may quote an argument.
             vars(error)["message"] = "\n".join(printable(line) for line in error.message.split("\n"))
             raise
-        except AzulError as error:
-            raise click.ClickException(describe_error(error)) from None
         except BrokenPipeError:
             raise  # Click ends quietly on it
-        except OSError as error:
-            where = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(printable(f"{where}{error.strerror or error}")) from None
-        except MemoryError as error:
-            raise click.ClickException(str(error) or "There is not enough memory") from None
+        except (AzulError, OSError, MemoryError) as error:
+            command = self.get_command(ctx, ctx.invoked_subcommand) if ctx.invoked_subcommand else None
+            raise click.ClickException(describe_error(error, command, typed)) from None
         except KeyboardInterrupt:
             ctx.exit(128 + _ending_signal)
 
 
 def _show_warning(warning: AzulWarning) -> None:
     click.echo(f"Warning: {printable(warning.message)}", err=True)
-
-
-def describe_error(error: AzulError) -> str:
-    return printable(f"{error.message} (at {error.field})" if error.field else error.message)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -100,7 +105,7 @@ def azul() -> None:
       azul hint opening.json --top 5
       azul serve
 
-    `azul COMMAND --help` describes a command.
+    `azul help COMMAND` describes a command.
     """
 
 
@@ -115,10 +120,14 @@ def _terminate(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def main() -> None:
+    prepare_streams()
     signal.signal(signal.SIGTERM, _terminate)
     if sys.platform != "win32":
         os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, signal.SIG_DFL))
     try:
         azul(prog_name="azul")
+    except OSError as error:  # from printing the help
+        sys.exit(f"Error: {describe_error(error)}")
     finally:
+        drop_unwritable_output()
         gc.freeze()  # Python's last collections would take far longer than a quick hint

@@ -7,9 +7,9 @@ from typing import get_args
 
 import click
 
-from azul_core import AzulError, Move, Position
-from azul_core.machine.files import printable
+from azul_core import AzulError, IllegalMove, Move, Position
 from azul_search import Engine, Hint, Interrupted, Limits
+from azul_search.cli.errors import describe_error
 from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions
 from azul_search.engine import Algorithm, effect
 from azul_search.limits import MAX_THREADS, MAX_TOP
@@ -75,7 +75,10 @@ def command(
 
 
 def _moves(texts: Sequence[str]) -> list[Move]:
-    return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
+    try:
+        return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
+    except AzulError as error:
+        raise error.under("/only") from None
 
 
 def _until_interrupted(search: Search, position: Position, top: int, only: Sequence[Move]) -> tuple[Hint, bool]:
@@ -95,7 +98,7 @@ def _print_replies(source: str, search: Search, top: int | None, only: Sequence[
     for position in positions:
         try:
             hint, interrupted = _until_interrupted(search, position, top or len(asked) or 1, asked)
-        except AzulError as error:
+        except (AzulError, MemoryError) as error:
             _print_failure(error)
             succeeded = False
             continue
@@ -105,7 +108,7 @@ def _print_replies(source: str, search: Search, top: int | None, only: Sequence[
     return succeeded
 
 
-def _print_failure(error: AzulError) -> None:
+def _print_failure(error: Exception) -> None:
     from azul_search.protocol.answer import failure  # a hint that succeeds need not import every op
 
     click.echo(wire.encode(failure(error)))
@@ -123,7 +126,7 @@ def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str
         try:
             hint, labels, interrupted = _compare(search, position, top, asked)
         except AzulError as error:
-            click.ClickException(printable(error.message)).show()
+            click.ClickException(describe_error(error, command, ["--only", "--algorithm"])).show()
             succeeded = False
             continue
         screen.print(draw_hint(position, hint, reasons, labels))
@@ -137,7 +140,10 @@ def _compare(
 ) -> tuple[Hint, list[str] | None, bool]:
     """The best moves. Moves that were asked about are then searched beside them, so that their values compare."""
     for move in asked:
-        position.play(move)  # an illegal one is refused before any time is spent
+        try:
+            position.play(move)  # an illegal one is refused before any time is spent
+        except IllegalMove as error:
+            raise error.under("/only") from None
     hint, interrupted = _until_interrupted(search, position, top or (1 if asked else 3), ())
     if not asked or interrupted:
         return hint, None, interrupted

@@ -49,14 +49,16 @@ def command(
             found = review(
                 game, limits, engine=engine, threads=threads, seed=seed, stop=stop, progress=lambda *_: advance(1)
             )
-        if as_json:
-            click.echo(wire.encode(review_reply(found)))
-        else:
-            from azul_search.cli.review_report import print_report
+        try:  # the page comes first, since stdout's reader may leave early
+            if html:
+                write_atomically(html, render_page(game, found).encode())
+        finally:
+            if as_json:
+                click.echo(wire.encode(review_reply(found)))
+            else:
+                from azul_search.cli.review_report import print_report
 
-            print_report(game, found)
-        if html:
-            write_atomically(html, render_page(game, found).encode())
+                print_report(game, found)
 
 
 def _check_page_path(html: str, record: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 @contextlib.contextmanager
 def bar(description: str, total: int) -> Iterator[Callable[[int], None]]:
     """Gives `advance(n)`. A terminal shows a bar; a log gets one plain line for each tenth."""
-    with (_drawn if sys.stderr.isatty() else _logged)(description, total) as advance:
+    with (_drawn if sys.stderr and sys.stderr.isatty() else _logged)(description, total) as advance:
         yield advance
 
 
@@ -38,7 +38,8 @@ def _logged(description: str, total: int) -> Iterator[Callable[[int], None]]:
     def advance(count: int) -> None:
         nonlocal done
         before, done = done, done + count
-        if total and 10 * done // total > 10 * before // total:
-            print(f"{description}: {done}/{total}", file=sys.stderr, flush=True)
+        if sys.stderr and total and 10 * done // total > 10 * before // total:
+            with contextlib.suppress(OSError):  # only the progress is lost
+                print(f"{description}: {done}/{total}", file=sys.stderr, flush=True)
 
     yield advance

@@ -35,7 +35,10 @@ def train(
     """
     kind = Position.new(players, variant=variant, seed=0)
     files = [file for path in data for file in data_files(Path(path))]
-    start = None if parent is None else read_network(parent)
+    try:
+        start = None if parent is None else read_network(parent)
+    except AzulError as error:
+        raise AzulError(error.code, "/parent", error.message) from None
     if start and width not in (None, start.width):
         raise AzulError("bad_request", "/width", f"width must be that of the network to start from, {start.width}")
     width = start.width if start else USUAL_WIDTH if width is None else width
