@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 
 import msgspec
 import pytest
@@ -45,6 +47,28 @@ def test_self_play_survives_a_killed_worker_with_no_game_lost_or_counted_twice(c
     assert (cluster.workers_alive, done) == (1, 45)
     assert games_in(spread) == games_in(alone)
     assert len(set(games_in(spread))) == 45
+
+
+def test_a_killed_scheduler_is_one_line_and_the_match_resumes(tmp_path, wait_until):
+    pytest.importorskip("distributed")
+    contact, out = tmp_path / "scheduler.json", tmp_path / "match"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", contact]
+    programs = [["dask_scheduler", "--port", "0"], ["dask_worker", "--no-nanny", "--local-directory", tmp_path]]
+    started = [subprocess.Popen([sys.executable, "-m", f"distributed.cli.{p}", *rest, *local]) for p, *rest in programs]
+    try:
+        wait_until(lambda: contact.exists() and contact.read_text().strip().endswith("}"))
+        command = [sys.executable, "-m", "azul_search", "match", "nodes=9", "nodes=1", "--games", "99999", "--out", out]
+        command += ["--scheduler", json.loads(contact.read_text())["address"]]
+        started.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True))
+        wait_until((out / "games" / "000004.json").exists)
+        started[0].kill()
+        (said,) = started[-1].communicate(timeout=60)[1].splitlines()
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+    assert "has gone" in said and started[-1].returncode == 1
+    assert match("nodes=9", "nodes=1", games=8, out=out).lead == match("nodes=9", "nodes=1", games=8).lead
 
 
 def test_a_scheduler_that_is_not_there_is_a_clear_error(monkeypatch):

@@ -2,13 +2,23 @@
 
 import atexit
 import contextlib
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -104,6 +114,8 @@ def _interrupts_held() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _local(jobs: int) -> Iterator[_Pool]:
+    if sys.platform == "win32":
+        jobs = min(jobs, 61)  # the most that ProcessPoolExecutor takes there
     context = multiprocessing.get_context("spawn")  # a fork would copy locks that other threads hold
     lifeline, held_end = context.Pipe(duplex=False)
     executor = ProcessPoolExecutor(jobs, context, initializer=_start_worker, initargs=(lifeline,))
@@ -147,6 +159,26 @@ def _cluster(scheduler: str) -> Iterator[_Pool]:
         client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise AzulError("bad_request", "/scheduler", f"No Dask scheduler answers at {scheduler}: {error}") from None
-    with client:
-        # The scheduler itself moves a dead worker's tasks, and raises KilledWorker only once it gives one up.
-        yield _Pool(client.get_executor(pure=False), lambda: sum(client.nthreads().values()) or 1, (dask.KilledWorker,))
+    # Dask logs a lost scheduler in tracebacks, and raises one of many errors, by where it notices first.
+    with _muted("distributed.client", "distributed.batched"), client:
+        try:
+            # The scheduler itself moves a dead worker's tasks, and raises KilledWorker only once it gives one up.
+            executor = client.get_executor(pure=False)
+            yield _Pool(executor, lambda: sum(client.nthreads().values()) or 1, (dask.KilledWorker,))
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError | dask.comm.CommClosedError):
+                raise
+            message = f"The Dask scheduler at {scheduler} has gone. What was saved is kept: the same command resumes."
+            raise ConnectionError(message) from None
+
+
+@contextlib.contextmanager
+def _muted(*names: str) -> Iterator[None]:
+    before = {logger: logger.disabled for logger in map(logging.getLogger, names)}
+    for logger in before:
+        logger.disabled = True
+    try:
+        yield
+    finally:
+        for logger, disabled in before.items():
+            logger.disabled = disabled
