@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 habit, *folder = sys.argv[1:]
+late, habit = habit.startswith("late-"), habit.removeprefix("late-")  # it plays one move before its habit shows
 first_start = not folder or not os.listdir(folder[0])
 if folder:
     (Path(folder[0]) / str(os.getpid())).touch()
@@ -16,8 +17,12 @@ for line in sys.stdin:
     position = request["position"]
     sources = zip("C123456789", [position["center"], *position["factories"]], strict=False)
     reply = {"id": request["id"], "ok": True, "best": next(f"{name}{tiles[0]}F" for name, tiles in sources if tiles)}
-    if habit == "crash" or (habit == "crash-once" and first_start):
+    if late and request["id"] == 1:
+        pass
+    elif habit == "crash" or (habit == "crash-once" and first_start):
         sys.exit("out of \x1b[31mmemory")
+    elif habit == "whole-ms" and type(request["time_ms"]) is not int:
+        sys.exit("time_ms is no integer")
     elif habit == "hang":
         time.sleep(600)
     elif habit == "illegal":
@@ -32,6 +37,6 @@ for line in sys.stdin:
         print("Welcome!")
     elif habit == "chatty":
         print('\n{"partial": true, "best": "9R1"}')
-    while habit == "ramble":
+    while habit == "ramble" and not (late and request["id"] == 1):
         print('{"partial": true}')
     print(json.dumps(reply), flush=True)

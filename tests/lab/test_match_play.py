@@ -8,7 +8,7 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from azul_core import ROUND_LIMIT, Deal, Game, Position
+from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Position
 from azul_search import Engine
 from azul_search.cli import azul
 from azul_search.lab import match
@@ -102,11 +102,47 @@ def test_a_game_that_never_ends_is_cut_and_marked(tmp_path):
     ],
 )
 def test_a_fault_loses_the_game_and_is_reported(habit, kind, detail, tmp_path):
-    report = match("nodes=1", faulty(habit, tmp_path), games=2, timeout=0.01 if kind == "hang" else 30)
+    report = match("nodes=1", faulty(f"late-{habit}", tmp_path), games=2, timeout=0.1 if kind == "hang" else 30)
     assert (report.wins, report.lead) == (2, None)
     assert [(fault.game, fault.side, fault.kind) for fault in report.faults] == [(1, "b", kind), (2, "b", kind)]
     assert detail in report.faults[0].detail
     assert not any(psutil.pid_exists(int(path.name)) for path in tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("habit", ["crash", "hang", "illegal", "refuse", "banner"])
+def test_a_side_that_never_plays_is_an_error(habit):
+    with pytest.raises(AzulError, match="Side A makes no legal move"):
+        match(faulty(habit), "nodes=1", players=3, timeout=0.005 if habit == "hang" else 30)
+
+
+def test_a_mistyped_command_gets_no_verdict_and_leaves_its_folder_free(tmp_path):
+    missing = shlex.join([sys.executable, "-S", "missing.py"])
+    run = CliRunner().invoke(azul, ["match", "nodes=50", f"command={missing}", "--sprt", "0,50", "--out", tmp_path])
+    assert (run.exit_code, run.stdout) == (1, "")
+    assert "Side B makes no legal move" in run.stderr and "missing.py" in run.stderr
+    assert match("nodes=50", "nodes=1", games=2, out=tmp_path).games == 2
+
+
+def test_a_side_that_stops_playing_ends_the_match(tmp_path):
+    script = tmp_path / "rival.py"
+    script.write_bytes(Path(__file__).with_name("faulty_engine.py").read_bytes())
+    rival, reports = shlex.join([sys.executable, "-S", str(script), "late-crash"]), []
+
+    def remove_the_rival(report):
+        reports.append(report)
+        script.unlink(missing_ok=True)
+
+    with pytest.raises(AzulError, match="Side B makes no legal move"):
+        match("nodes=1", rival, sprt=(0, 50), progress=remove_the_rival)
+    assert [report.sprt.verdict for report in reports] == ["open"] * 3
+
+
+@pytest.mark.parametrize("arguments", [["--time-ms", "5", ""], ["time_ms=5.0,"]])
+def test_a_whole_time_is_sent_as_an_integer(arguments):
+    *options, settings = arguments
+    side = f"{settings}command={faulty('whole-ms')}"
+    run = CliRunner().invoke(azul, ["match", "nodes=1", side, "--games", "2", "--json", *options])
+    assert json.loads(run.stdout)["faults"] == []
 
 
 def test_a_crashed_engine_is_started_again_once_and_kept(tmp_path):
@@ -116,12 +152,12 @@ def test_a_crashed_engine_is_started_again_once_and_kept(tmp_path):
 
 
 def test_the_other_seats_share_a_forfeited_game():
-    assert match("nodes=1", faulty("illegal"), games=3, players=3).score == 0.5
-    assert match(faulty("illegal"), "nodes=1", games=3, players=3).score == 0
+    assert match("nodes=1", faulty("late-illegal"), games=3, players=3).score == 0.5
+    assert match(faulty("late-illegal"), "nodes=1", games=3, players=3).score == 0
 
 
 def test_the_command_reports_in_words_and_in_json():
-    arguments = ["match", "greedy", faulty("illegal"), "--games", "4", "--sprt", "0,10"]
+    arguments = ["match", "greedy", faulty("late-illegal"), "--games", "4", "--sprt", "0,10"]
     words = CliRunner().invoke(azul, arguments).stdout
     assert "A won 4, shared 0 and lost 0" in words
     assert "B lost 4 by illegal move" in words

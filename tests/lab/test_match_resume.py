@@ -77,6 +77,14 @@ def test_another_matchs_journal_or_a_damaged_one_is_refused_and_kept(old, new, c
     assert (tmp_path / "match.jsonl").read_text() == text
 
 
+def test_a_journal_of_a_side_that_never_played_gives_no_verdict(tmp_path):
+    fault = {"game": 1, "side": "b", "kind": "crash", "detail": "exit status 2"}
+    game = {"share": 1, "lead": None, "timed": [1, 0], "seconds": [0.1, 0], "fault": fault}
+    sets = [json.dumps({"set": number, "games": [game, game]}) for number in range(1, 40)]
+    (tmp_path / "match.jsonl").write_text("\n".join([FIXTURE.read_text().splitlines()[0], *sets, ""]))
+    assert results(match(*SIDES, games=4, out=tmp_path)) == results(match(*SIDES, games=4))
+
+
 def test_two_matches_cannot_share_a_folder(tmp_path):
     with pytest.raises(AzulError, match="Another match is running"):
         match(*SIDES, games=2, out=tmp_path, progress=lambda _: match(*SIDES, games=2, out=tmp_path))

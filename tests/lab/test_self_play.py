@@ -82,3 +82,10 @@ def test_data_that_makes_no_sense_is_refused(fixtures, tmp_path, version, change
     write_arrays(tmp_path / "data", "azul-selfplay", version, arrays | change(arrays))
     with pytest.raises(AzulError, match=cause):
         read_selfplay(tmp_path / "data")
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_folder_takes_one_run_at_a_time(seed, tmp_path):
+    with pytest.raises(AzulError, match="Another run is using"):
+        selfplay(tmp_path, 1, nodes=1, progress=lambda _: selfplay(tmp_path, 1, nodes=1, seed=seed))
+    assert len(selfplay(tmp_path, 1, nodes=1)) == 1

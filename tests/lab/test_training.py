@@ -13,6 +13,7 @@ from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
 from azul_search.lab.arrays import read_arrays, write_arrays
+from azul_search.lab.folders import lock_run
 from azul_search.lab.training import recipe
 from azul_search.lab.training.samples import Samples, samples_of
 
@@ -117,3 +118,11 @@ def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch
     for variant in ("standard", "gray"):
         for players in (2, 3, 4):
             assert read_network(tmp_path / shipped_name(variant, players)).plays(variant, players)
+
+
+def test_a_folder_that_is_in_use_is_not_trained_in(tmp_path):
+    with lock_run(tmp_path):
+        with pytest.raises(AzulError, match="Another run is using"):
+            train(tmp_path, generations=1, **TINY)
+        with pytest.raises(AzulError, match="Another run is using"):
+            recipe.train_shipped(tmp_path, 1, None)

@@ -1,9 +1,12 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from azul_core import Deal, Game, Position
+from azul_core.machine.locks import InUse, lock_file
 from azul_search.cli import azul
 from azul_search.play.session import Session
 
@@ -107,3 +110,22 @@ def test_bad_arguments_name_their_cause(arguments, cause):
     assert run.exit_code != 0
     assert cause in run.stderr
     assert not list(Path().iterdir())
+
+
+def test_a_file_takes_one_game_at_a_time():
+    play("human human --real-deals --save a.json", DEAL)
+    Path("link.json").symlink_to("a.json")
+    command = [sys.executable, "-m", "azul_search", "play", "--resume", "a.json"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as first:
+        assert b"Saving to a.json" in first.stdout.readline()
+        for second in "--resume a.json", "--resume link.json", "--resume a.json --save a.json":
+            assert "Another `azul play` is saving to" in play(second, "1B2").stderr
+        assert play("--resume a.json --save b.json", "1B2").exit_code == 0
+        first.communicate(b"3Y4\n")
+    assert (steps("a.json")[1:], steps("b.json")[1:]) == (["3Y4"], ["1B2"])
+    assert sorted(path.name for path in Path().iterdir()) == ["a.json", "b.json", "link.json"]
+
+
+def test_a_new_game_passes_over_a_name_that_another_is_about_to_use():
+    with lock_file("azul-game-1.json", InUse("", "")):
+        assert "Saving to azul-game-2.json" in play("").output

@@ -3,12 +3,14 @@
 import itertools
 import os
 import random
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 import click
 from click.core import ParameterSource
 
 from azul_core import Game, Position
+from azul_core.machine.locks import InUse, lock_file
 from azul_core.undealt import before_deal
 from azul_search import Engine
 from azul_search.cli.options import SEED, engine_options, load_position
@@ -77,7 +79,11 @@ def command(
     if players:
         session = session.seated(kinds, names)
     # A record from elsewhere is never written over: it may hold comments, or be the only copy.
-    TerminalGame(session, engine, _save_path(save, resume if saved else None)).run()
+    with ExitStack() as locks:
+        path = _claim_save_path(locks, save, resume if saved else None)
+        if resume and os.path.isfile(path) and Game.load(path) != record:  # it was read before it was locked
+            raise _in_use("resume", path)
+        TerminalGame(session, engine, path).run()
 
 
 def _refuse_conflicts(start: str | None, resume: str | None) -> None:
@@ -89,10 +95,28 @@ def _refuse_conflicts(start: str | None, resume: str | None) -> None:
             raise click.UsageError(f"--{name.replace('_', '-')} is for a new game: a position or a record has its own.")
 
 
-def _save_path(asked: str | None, resumed: str | None) -> str:
-    if not asked:
-        fresh = (f"azul-game-{number}.json" for number in itertools.count(1))
-        return resumed or next(name for name in fresh if not os.path.lexists(name))
-    if os.path.isfile(asked) and not (resumed and os.path.samefile(asked, resumed)):
-        raise click.UsageError(f"{asked} exists already. Go on with it by --resume, or save under another name.")
-    return asked
+def _claim_save_path(locks: ExitStack, asked: str | None, resumed: str | None) -> str:
+    """A file is locked before it is looked for, so that two games which start together cannot both find it free."""
+    if asked:
+        locks.enter_context(lock_file(asked, _in_use("save", asked)))
+        if os.path.isfile(asked) and not (resumed and os.path.samefile(asked, resumed)):
+            raise click.UsageError(f"{asked} exists already. Go on with it by --resume, or save under another name.")
+        return asked
+    if resumed:
+        locks.enter_context(lock_file(resumed, _in_use("resume", resumed)))
+        return resumed
+    names = (f"azul-game-{number}.json" for number in itertools.count(1))
+    return next(name for name in names if not os.path.lexists(name) and _claim_if_free(locks, name))
+
+
+def _claim_if_free(locks: ExitStack, name: str) -> bool:
+    with suppress(InUse), ExitStack() as lock:
+        lock.enter_context(lock_file(name, _in_use("save", name)))
+        if not os.path.lexists(name):
+            locks.push(lock.pop_all())
+            return True
+    return False
+
+
+def _in_use(option: str, path: str) -> InUse:
+    return InUse(f"/{option}", f"Another `azul play` is saving to {path}. Quit that one, or --save under another name.")

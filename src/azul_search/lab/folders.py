@@ -1,5 +1,7 @@
-"""A run's folder remembers its settings, so that resuming never mixes two runs."""
+"""A run's folder takes one run at a time, and remembers its settings, so that resuming never mixes two runs."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +9,23 @@ import msgspec
 
 from azul_core import AzulError
 from azul_core.machine.files import write_atomically
+from azul_core.machine.locks import InUse, lock_folder
 
 
-def claim_folder(folder: Path, settings: dict[str, Any]) -> None:
+def lock_run(folder: Path) -> contextlib.AbstractContextManager[None]:
+    return lock_folder(folder, InUse("/folder", f"Another run is using {str(folder)!r}. Wait, or use another folder."))
+
+
+@contextlib.contextmanager
+def claim_folder(folder: Path, settings: dict[str, Any]) -> Iterator[None]:
+    with lock_run(folder):
+        _settle(folder, settings)
+        yield
+
+
+def _settle(folder: Path, settings: dict[str, Any]) -> None:
     path, settings = folder / "settings.json", {"format": "azul-run", "version": 1, **settings}
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
         write_atomically(path, msgspec.json.encode(settings))
         return
     try:

@@ -15,7 +15,7 @@ from azul_search.engine import Engine, engine_with
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.data import SelfPlayGame, games_to_bytes
 from azul_search.lab.folders import claim_folder
-from azul_search.lab.workers import run_tasks
+from azul_search.lab.workers import MAX_JOBS, run_tasks
 from azul_search.limits import MAX_NODES, MAX_SEED, Limits, check_number
 
 BATCH_GAMES = 100
@@ -58,15 +58,17 @@ def selfplay(
     """
     games = check_number("games", games, 1, MAX_GAMES)
     seed = check_number("seed", seed, 0, MAX_SEED)
+    check_number("jobs", jobs, 1, MAX_JOBS)
     first = Position.new(players, variant=variant, seed=0)
     nodes = usual_nodes(first.player_count) if nodes is None else nodes
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     own = None if network is None else read_network(network)
     engine_with(own, _HASH_MB).evaluate(first)  # refuses a network for another kind of game
     setting = Setting(first.player_count, first.variant, nodes, seed, own)
-    claim_folder(Path(folder), msgspec.structs.asdict(setting) | {"games": games, "network": own and own.checksum()})
     advance = (lambda _: None) if progress is None else progress
-    return play_batches(Path(folder), setting, games, jobs, scheduler, advance)
+    settings = msgspec.structs.asdict(setting) | {"games": games, "network": own and own.checksum()}
+    with claim_folder(Path(folder), settings):
+        return play_batches(Path(folder), setting, games, jobs, scheduler, advance)
 
 
 def data_files(path: Path) -> list[Path]:

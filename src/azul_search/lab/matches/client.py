@@ -35,6 +35,8 @@ def split_command(command: str) -> list[str]:
         words = shlex.split(command, posix=os.name == "posix")
     except ValueError as error:
         raise AzulError("bad_request", "/command", f"The command {command!r} cannot be read: {error}") from None
+    if os.name != "posix":  # that mode keeps the backslashes of a path, and also the quotes around it
+        words = [word[1:-1] if word[0] == word[-1] == '"' else word for word in words]
     program = os.path.expanduser(words[0]) if words else ""
     if shutil.which(program) is None:
         message = f"{program!r} is neither a setting nor a program that can be run"

@@ -2,7 +2,6 @@
 
 import contextlib
 import hashlib
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +10,8 @@ import msgspec
 
 from azul_core import AzulError
 from azul_core.machine.files import decode, write_atomically
-from azul_search.lab.matches.referee import Outcome, Terms, game_number
+from azul_core.machine.locks import InUse, lock_folder
+from azul_search.lab.matches.referee import SIDES, Outcome, Terms, game_number
 
 FORMAT, VERSION = "azul-match", 1
 
@@ -60,6 +60,11 @@ class Journal:
         filled = [(count, line) for count, line in enumerate(lines, 1) if line.strip()]
         if not filled:
             return {}
+        label = self._decode(*filled[0], _Label)
+        if (label.format, label.version) != (FORMAT, VERSION):
+            raise self._error(f"is {label.format!r} version {label.version}, not {FORMAT!r} version {VERSION}")
+        if len(filled) == 1:  # nothing was played, as after a mistyped command, so any match may take its place
+            return {}
         self._check(filled[0], header)
         sets = {}
         for count, line in filled[1:]:
@@ -72,12 +77,10 @@ class Journal:
             if len(entry.games) != self._terms.players or not all(0 <= game.share <= 1 for game in entry.games):
                 raise self._error(f"is damaged at line {count}: expected {self._terms.players} shares from 0 to 1")
             sets[entry.set] = entry.games
-        return sets
+        games = [game for outcomes in sets.values() for game in outcomes]
+        return {} if any(_never_played(side, games) for side in SIDES) else sets
 
     def _check(self, first: tuple[int, str], header: _Header) -> None:
-        label = self._decode(*first, _Label)
-        if (label.format, label.version) != (FORMAT, VERSION):
-            raise self._error(f"is {label.format!r} version {label.version}, not {FORMAT!r} version {VERSION}")
         found = self._decode(*first, _Header)
         for name in Terms.__struct_fields__:
             if (was := getattr(found.terms, name)) != (now := getattr(header.terms, name)):
@@ -97,16 +100,13 @@ class Journal:
 
 @contextlib.contextmanager
 def open_journal(folder: Path, terms: Terms) -> Iterator[Journal]:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / ".lock").open("w") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise AzulError("bad_request", "/out", f"Another match is running in {folder}") from None
+    with lock_folder(folder, InUse("/out", f"Another match is running in {folder}")):
         yield Journal(folder, terms)
+
+
+def _never_played(side: str, games: list[Outcome]) -> bool:
+    """An older journal may hold such games. They say nothing of strength, so they are played again."""
+    return all(game.fault and game.fault.side == side and not game.timed[SIDES.index(side)] for game in games)
 
 
 def _digest(path: Path) -> str:

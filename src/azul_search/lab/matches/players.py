@@ -91,7 +91,7 @@ class _Program(Player):
         return best
 
     def check(self, position: Position) -> None:
-        """A program's faults count as lost games, so nothing is asked of it beforehand."""
+        """Nothing is asked of a program beforehand: the first set shows whether it plays."""
 
     def close(self) -> None:
         client, self._client, self.warm = self._client, None, False

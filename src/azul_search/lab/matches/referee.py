@@ -64,6 +64,7 @@ class Table:
         self.start = self.position = terms.start(number)
         self.steps: list[Move | Deal] = []
         self.timed, self.seconds = [0, 0], [0.0, 0.0]
+        self.moved: set[str] = set()  # the sides that have made a legal move
         self.fault: Fault | None = None
         self.cut = False
 
@@ -117,6 +118,7 @@ class Table:
         except AzulError as error:
             raise Forfeit("illegal move", f"{str(chosen)[:20]}: {error.message}") from None
         self.steps.append(move)
+        self.moved.add(SIDES[mover])
 
     def _forfeited(self, forfeit: Forfeit) -> Outcome:
         """The seat at fault loses, and the others share the win."""

@@ -7,12 +7,13 @@ import os
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from azul_core import AzulError, Position
 from azul_search.lab.matches import lineups
 from azul_search.lab.matches.journal import open_journal
 from azul_search.lab.matches.players import make_player
-from azul_search.lab.matches.referee import Outcome, Table, Terms
+from azul_search.lab.matches.referee import SIDES, Outcome, Table, Terms
 from azul_search.lab.matches.report import MatchReport, Standings
 from azul_search.lab.matches.sides import parse_side
 from azul_search.lab.workers import run_tasks
@@ -24,6 +25,30 @@ DEFAULT_TIMEOUT = 30.0
 MAX_GAMES = 100_000_000
 MAX_TIMEOUT = 86_400
 MAX_ELO = 2000
+MAX_ABSENCES = 3  # sets in a row without a legal move, from a side that has played before
+
+
+class _PlayedSet(NamedTuple):
+    outcomes: list[Outcome]
+    records: list[str]
+    moved: set[str]  # the sides that made a legal move
+
+
+class _Attendance:
+    """Ends a match in which a side does not play: its forfeits would pass for a measure of strength."""
+
+    def __init__(self) -> None:
+        self._absences_left = dict.fromkeys(SIDES, 1)
+
+    def note(self, played: _PlayedSet) -> None:
+        self._absences_left |= dict.fromkeys(played.moved, MAX_ABSENCES)
+        faults = {game.fault.side: game.fault for game in played.outcomes if game.fault}
+        for side in sorted(faults.keys() - played.moved):
+            self._absences_left[side] -= 1
+            if not self._absences_left[side]:
+                cause = f"{faults[side].kind}: {faults[side].detail}"
+                message = f"Side {side.upper()} makes no legal move, so there is no result ({cause})"
+                raise AzulError("bad_request", f"/{side}", message)
 
 
 def match(
@@ -75,14 +100,15 @@ def match(
         play = functools.partial(_play, match_id, terms, timeout, journal is not None)
         missing = (number for number in range(1, sets + 1) if number not in known)
         arrivals = stack.enter_context(contextlib.closing(run_tasks(play, missing, jobs=jobs, scheduler=scheduler)))
-        standings = Standings(terms, sprt)
+        standings, attendance = Standings(terms, sprt), _Attendance()
         # Sets count in order, not as they finish: quick games would else sway the test, and jobs change its answer.
         for number in range(1, sets + 1):
             while number not in finished:
-                arrived, (outcomes, records) = next(arrivals)
-                finished[arrived] = outcomes
+                arrived, played = next(arrivals)
+                attendance.note(played)
+                finished[arrived] = played.outcomes
                 if journal:
-                    journal.add(arrived, outcomes, records)
+                    journal.add(arrived, played.outcomes, played.records)
             standings.add(finished.pop(number))
             report = standings.report()
             if progress is not None:
@@ -100,11 +126,12 @@ def planned_games(games: int | None, players: int, sprt: tuple[float, float] | N
     return math.ceil(games / players) * players
 
 
-def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, number: int) -> tuple[list[Outcome], list[str]]:
+def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, number: int) -> _PlayedSet:
     with lineups.borrow(match_id, terms, timeout) as players:
         tables = [Table(terms, number, seat, players) for seat in range(1, terms.players + 1)]
         outcomes = [table.play() for table in tables]
-    return outcomes, [table.record().to_json() for table in tables if recorded]
+    records = [table.record().to_json() for table in tables if recorded]
+    return _PlayedSet(outcomes, records, {side for table in tables for side in table.moved})
 
 
 @contextlib.contextmanager

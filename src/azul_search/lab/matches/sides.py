@@ -72,6 +72,8 @@ def parse_side(text: str, limits: Limits | None = None) -> Side:
         limits = DEFAULT_LIMITS if limits in (None, Limits()) else limits
         settings |= {name: getattr(limits, name) for name in _LIMITS}
     constants = tuple((name, settings.pop(name)) for name in list(settings) if "." in name)
+    if isinstance(time_ms := settings.get("time_ms"), float) and time_ms.is_integer():
+        settings["time_ms"] = int(time_ms)  # a program may read it as an integer, and refuse 5.0
     side = Side(**settings, constants=constants)
     Limits(**side.limits)  # checks their range
     return side

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -18,6 +19,9 @@ from azul_search.lab.folders import claim_folder
 from azul_search.lab.progress import bar
 from azul_search.lab.self_play import Setting, play_batches
 from azul_search.lab.training.samples import Samples, joined, samples_of
+
+if TYPE_CHECKING:
+    from azul_search.lab.training.learner import Learner
 
 NETWORK_NAME = "network.aznet"
 USUAL_WIDTH = 128
@@ -41,6 +45,10 @@ class Schedule(msgspec.Struct, frozen=True):
     width: int = USUAL_WIDTH
     seed: int = 0
 
+    @property
+    def player_range(self) -> range:
+        return range(min(self.players), max(self.players) + 1)
+
 
 def training_loop(
     folder: Path,
@@ -56,12 +64,24 @@ def training_loop(
     from azul_search.lab.training.learner import Learner
 
     learner = Learner(parent, schedule.width, schedule.seed)
-    players = range(min(schedule.players), max(schedule.players) + 1)
-    given = _read(data, learner.network(schedule.variant, players))
+    given = _read(data, learner.network(schedule.variant, schedule.player_range))
     extras = {"parent": parent and parent.checksum(), "data": [path.name for path in data]}
     settings = msgspec.structs.asdict(schedule) | extras
     del settings["generations"]  # a finished run may be asked for more
-    claim_folder(folder, settings)
+    with claim_folder(folder, settings):
+        return _run_generations(folder, schedule, learner, given, parent is not None, jobs, scheduler)
+
+
+def _run_generations(
+    folder: Path,
+    schedule: Schedule,
+    learner: "Learner",
+    given: list[Samples],
+    has_parent: bool,
+    jobs: int,
+    scheduler: str | None,
+) -> Network:
+    players = schedule.player_range
     if (folder / "checkpoint.npz").exists():
         learner.restore(folder / "checkpoint.npz")
 
@@ -84,7 +104,7 @@ def training_loop(
     window: deque[tuple[int, list[Samples]]] = deque()
     for generation in range(learner.generations, schedule.generations):
         # A network made from nothing soon outgrows its first games.
-        oldest = max(0, generation + 1 - schedule.window, 0 if parent else generation // 2)
+        oldest = max(0, generation + 1 - schedule.window, 0 if has_parent else generation // 2)
         while window and window[0][0] < oldest:
             window.popleft()
         window += [(g, generation_samples(g)) for g in range(oldest + len(window), generation + 1)]

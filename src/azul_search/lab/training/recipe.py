@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from azul_core.machine.files import write_atomically
 from azul_search.evaluation import shipped_name
 from azul_search.evaluation.netfile import Network
+from azul_search.lab.folders import lock_run
 from azul_search.lab.training.loop import Schedule, training_loop
 
 
@@ -40,9 +41,10 @@ def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
     """Runs every stage in a folder of its own, and lists the finished networks."""
     networks: dict[str, Network] = {}
     finished: dict[Path, Network] = {}
-    for name, parent, schedule in STAGES:
-        networks[name] = training_loop(folder / name, schedule, networks.get(parent or ""), (), jobs, scheduler)
-        finished[folder / shipped_name(schedule.variant, schedule.players[0])] = networks[name]
-    for path, network in finished.items():
-        write_atomically(path, replace(network, confidence=CONFIDENCE[path.stem]).to_bytes())
+    with lock_run(folder):
+        for name, parent, schedule in STAGES:
+            networks[name] = training_loop(folder / name, schedule, networks.get(parent or ""), (), jobs, scheduler)
+            finished[folder / shipped_name(schedule.variant, schedule.players[0])] = networks[name]
+        for path, network in finished.items():
+            write_atomically(path, replace(network, confidence=CONFIDENCE[path.stem]).to_bytes())
     return list(finished)
