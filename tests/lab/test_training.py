@@ -1,5 +1,6 @@
 """These need the extra `train`."""
 
+import json
 import shutil
 
 import numpy as np
@@ -100,6 +101,24 @@ def test_a_checkpoint_of_another_shape_is_refused(tmp_path, rows):
     write_arrays(tmp_path / "saved", learner.FORMAT, learner.VERSION, arrays | {"board_rows": np.zeros((rows, 32))})
     with pytest.raises(AzulError, match="not a checkpoint of this network"):
         student.restore(tmp_path / "saved")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_run_resumes_on_the_same_data_wherever_it_is_and_on_no_other(version, tmp_path):
+    def resume(data, generations):
+        train(tmp_path / "run", generations=generations, games=0, data=[tmp_path / data], width=32)
+
+    for seed, name in enumerate(["first", "other"]):
+        selfplay(tmp_path / name, 1, nodes=1, seed=seed)
+    resume("first", 1)
+    if version == 1:
+        settings = json.loads((tmp_path / "run" / "settings.json").read_text()) | {"version": 1}
+        del settings["data_digest"]
+        (tmp_path / "run" / "settings.json").write_text(json.dumps(settings))
+    (tmp_path / "first").rename(tmp_path / "moved")
+    resume("moved", 2)
+    with pytest.raises(AzulError, match="holds a run on other data"):
+        resume("other", 3)
 
 
 def test_data_for_another_game_is_refused(fixtures, tmp_path):

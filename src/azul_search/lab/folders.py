@@ -11,6 +11,8 @@ from azul_core import AzulError
 from azul_core.machine.files import write_atomically
 from azul_core.machine.locks import InUse, lock_folder
 
+FORMAT, VERSION = "azul-run", 2
+
 
 def lock_run(folder: Path) -> contextlib.AbstractContextManager[None]:
     return lock_folder(folder, InUse("/folder", f"Another run is using {str(folder)!r}. Wait, or use another folder."))
@@ -24,17 +26,25 @@ def claim_folder(folder: Path, settings: dict[str, Any]) -> Iterator[None]:
 
 
 def _settle(folder: Path, settings: dict[str, Any]) -> None:
-    path, settings = folder / "settings.json", {"format": "azul-run", "version": 1, **settings}
+    path = folder / "settings.json"
+    content = msgspec.json.encode({"format": FORMAT, "version": VERSION, **settings})
     if not path.exists():
-        write_atomically(path, msgspec.json.encode(settings))
+        write_atomically(path, content)
         return
     try:
         before = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
     except (msgspec.MsgspecError, ValueError) as error:
         raise AzulError("bad_request", "/folder", f"{str(path)!r} is damaged: {error}") from None
-    for name, value in msgspec.json.decode(msgspec.json.encode(settings)).items():
+    now = msgspec.json.decode(content)
+    upgrading = before.get("version") == 1
+    if upgrading:  # it knew the data by its files' names alone, so their content is taken on trust this once
+        before |= {"version": VERSION, "data_digest": now.get("data_digest")}
+    for name, value in now.items():
         if before.get(name) != value:
-            message = (
-                f"{str(folder)!r} holds a run whose {name} is {before.get(name)}, not {value}. Use another folder."
-            )
-            raise AzulError("bad_request", f"/{name}", message)
+            if name in ("data", "data_digest"):
+                name, difference = "data", "on other data"
+            else:
+                difference = f"whose {name} is {before.get(name)}, not {value}"
+            raise AzulError("bad_request", f"/{name}", f"{str(folder)!r} holds a run {difference}. Use another folder.")
+    if upgrading and now.get("data_digest"):
+        write_atomically(path, content)

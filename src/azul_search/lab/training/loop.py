@@ -65,7 +65,11 @@ def training_loop(
 
     learner = Learner(parent, schedule.width, schedule.seed)
     given = _read(data, learner.network(schedule.variant, schedule.player_range))
-    extras = {"parent": parent and parent.checksum(), "data": [path.name for path in data]}
+    extras = {
+        "parent": parent and parent.checksum(),
+        "data": [path.name for path in data],
+        "data_digest": _digest(data),
+    }
     settings = msgspec.structs.asdict(schedule) | extras
     del settings["generations"]  # a finished run may be asked for more
     with claim_folder(folder, settings):
@@ -123,6 +127,12 @@ def _run_generations(
         write_atomically(folder / NETWORK_NAME, learner.network(schedule.variant, players).to_bytes())
         learner.save(folder / "checkpoint.npz")
     return learner.network(schedule.variant, players)
+
+
+def _digest(paths: Sequence[Path]) -> str | None:
+    """Every folder of self-play names its files alike, so only their content tells two apart."""
+    digests = [hashlib.sha256(path.read_bytes()).digest() for path in paths]
+    return hashlib.sha256(b"".join(digests)).hexdigest() if paths else None
 
 
 def _read(paths: Sequence[Path], network: Network) -> list[Samples]:
