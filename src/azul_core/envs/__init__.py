@@ -4,7 +4,7 @@ try:
     from azul_core.envs.turns import env
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{error}. The environments need: pip install 'azul-engine[rl]'", name=error.name
+        f"{error}. The environments need: pip install gymnasium pettingzoo", name=error.name
     ) from None
 
 __all__ = ["env"]
