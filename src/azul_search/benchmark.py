@@ -17,7 +17,7 @@ _TWO_PLAYERS: list[Setup] = [(2, "standard", seed, moves) for seed, moves in enu
 _TWO_PLAYERS += [(2, "gray", 8, 1), (2, "gray", 9, 34)]
 _MORE_PLAYERS: list[Setup] = [(3, "standard", 10, 3), (4, "standard", 11, 40), (3, "gray", 12, 20), (4, "gray", 13, 2)]
 _ROUND_ENDS: list[Setup] = [(2, "standard", 5, 5), (2, "standard", 6, 36), (2, "gray", 6, 8)]
-_LAST_ROUNDS: list[Setup] = [(2, "standard", 7, 41), (2, "standard", 9, 47), (2, "gray", 8, 74)]
+_LAST_ROUNDS: list[Setup] = [(2, "standard", 7, 41), (2, "standard", 9, 47), (2, "gray", 8, 72)]
 
 # Each part of the search, with positions and options that reach it.
 SIGNATURE_SEARCHES: dict[str, tuple[list[Setup], Limits, dict[str, Any]]] = {

@@ -67,6 +67,34 @@ def test_last_rounds_are_proved_with_the_minimax_value_of_every_move(variant, mo
     assert proved >= 5
 
 
+def cramped_gray_last_round(seed):
+    """Careless columns leave lines that spill or block each other, and low scores leave floors partly unpaid."""
+    dice = random.Random(seed)
+    while True:
+        position = Position.new(variant="gray", seed=dice.randrange(10**6))
+        while position.phase != "over":
+            if position.phase == "deal":
+                position = position.deal(seed=seed)
+            if position.last_round and position.phase == "draft" and 4 <= takes(position) <= 5:
+                fields = position.to_dict()
+                for board in fields["players"]:
+                    board["score"] = dice.randrange(4)
+                return Position.from_dict(fields)
+            moves = position.legal_moves()
+            position = position.play(dice.choice([move for move in moves if move.line] or moves))
+
+
+def test_gray_last_rounds_with_spills_and_unpaid_floors_have_the_minimax_value():
+    for seed in range(25):
+        position = cramped_gray_last_round(seed)
+        found = ENGINE.hint(position, Limits(nodes=5_000_000_000), top=256)
+        assert found.exact
+        for each in found.moves:
+            end = functools.reduce(Position.play, each.pv, position)
+            assert end.phase == "over" and minimax(end)[:2] == minimax(position.play(each.move))[:2]
+            assert (each.win, each.margin) == for_mover(position, each.move)
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize(("variant", "most_takes"), [("standard", 6), ("gray", 2)])
 def test_a_solved_round_has_the_minimax_value(variant, most_takes, threads):

@@ -135,7 +135,7 @@ cdef class Searcher:
             self.order[rank] = index
 
     def prepare_last_round(self):
-        """For a standard game that may end with this round: where it is sure to, a quicker search takes over."""
+        """For a game that may end with this round: where it is sure to, a quicker search takes over."""
         prepare(&self.endgame, &self.root)
         self.worker.endgame = &self.endgame
 

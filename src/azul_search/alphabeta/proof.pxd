@@ -68,7 +68,7 @@ cdef inline Value prove_node(
         if must_stop(worker):
             return 0
     sources = distinct_sources(&state.table)
-    accepts = worthwhile(board, tiles_on(&state.table))
+    accepts = worthwhile(board, tiles_on(&state.table), worker.endgame.harmless[state.turn])
     if uses_table and probe(&worker.buckets, key, &entry):
         if not entry.rests_on and settles(&entry, alpha, alpha + 1):
             return entry.value
@@ -82,7 +82,7 @@ cdef inline Value prove_node(
             move = take_at(source, lowest_bit(choices))
             choices &= choices - 1
             taken = count_of(state.table.heaps[source], colour_of(move))
-            score = rank_after(state, board, mine, spaces, colour_of(move), taken, destination_of(move))
+            score = rank_after(board, mine, spaces, colour_of(move), taken, destination_of(move))
             score *= worker.tuning.proof_rank_score
             score += worker.history.scores[kind_of(state, move)] + ((move == entry.move) << 20)
             ranked[count] = sort_key(score, move)

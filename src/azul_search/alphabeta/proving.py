@@ -6,7 +6,7 @@ from azul_search.alphabeta.root import Root
 def prepare_proof(root: Root) -> bool:
     """Readies the last-round search where it may serve. True if the round is sure to be the last, and affordable."""
     request, tuning = root.request, root.tuning
-    last_round = request.position.last_round if request.position.variant == "standard" else False
+    last_round = request.position.last_round
     if last_round is not False:
         for searcher in root.searchers:
             searcher.prepare_last_round()

@@ -41,7 +41,7 @@ cdef struct Worker:
     Tuning tuning
     History history
     MoveFilter* move_filter
-    Endgame* endgame  # NULL unless this may be a standard game's last round
+    Endgame* endgame  # NULL unless this may be the last round
 
 
 cdef inline void extend(Line* line, MoveCode move, const Line* rest) noexcept nogil:

@@ -1,27 +1,40 @@
-# Scores in a standard game's last round, with no evaluation.
-# A board's final score then depends only on which colours fill which lines, and on its floor.
+# Scores in a last round, with no evaluation.
+# A board's final score then depends only on which colours fill which lines, and on its floor. On the gray wall the
+# columns are chosen after the last take, and concern nobody else, so each player simply takes the best.
 from libc.stdint cimport int16_t, uint32_t
+from libc.string cimport memset
 
 from azul_core.machine.bits cimport least, lowest_bit, most, popcount
-from azul_core.rules.board cimport FLOOR_SPACES, Board, after_floor, bonus, fill_line, tile_line
+from azul_core.rules.board cimport (
+    FLOOR_SPACES,
+    Board,
+    after_floor,
+    bonus,
+    fill_line,
+    legal_columns,
+    spill_line,
+    tile_line,
+)
 from azul_core.rules.lines cimport FLOOR, full_lines, line_colour, line_room
 from azul_core.rules.movegen cimport takes_marker
-from azul_core.rules.state cimport State, final_rank
-from azul_core.rules.table cimport CENTER
+from azul_core.rules.projection cimport YES, can_finish, completes_row
+from azul_core.rules.state cimport MAX_PLAYERS, State, final_rank
+from azul_core.rules.table cimport CENTER, tiles_on
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, colour_at, colours_in, count_of, tiles_of
-from azul_core.rules.wall cimport ROWS, full_rows, row_bits, standard_column
+from azul_core.rules.wall cimport ROWS, full_rows
 
 
 cdef enum:
     FILLINGS = 6 * 6 * 6 * 6 * 6  # a digit a line: 0 unless it is full, then 1 + its colour
+    UNLISTED = -1
 
 cdef struct Ending:
-    int16_t score  # before the floor is paid
-    int16_t rank  # what the bonuses and the full rows add to final_rank()
+    int16_t ranks[FLOOR_SPACES + 1]  # the best final_rank(), by the floor spaces in use after the last take
 
-cdef struct Endgame:
-    Ending endings[2][FILLINGS]  # by seat; only those that can come about are filled in
-    uint32_t closing_lines[2]  # by seat, as in full_lines(): those that would complete a wall row
+cdef struct Endgame:  # by seat
+    uint32_t closing_lines[MAX_PLAYERS]  # as in full_lines(): those that are sure to complete a wall row once full
+    uint32_t harmless[MAX_PLAYERS]  # as in `accepts`: to fill this line with this colour never lowers the rank
+    Ending endings[MAX_PLAYERS][FILLINGS]  # only those that can come about are listed
 
 
 cdef inline int digit_of(int line, int colour) noexcept nogil:
@@ -36,54 +49,107 @@ cdef inline int filling_of(const Board* board) noexcept nogil:
     return filling
 
 
-cdef inline void list_endings(const State* state, Board board, int line, int filling, Ending* endings) noexcept nogil:
-    # Tiles the lines from `line` down in every way that they may yet be filled.
-    cdef Board tiled
-    cdef int colour
-    cdef Tiles colours
+cdef inline void note_ending(const State* state, const Board* tiled, Ending* ending) noexcept nogil:
+    # The floor of `tiled` holds only what its lines spilled.
+    cdef int spaces, score, extra = final_rank(state, bonus(tiled, state.gray), full_rows(tiled.wall))
+    for spaces in range(FLOOR_SPACES + 1):
+        score = after_floor(tiled.score, least(spaces + tiled.floor_spaces, FLOOR_SPACES))
+        ending.ranks[spaces] = most(ending.ranks[spaces], final_rank(state, score, 0) + extra)
+
+
+cdef inline void list_endings(
+    const State* state, const Board* board, int line, Tiles supply, int filling, Ending* endings
+) noexcept nogil:
+    # Tiles the lines from `line` down in every way that `supply` may yet fill them.
+    cdef Board filled, tiled
+    cdef Tiles left
+    cdef int colour, columns, room
     if line == ROWS:
-        endings[filling] = Ending(board.score, final_rank(state, bonus(&board, False), full_rows(board.wall)))
+        note_ending(state, board, &endings[filling])
         return
-    colours = tiles_of(line_colour(board.lines, line), 1)
-    if line_room(board.lines, line):
-        colours = board.accepts >> line & ONE_OF_EACH
-        list_endings(state, board, line + 1, filling, endings)
+    room = line_room(board.lines, line)
+    if room:
+        list_endings(state, board, line + 1, supply, filling, endings)
     for colour in range(COLOURS):
-        if count_of(colours, colour):
-            tiled = board
-            fill_line(&tiled, line, colour, line + 1)
-            tile_line(&tiled, line, standard_column(line, colour), False)
-            list_endings(state, tiled, line + 1, filling + digit_of(line, colour), endings)
+        if not can_finish(board, line, colour, supply):
+            continue
+        filled = board[0]
+        fill_line(&filled, line, colour, room)
+        left = supply - tiles_of(colour, room)
+        columns = legal_columns(&filled, line, state.gray)
+        if not columns:
+            spill_line(&filled, line)
+            list_endings(state, &filled, line + 1, left, filling + digit_of(line, colour), endings)
+        while columns:
+            tiled = filled
+            tile_line(&tiled, line, lowest_bit(columns), state.gray)
+            list_endings(state, &tiled, line + 1, left, filling + digit_of(line, colour), endings)
+            columns &= columns - 1
+
+
+cdef inline uint32_t harmless_fillings(const Ending* endings) noexcept nogil:
+    # A full gray line may spill, or take the column that a lower line needs.
+    cdef uint32_t harmless = ~0U
+    cdef const Ending* without
+    cdef int filling, digits, line, colour, spaces
+    for filling in range(FILLINGS):
+        digits = 0 if endings[filling].ranks[0] == UNLISTED else filling
+        line = 0
+        while digits:
+            colour = digits % 6 - 1
+            without = &endings[filling - digit_of(line, colour)]
+            for spaces in range(FLOOR_SPACES + 1):
+                if endings[filling].ranks[spaces] < without.ranks[spaces]:
+                    harmless &= ~(1U << 6 * colour + line)
+            digits //= 6
+            line += 1
+    return harmless
+
+
+cdef inline uint32_t closing_lines(const Board* board, bint gray, Tiles supply) noexcept nogil:
+    cdef Board filled
+    cdef uint32_t lines = 0
+    cdef int line, colour
+    for line in range(ROWS):
+        for colour in range(COLOURS):
+            if can_finish(board, line, colour, supply):
+                filled = board[0]
+                fill_line(&filled, line, colour, line + 1)
+                lines |= <uint32_t>(completes_row(&filled, line, gray, supply) == YES) << 6 * line
+    return lines
 
 
 cdef inline void prepare(Endgame* endgame, const State* state) noexcept nogil:
-    cdef int seat, line
-    cdef const Board* board
-    for seat in range(2):
-        board = &state.boards[seat]
-        list_endings(state, board[0], 0, 0, endgame.endings[seat])
-        endgame.closing_lines[seat] = 0
-        for line in range(ROWS):
-            endgame.closing_lines[seat] |= <uint32_t>(popcount(row_bits(board.wall, line)) == 4) << 6 * line
+    cdef Tiles supply = tiles_on(&state.table)
+    cdef Board board
+    cdef int seat
+    for seat in range(state.players):
+        board = state.boards[seat]
+        board.floor_spaces = 0
+        memset(endgame.endings[seat], UNLISTED, FILLINGS * sizeof(Ending))
+        list_endings(state, &board, 0, supply, 0, endgame.endings[seat])
+        endgame.closing_lines[seat] = closing_lines(&board, state.gray, supply)
+        endgame.harmless[seat] = harmless_fillings(endgame.endings[seat]) if state.gray else ~0U
 
 
 cdef inline bint is_sure_to_end(const Endgame* endgame, const State* state) noexcept nogil:
-    return (
+    # For 2 players. Once the table is empty the gray walls are being tiled, and the endings no longer apply.
+    return state.table.sources and (
         full_lines(state.boards[0].lines) & endgame.closing_lines[0]
         | full_lines(state.boards[1].lines) & endgame.closing_lines[1]
-    ) != 0
+    )
 
 
-cdef inline int rank_of(const State* state, const Ending* ending, int floor_spaces) noexcept nogil:
-    return final_rank(state, after_floor(ending.score, least(floor_spaces, FLOOR_SPACES)), 0) + ending.rank
+cdef inline int rank_of(const Ending* ending, int floor_spaces) noexcept nogil:
+    return ending.ranks[least(floor_spaces, FLOOR_SPACES)]
 
 
 cdef inline int rank_after(
-    const State* state, const Board* board, const Ending* ending, int spaces, int colour, int count, int line
+    const Board* board, const Ending* ending, int spaces, int colour, int count, int line
 ) noexcept nogil:
     # The board's rank once these tiles go to this line. `ending` is its present one, and `spaces` its floor.
     cdef int room = line_room(board.lines, line)
-    return rank_of(state, ending + (digit_of(line, colour) & -<int>(count >= room)), spaces + most(count - room, 0))
+    return rank_of(ending + (digit_of(line, colour) & -<int>(count >= room)), spaces + most(count - room, 0))
 
 
 cdef inline int best_last_take(
@@ -91,9 +157,9 @@ cdef inline int best_last_take(
 ) noexcept nogil:
     # A player's last take matters to that player alone.
     cdef uint32_t lines = board.accepts >> 6 * colour & 31
-    cdef int count = count_of(state.table.heaps[CENTER], colour), best = rank_of(state, ending, spaces + count)
+    cdef int count = count_of(state.table.heaps[CENTER], colour), best = rank_of(ending, spaces + count)
     while lines:
-        best = most(best, rank_after(state, board, ending, spaces, colour, count, lowest_bit(lines)))
+        best = most(best, rank_after(board, ending, spaces, colour, count, lowest_bit(lines)))
         lines &= lines - 1
     return best
 
@@ -109,10 +175,10 @@ cdef inline int last_takes_lead(const State* state, const Ending* mine, const En
     cdef Tiles colours = colours_in(state.table.heaps[CENTER]), other = colours & colours - 1
     cdef int spaces = me.floor_spaces + takes_marker(state, CENTER), first, second
     if not colours:
-        return rank_of(state, mine, me.floor_spaces) - rank_of(state, yours, you.floor_spaces)
+        return rank_of(mine, me.floor_spaces) - rank_of(yours, you.floor_spaces)
     first = colour_at(lowest_bit(colours))
     if not other:
-        return best_last_take(state, me, mine, spaces, first) - rank_of(state, yours, you.floor_spaces)
+        return best_last_take(state, me, mine, spaces, first) - rank_of(yours, you.floor_spaces)
     second = colour_at(lowest_bit(other))
     return most(
         best_last_take(state, me, mine, spaces, first) - best_last_take(state, you, yours, you.floor_spaces, second),
@@ -120,13 +186,13 @@ cdef inline int last_takes_lead(const State* state, const Ending* mine, const En
     )
 
 
-cdef inline uint32_t worthwhile(const Board* board, Tiles on_table) noexcept nogil:
-    # The board's `accepts`, less the floor for each colour that has a line which no other colour on the table can
-    # use. Filling that line costs nothing in the last round.
+cdef inline uint32_t worthwhile(const Board* board, Tiles on_table, uint32_t harmless) noexcept nogil:
+    # The board's `accepts`, less the floor for each colour that has a harmless line which no other colour on the
+    # table can use. Filling that line costs nothing in the last round.
     cdef uint32_t usable = board.accepts & colours_in(on_table) * 31, once = 0, twice = 0, lines
     cdef int colour
     for colour in range(COLOURS):
         lines = usable >> 6 * colour & 31
         twice |= once & lines
         once |= lines
-    return board.accepts & ~(colours_in(usable & ~(twice * ONE_OF_EACH)) << FLOOR)
+    return board.accepts & ~(colours_in(usable & harmless & ~(twice * ONE_OF_EACH)) << FLOOR)
