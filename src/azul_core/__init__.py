@@ -6,7 +6,7 @@ from azul_core.machine.paths import vector_path
 from azul_core.move import Move
 from azul_core.position import ROUND_LIMIT, Position
 from azul_core.speed import perft
-from azul_core.values import Board, Placement, Result, Tally
+from azul_core.values import Board, Forfeit, Placement, Result, Tally
 
 __all__ = [
     "ROUND_LIMIT",
@@ -14,6 +14,7 @@ __all__ = [
     "AzulWarning",
     "Board",
     "Deal",
+    "Forfeit",
     "Game",
     "IllegalMove",
     "InvalidPosition",

@@ -9,14 +9,14 @@ from azul_core.machine import files
 from azul_core.move import Move
 from azul_core.notation import documents, game_text, json_text, spelling
 from azul_core.position import Position
-from azul_core.values import MAX_STEPS, Result
+from azul_core.values import FORFEIT_CAUSES, MAX_STEPS, Forfeit, Result
 
 FORMAT = "azul-game"
-VERSION = 1
+VERSION = 2  # only a record with a forfeit needs it: all others are written as 1, which every release reads
 MAX_NAME = 200
 MAX_SOURCE = 2_000
 _MAX_FILE = 4 * json_text.MAX_TEXT + 4  # the longest text, in the widest encoding
-_FIELDS = ("format", "version", "start", "steps", "names", "source", "cut", "result")
+_FIELDS = ("format", "version", "start", "steps", "names", "source", "cut", "forfeit", "result")
 
 
 class Deal(NamedTuple):
@@ -90,7 +90,7 @@ class Game:
     `cut` marks a game that was stopped, as at the round limit, and is scored where it stands.
     """
 
-    __slots__ = ("_cut", "_names", "_positions", "_source", "_steps")
+    __slots__ = ("_cut", "_forfeit", "_names", "_positions", "_source", "_steps")
 
     def __init__(
         self,
@@ -113,6 +113,7 @@ class Game:
         self._steps = tuple(taken)
         self._positions = tuple(positions)
         self._cut = cut and positions[-1].phase != "over"
+        self._forfeit: Forfeit | None = None
 
     @property
     def start(self) -> Position:
@@ -136,12 +137,23 @@ class Game:
         return self._cut
 
     @property
+    def forfeit(self) -> Forfeit | None:
+        """Who conceded or lost on time after the last step, if anyone did."""
+        return self._forfeit
+
+    @property
     def final(self) -> Position:
         return self._positions[-1]
 
     @property
     def result(self) -> Result | None:
-        """The result of a game that is over or cut, else None."""
+        """The result of a game that is over, cut or forfeited, else None.
+
+        After a forfeit the scores are those on the boards, and every other seat wins, whatever its score.
+        """
+        if self._forfeit:
+            seats = range(1, self.start.player_count + 1)
+            return Result(self.final.scores, tuple(seat for seat in seats if seat != self._forfeit.seat))
         return self.final.adjudicate() if self._cut else self.final.result
 
     def positions(self) -> tuple[Position, ...]:
@@ -152,9 +164,22 @@ class Game:
         """This game with one more step."""
         if self._cut:
             raise WrongPhase("", "The game was cut and scored, so it takes no more steps")
+        if self._forfeit:
+            raise WrongPhase("", f"Seat {self._forfeit.seat} forfeited the game, so it takes no more steps")
         step, after = _take(self.final, step, len(self._steps))
         game = type(self)(self.start, (), self._names, self._source)
         game._steps, game._positions = (*self._steps, step), (*self._positions, after)
+        return game
+
+    def forfeited(self, seat: int, cause: str = "conceded") -> Self:
+        """This game, lost where it stands by a seat that `conceded` or ran out of `time`."""
+        if self.result is not None:
+            raise WrongPhase("", "The game already has a result, so nobody can forfeit it")
+        game = type(self)(self.start, self._steps, self._names, self._source)
+        game._forfeit = Forfeit(
+            spelling.number(seat, 1, self.start.player_count, "/seat", "The seat that forfeits", "bad_request"),
+            spelling.word(cause, FORFEIT_CAUSES, "/cause", "The cause of a forfeit", "bad_request"),
+        )
         return game
 
     @classmethod
@@ -165,8 +190,8 @@ class Game:
                 raise _bad("/format", f"The format must be '{FORMAT}', not {spelling.shown(record['format'])}")
             if record.get("version") is not None:
                 version = spelling.number(record["version"], 1, 10**9, "/version", "The version", "bad_request")
-                if version != VERSION:
-                    raise _bad("/version", f"The record has version {version}, and this release reads {VERSION}")
+                if version > VERSION:
+                    raise _bad("/version", f"The record has version {version}, and this release reads 1 to {VERSION}")
             documents.refuse_position(record)
         given = spelling.fields(record, _FIELDS, "", "A game", "bad_request")
         if given.get("start") is None:
@@ -179,6 +204,10 @@ class Game:
         _check_length(len(steps))
         cut = False if given.get("cut") is None else given["cut"]
         game = cls(start, steps, given.get("names"), given.get("source"), cut)
+        if given.get("forfeit") is not None:
+            with within("/forfeit"):
+                forfeit = spelling.fields(given["forfeit"], Forfeit._fields, "", "The forfeit", "bad_request")
+                game = game.forfeited(forfeit.get("seat"), forfeit.get("cause") or "conceded")  # type: ignore[arg-type]
         if given.get("result") is not None:
             stated, real = _stated_result(given["result"]), game.result
             if real is None:
@@ -189,7 +218,7 @@ class Game:
         return game
 
     def to_dict(self) -> dict[str, Any]:
-        record: dict[str, Any] = {"format": FORMAT, "version": VERSION}
+        record: dict[str, Any] = {"format": FORMAT, "version": VERSION if self._forfeit else 1}
         if self._names is not None:
             record["names"] = list(self._names)
         if self._source is not None:
@@ -198,6 +227,8 @@ class Game:
         record["steps"] = [{"deal": list(s.factories)} if isinstance(s, Deal) else str(s) for s in self._steps]
         if self._cut:
             record["cut"] = True
+        if self._forfeit:
+            record["forfeit"] = self._forfeit._asdict()
         if result := self.result:
             record["result"] = {"scores": list(result.scores), "winners": list(result.winners)}
         return record
@@ -250,7 +281,7 @@ class Game:
         files.write_atomically(path, text.encode())
 
     def _parts(self) -> tuple[Any, ...]:
-        return self.start, self._steps, self._names, self._source, self._cut
+        return self.start, self._steps, self._names, self._source, self._cut, self._forfeit
 
     def __eq__(self, other: object) -> bool:
         return self._parts() == other._parts() if isinstance(other, Game) else NotImplemented
@@ -259,7 +290,8 @@ class Game:
         return hash(self._parts())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), self._parts()
+        *arguments, forfeit = self._parts()
+        return (type(self).from_dict, (self.to_dict(),)) if forfeit else (type(self), tuple(arguments))
 
     def __repr__(self) -> str:
         return f"<Game of {len(self._steps)} steps, in round {self.final.round}, scores {self.final.scores}>"

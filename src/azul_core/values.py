@@ -6,6 +6,7 @@ COLOURS = "BYRKW"
 COLOUR_NAMES = {"B": "blue", "Y": "yellow", "R": "red", "K": "black", "W": "white"}
 VARIANTS = ("standard", "gray")
 TIEBREAKS = ("rows", "none")
+FORFEIT_CAUSES = ("conceded", "time")
 
 MAX_SCORE = 1_000  # before what the wall's tiles and bonuses can have earned
 MAX_SEED = 2**64 - 1
@@ -26,6 +27,13 @@ class Result(NamedTuple):
 
     scores: tuple[int, ...]
     winners: tuple[int, ...]
+
+
+class Forfeit(NamedTuple):
+    """The seat that lost before the game's end, and why: it `conceded`, or ran out of `time`."""
+
+    seat: int
+    cause: str
 
 
 class Placement(NamedTuple):

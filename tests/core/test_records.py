@@ -42,7 +42,7 @@ def test_plain_text_as_people_type_it(text):
     [
         ("", "starts with a deal"),
         ("varient: gray\n" + TEXT, "Line 1: .* Did you mean 'variant'"),
-        ("format: azul-game 2\n" + TEXT, "version 2"),
+        ("format: azul-game 3\n" + TEXT, "version 3"),
         ("start: B_0_0_0\nvariant: gray", "Leave those headers out"),
         (TEXT.replace("3R3", "3R7"), "Line 3: '3R7' is not a move"),
         (TEXT.replace("3R3", "3B3"), "Step 3, in round 1: 3B3 is illegal"),
@@ -59,7 +59,7 @@ def test_broken_plain_text_says_why(text, cause):
     ("change", "code", "field"),
     [
         ({"format": "chess"}, "bad_request", "/format"),
-        ({"version": 2, "clock": 1}, "bad_request", "/version"),
+        ({"version": 3, "clock": 1}, "bad_request", "/version"),
         ({"step": []}, "bad_request", "/step"),
         ({"start": None}, "bad_request", "/start"),
         ({"start": {"factories": ["G"], "players": [{}, {}]}}, "invalid_position", "/start/factories/0"),
@@ -71,6 +71,10 @@ def test_broken_plain_text_says_why(text, cause):
         ({"steps": ["1B4"] * 5_001}, "too_large", "/steps"),
         ({"names": ["Ann"]}, "bad_request", "/names"),
         ({"names": ["Ann", "B" * 201]}, "too_large", "/names/1"),
+        ({"forfeit": {"seat": 3}}, "bad_request", "/forfeit/seat"),
+        ({"forfeit": {"seat": 1, "cause": "boredom"}}, "bad_request", "/forfeit/cause"),
+        ({"forfeit": {"seat": 1}, "cut": True}, "wrong_phase", "/forfeit"),
+        ({"forfeit": {"seat": 1}, "result": {"scores": [1, 1], "winners": [1]}}, "bad_request", "/result"),
         ({"cut": "yes"}, "bad_request", "/cut"),
         ({"cut": True, "result": {"scores": [9, 9], "winners": [1]}}, "bad_request", "/result"),
     ],
@@ -102,6 +106,27 @@ def test_a_saved_game_loads_as_it_was(tmp_path, midgame, name, names):
     game.save(tmp_path / name)
     assert Game.load(tmp_path / name) == game == pickle.loads(pickle.dumps(game))
     assert (tmp_path / name).read_bytes().startswith(b"{" if name == "game.json" else b"format: azul-game 1\n")
+
+
+def test_whoever_forfeits_loses_whatever_the_scores():
+    game = Game(Position.parse("BBBB-RRRR_0_30_4_9"))
+    lost = game.forfeited(1, "time")
+    assert (lost.result, game.result) == (((30, 4, 9), (2, 3)), None)
+    assert game != lost == pickle.loads(pickle.dumps(lost)) == Game.parse(lost.to_text()) == Game.parse(lost.to_json())
+    assert (game.to_dict()["version"], lost.to_dict()["version"]) == (1, 2)
+    with pytest.raises(WrongPhase):
+        lost.then("1B4")
+
+
+@pytest.mark.parametrize(("header", "cause"), [("2", "conceded"), ("Seat 2, lost on time", "time")])
+def test_a_forfeit_as_people_type_it(header, cause):
+    assert Game.parse(f"{TEXT}forfeit: {header}").forfeit == (2, cause)
+
+
+@pytest.mark.parametrize("name", ["game-2.json", "game-2.txt"])
+def test_the_fixtures_with_a_forfeit_open(fixtures, name):
+    game = Game.load(fixtures / name)
+    assert (game.steps, game.forfeit, game.result) == (Game.parse(TEXT).steps, (1, "conceded"), ((1, 1), (2,)))
 
 
 def test_a_huge_file_is_refused(tmp_path):

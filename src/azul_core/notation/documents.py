@@ -13,7 +13,7 @@ from azul_core.notation import json_text
 
 Kind = Literal["game", "position"]
 
-GAME_HEADERS = ("format", "name", "names", "source", "players", "variant", "tiebreak", "start", "cut")
+GAME_HEADERS = ("format", "name", "names", "source", "players", "variant", "tiebreak", "start", "cut", "forfeit")
 _GAME_LINE = rf"(?i)(?:{'|'.join(GAME_HEADERS)})\s*:|[^_]*[byrkw]{{4}}(?:\s*:|\s+[byrkw]{{4}})"  # a header, or a deal
 _ENOUGH_OF_A_LINE = 200
 

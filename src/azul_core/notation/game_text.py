@@ -51,6 +51,8 @@ def write(start: Position, record: dict[str, Any]) -> str:
         lines.append(f"source: {_quoted(record['source'])}")
     if "cut" in record:
         lines.append("cut: yes")
+    if "forfeit" in record:
+        lines.append("forfeit: {seat} {cause}".format_map(record["forfeit"]))
     steps = record["steps"]
     if _is_first_deal(start):
         lines += [f"players: {start.player_count}", f"variant: {start.variant}", f"tiebreak: {start.tiebreak}"]
@@ -117,6 +119,10 @@ def _note(headers: dict[str, Any], key: str, value: str) -> None:
         headers["version"] = version or None
     elif key == "cut":
         headers[key] = spelling.word(value, ("yes", "no"), "/cut", "The header 'cut'", "bad_request") == "yes"
+    elif key == "forfeit":
+        if not (found := re.fullmatch(r"(?i)(?:seat\s*)?([0-9])(?:[\s,]+(?:(?:lost\s+)?on\s+)?(\w+))?", value)):
+            raise _bad("Write the seat and the cause, as in 'forfeit: 2 conceded' or 'forfeit: 1 time'")
+        headers[key] = {"seat": found[1], "cause": found[2]}
     elif key == "players":
         if "," in value:
             raise _bad("'players:' is the number of players, such as 2. For their names write 'names: Ann, Ben'")

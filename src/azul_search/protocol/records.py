@@ -38,12 +38,18 @@ class DealStep(TypedDict):
     deal: list[Tiles]
 
 
+class Forfeit(TypedDict):
+    seat: Seat
+    cause: NotRequired[Literal["conceded", "time"]]
+
+
 class Game(TypedDict):
     format: NotRequired[Literal["azul-game"]]
-    version: NotRequired[Literal[1]]
+    version: NotRequired[Literal[1, 2]]
     start: Position | str
     steps: NotRequired[list[Move | DealStep]]
     names: NotRequired[list[str]]
     source: NotRequired[str]
     result: NotRequired[Result]
     cut: NotRequired[bool]
+    forfeit: NotRequired[Forfeit]

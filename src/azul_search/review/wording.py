@@ -24,8 +24,12 @@ def names(review: Review) -> list[str]:
 
 def outcome(game: Game, review: Review) -> str:
     result = game.result
+    standing = f"in round {game.final.round}, at {' to '.join(map(str, game.final.scores))}"
     if result is None:
-        return f"Unfinished, in round {game.final.round}, at {' to '.join(map(str, game.final.scores))}."
+        return f"Unfinished, {standing}."
+    if game.forfeit:
+        lost = "conceded" if game.forfeit.cause == "conceded" else "lost on time"
+        return f"{names(review)[game.forfeit.seat - 1]} {lost} {standing}."
     winners = " and ".join(names(review)[seat - 1] for seat in result.winners)
     verb = "won" if len(result.winners) == 1 else "shared the win"
     return f"{winners} {verb}, {' to '.join(map(str, sorted(result.scores, reverse=True)))}."
