@@ -108,7 +108,7 @@ def test_a_hash_that_the_machine_cannot_give_gets_a_message(monkeypatch):
         "play --factory-count 12",
         *(f"match greedy greedy --{option}" for option in ("games 0", "jobs 0", "timeout 0", "sprt 5,1", "variant x")),
         *(f"selfplay d --{option}" for option in ("nodes 0", "jobs 0", "variant x", "network nowhere")),
-        *(f"train d --{option}" for option in ("games 0", "generations 0", "width 33", "from nowhere", "nodes 0")),
+        *(f"train d --{option}" for option in ("games 0", "generations 0", "width 33", "from nowhere", "jobs 0")),
     ],
 )
 def test_a_wrong_value_is_named_by_its_flag(line, tmp_path, monkeypatch):

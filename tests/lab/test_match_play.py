@@ -145,6 +145,14 @@ def test_a_whole_time_is_sent_as_an_integer(arguments):
     assert json.loads(run.stdout)["faults"] == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="passes bytes that are not text")
+def test_a_command_that_is_not_text_is_escaped_in_the_report_and_refused_by_the_journal(tmp_path):
+    arguments = ["match", "nodes=1", faulty("none", tmp_path / "\udcff"), "--games", "2", "--json"]
+    (tmp_path / "\udcff").mkdir()
+    assert json.loads(CliRunner().invoke(azul, arguments).stdout)["b"].endswith(r"\udcff'")
+    assert "is not UTF-8 text" in CliRunner().invoke(azul, [*arguments, "--out", str(tmp_path)]).stderr
+
+
 def test_a_crashed_engine_is_started_again_once_and_kept(tmp_path):
     report = match(faulty("crash-once", tmp_path), "nodes=20", games=6)
     assert [(fault.game, fault.side) for fault in report.faults] == [(1, "a")]

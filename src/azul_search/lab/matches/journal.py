@@ -42,10 +42,11 @@ class Journal:
         header = _Header(FORMAT, VERSION, terms, networks)
         self.sets = self._read(header) if self._path.exists() else {}
         (folder / "games").mkdir(exist_ok=True)
-        # Written afresh, which drops a torn last line before anything is appended to it.
-        write_atomically(
-            self._path, msgspec.json.Encoder().encode_lines([header, *map(_Entry, self.sets, self.sets.values())])
-        )
+        try:
+            lines = msgspec.json.Encoder().encode_lines([header, *map(_Entry, self.sets, self.sets.values())])
+        except UnicodeEncodeError:
+            raise self._error("cannot hold a side whose command or file name is not UTF-8 text") from None
+        write_atomically(self._path, lines)  # afresh, which drops a torn last line before anything is appended to it
 
     def add(self, number: int, outcomes: list[Outcome], records: Sequence[str]) -> None:
         """The records go first: a set that the journal lists is whole."""

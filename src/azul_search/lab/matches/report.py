@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from azul_core.machine.files import printable
 from azul_search.lab.matches.rating import LLR_BOUND, Sample, elo_of, expected_score
 from azul_search.lab.matches.referee import Fault, Outcome, Terms
 
@@ -64,8 +65,8 @@ class Standings:
         terms, score, (low, high) = self._terms, self._sample.mean, self._sample.interval()
         games = self._sample.count * terms.players
         return MatchReport(
-            a=str(terms.a),
-            b=str(terms.b),
+            a=printable(str(terms.a)),
+            b=printable(str(terms.b)),
             players=terms.players,
             variant=terms.variant,
             seed=terms.seed,

@@ -9,6 +9,7 @@ from azul_search.evaluation.batches import kernels
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab.self_play import MAX_GAMES, data_files, usual_nodes
 from azul_search.lab.training.loop import NETWORK_NAME, USUAL_WIDTH, Schedule, training_loop
+from azul_search.lab.workers import MAX_JOBS
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
 
 MAX_GENERATIONS = 100_000
@@ -48,6 +49,7 @@ def train(
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     seed = check_number("seed", seed, 0, MAX_SEED)
     width = check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
+    check_number("jobs", jobs, 1, MAX_JOBS)
     if width % kernels.BLOCK:
         raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
     schedule = Schedule(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
