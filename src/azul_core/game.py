@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Self
+from itertools import islice
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from azul_core.errors import AzulError, WrongPhase, located, warn, within
 from azul_core.machine import files
 from azul_core.move import Move
-from azul_core.notation import documents, game_text, json_text, spelling
+from azul_core.notation import documents, game_files, game_text, json_text, spelling
 from azul_core.position import Position
-from azul_core.values import FORFEIT_CAUSES, MAX_STEPS, Forfeit, Result
+from azul_core.values import FORFEIT_CAUSES, MAX_NAME, MAX_STEPS, Forfeit, Result
 
 FORMAT = "azul-game"
 VERSION = 2  # only a record with a forfeit needs it: all others are written as 1, which every release reads
-MAX_NAME = 200
 MAX_SOURCE = 2_000
-_MAX_FILE = 4 * json_text.MAX_TEXT + 4  # the longest text, in the widest encoding
 _FIELDS = ("format", "version", "start", "steps", "names", "source", "cut", "forfeit", "result")
 
 
@@ -240,7 +239,11 @@ class Game:
     @classmethod
     def from_text(cls, text: str) -> Self:
         """Reads the plain-text form: headers, then a deal and its moves to a line."""
-        game = cls.from_dict(game_text.read(text))
+        return cls._from_text(text, 1)
+
+    @classmethod
+    def _from_text(cls, text: str, first_line: int) -> Self:
+        game = cls.from_dict(game_text.read(text, first_line))
         if noted := game_text.noted_scores(text):
             if game.result is None:
                 _warn_of_missing_end(noted, game.final)
@@ -255,25 +258,35 @@ class Game:
         return game_text.write(self.start, self.to_dict())
 
     @classmethod
+    def _read(cls, entry: Any) -> Self:
+        if isinstance(entry, game_files.PlainText):
+            return cls._from_text(*entry)
+        return cls.from_dict(game_files.record_of(entry))
+
+    @classmethod
     def parse(cls, value: "Game | Mapping[str, Any] | str") -> Self:
-        """Reads a dict, JSON text or plain text."""
+        """Reads one game: a dict, JSON text or plain text, a replay of Board Game Arena or a record of Faïence."""
         if isinstance(value, cls):
             return value
         if not isinstance(value, str):
-            return cls.from_dict(value)  # type: ignore[arg-type]
-        if not json_text.is_json(value):
-            return cls.from_text(value)
-        record = json_text.loads(value, "A game")
-        return cls.from_dict(record[0] if isinstance(record, list) and len(record) == 1 else record)
+            return cls._read(value)
+        found = list(islice(game_files.entries(value), 2))
+        if len(found) != 1:
+            holds = "several. `Game.load_all` reads them all" if found else "none"
+            raise _bad("", f"One game is wanted here, but the text holds {holds}")
+        if game_files.is_ours(found[0]):
+            json_text.check_length(value, "A game")
+        return cls._read(found[0])
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Reads a file of JSON or plain text, whatever its name."""
-        with open(path, "rb") as file:
-            data = file.read(_MAX_FILE + 1)
-        if len(data) > _MAX_FILE:
-            raise AzulError("too_large", "", f"A game may be {json_text.MAX_TEXT:,} characters long at most")
-        return cls.parse(files.decode(data))
+        """Reads a file of one game, in any form that `parse` reads, whatever its name."""
+        return cls.parse(files.decode(files.read_bytes(path)))
+
+    @classmethod
+    def load_all(cls, file: str | os.PathLike[str] | BinaryIO) -> list[Self]:
+        """Every game of a path or an open binary file. A broken one among others is left out, with a warning."""
+        return game_files.read_all(files.decode(files.read_bytes(file)), cls._read)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replaces the file in one step: with plain text if its name ends in .txt, else with JSON."""

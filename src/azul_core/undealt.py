@@ -5,6 +5,10 @@ from typing import Any
 from azul_core.position import Position
 
 
+def usual_factories(players: int) -> int:
+    return len(Position.new(players, seed=0).factories)
+
+
 def empty_table(players: int, factories: int, variant: Any, tiebreak: Any) -> Position:
     """A new game with every tile in the bag."""
     fields = {"variant": variant, "tiebreak": tiebreak, "factories": [""] * factories, "players": [{}] * players}

@@ -10,6 +10,7 @@ FORFEIT_CAUSES = ("conceded", "time")
 
 MAX_SCORE = 1_000  # before what the wall's tiles and bonuses can have earned
 MAX_SEED = 2**64 - 1
+MAX_NAME = 200
 MAX_STEPS = 5_000  # of a game; 30 rounds of 4 players on the gray wall take 1,710 at most
 
 

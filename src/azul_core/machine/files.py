@@ -4,8 +4,11 @@ import json
 import os
 import re
 import stat
+from typing import BinaryIO
 
 from azul_core.errors import AzulError
+
+MAX_FILE_BYTES = 64 << 20
 
 _COMPRESSED = "is compressed ({}). Unpack it first"
 _NO_TEXT = "is {}. Positions and games are JSON or plain text"
@@ -35,6 +38,20 @@ _OTHER_FORMATS = {
 _TAR_MARK, _TAR_MARK_AT = (b"ustar\x00", b"ustar  \x00"), 257
 # Control characters, line separators, the marks that reverse the direction of text, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+
+
+def read_bytes(file: str | os.PathLike[str] | BinaryIO) -> bytes:
+    """All that a path or an open file holds, up to the limit."""
+    if hasattr(file, "read"):
+        data: bytes = file.read(MAX_FILE_BYTES + 1)
+    else:
+        with open(file, "rb") as opened:
+            data = opened.read(MAX_FILE_BYTES + 1)
+    if not isinstance(data, bytes):
+        raise AzulError("bad_request", "", "Give a path, or a file that is open in binary mode")
+    if len(data) > MAX_FILE_BYTES:
+        raise AzulError("too_large", "", f"A file may hold {MAX_FILE_BYTES >> 20} MiB at most")
+    return data
 
 
 def refuse_other_formats(data: bytes) -> None:

@@ -16,7 +16,7 @@ from azul_core.errors import AzulError, warn, within
 from azul_core.machine.files import with_newlines
 from azul_core.notation import documents, json_text, line_text, spelling
 from azul_core.position import Position
-from azul_core.undealt import empty_table
+from azul_core.undealt import empty_table, usual_factories
 from azul_core.values import MAX_STEPS
 
 _RULE_HEADERS = ("players", "variant", "tiebreak")
@@ -141,7 +141,7 @@ def _check_names(names: list[str]) -> None:
 def _player_count(stated: int | None, names: list[str] | None, factories: int) -> int:
     if stated:
         return stated
-    usual = {count: len(Position.new(count, seed=0).factories) for count in (2, 3, 4)}
+    usual = {count: usual_factories(count) for count in (2, 3, 4)}
     if names:
         if factories != usual[len(names)]:
             message = f"The first deal has {factories} factories, but {len(names)} players have {usual[len(names)]}"
@@ -162,14 +162,14 @@ def _first_position(rules: dict[str, Any], names: list[str] | None, steps: list[
         return empty_table(players, len(factories), rules["variant"], rules["tiebreak"]).deal(factories)
 
 
-def read(text: object) -> dict[str, Any]:
+def read(text: object, first_line: int = 1) -> dict[str, Any]:
     if not isinstance(text, str):
         raise _bad(f"A game in plain text must be a text, not {spelling.shown(text)}")
     json_text.check_length(text, "A game")
     documents.refuse_position(text)
     headers: dict[str, Any] = {}
     steps: list[Any] = []
-    for number, line in documents.lines(with_newlines(text)):
+    for number, _, line in documents.lines(with_newlines(text), first_line):
         with within(place=f"Line {number}"):
             if header := _header(line):
                 _note(headers, *header)

@@ -59,9 +59,8 @@ def _explained(error: ValueError | RecursionError) -> AzulError:
     return AzulError("bad_json", "", f"The JSON is broken at line {error.lineno}, column {error.colno}: {cause}")
 
 
-def values(text: str) -> Iterator[Any]:
+def values(text: str, at: int = 0) -> Iterator[Any]:
     """Each JSON value of a text that holds any number of them, on one line each or on many."""
-    at = 0
     while (at := skip_space(text, at)) < len(text):
         try:
             value, at = _DECODER.raw_decode(text, at)

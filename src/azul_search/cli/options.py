@@ -10,13 +10,12 @@ import click
 
 from azul_core import AzulError, Position
 from azul_core.errors import located
+from azul_core.machine.files import read_bytes
 from azul_core.notation.position_files import read_positions
 from azul_search import Engine, Limits
 from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS, check_number
 
 Command = Callable[..., Any]
-
-MAX_FILE_BYTES = 64 << 20
 
 
 class Between(click.ParamType):  # type: ignore[type-arg]  # older Clicks take no type argument
@@ -97,13 +96,8 @@ def worker_options(command: Command) -> Command:
 def read_input(name: str) -> bytes:
     """The bytes of a file, or of stdin for `-`."""
     if name == "-":
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
-    else:
-        with open(name, "rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise AzulError("too_large", "", f"A file may hold {MAX_FILE_BYTES >> 20} MiB at most")
-    return data
+        return read_bytes(sys.stdin.buffer) if sys.stdin else b""
+    return read_bytes(name)
 
 
 def load_positions(argument: str) -> list[Position]:

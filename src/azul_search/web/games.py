@@ -1,5 +1,6 @@
 """The routes that need no search: they make, read, write and walk through games."""
 
+import io
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -70,22 +71,29 @@ def walk(request: Walk) -> Reached:
 
 
 def open_file(data: bytes) -> dict[str, Any]:
+    """The file's first game, step by step, and its `others` as records."""
     doubts: list[AzulWarning] = []
     with warnings_to(doubts.append):
-        game = _game_or_position(data)
-    warnings = [doubt.message for doubt in doubts]
-    reached = list(map(_reached, (None, *game.steps), game.positions()))
-    return {"reached": reached, "names": game.names, "source": game.source, "cut": game.cut, "warnings": warnings}
+        game, *others = _games_or_position(data)
+    return {
+        "reached": list(map(_reached, (None, *game.steps), game.positions())),
+        "names": game.names,
+        "source": game.source,
+        "cut": game.cut,
+        "forfeit": game.forfeit and game.forfeit._asdict(),
+        "others": [other.to_dict() for other in others],
+        "warnings": [doubt.message for doubt in doubts],
+    }
 
 
-def _game_or_position(data: bytes) -> Game:
+def _games_or_position(data: bytes) -> list[Game]:
     text = decode(data)
     if text.strip() and kind_of_text(text) != "position":
-        return Game.parse(text)
+        return Game.load_all(io.BytesIO(data))
     positions = read_positions(data)
     if len(positions) > 1:
         raise AzulError("bad_request", "", f"The board opens one position, but this holds {len(positions):,}")
-    return Game(positions[0])
+    return [Game(positions[0])]
 
 
 def save(request: Save) -> dict[str, str]:
