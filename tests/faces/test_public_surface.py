@@ -16,8 +16,8 @@ from azul_search.protocol.answer import answer
 from azul_search.protocol.schema import schema
 
 PINNED = Path(__file__).with_name("public_surface.txt")
-MODULES = ["azul_core", "azul_core.batch", "azul_search", "azul_search.review", "azul_search.lab"]
-RL_MODULES = ["azul_core.envs"]
+MODULES = ["azul_core", "azul_core.batch", "azul_search", "azul_search.batch", "azul_search.review", "azul_search.lab"]
+RL_MODULES = ["azul_core.envs", "azul_search.envs"]
 HAS_RL = all(map(importlib.util.find_spec, ["gymnasium", "pettingzoo"]))
 
 

@@ -6,6 +6,7 @@ from azul_core.position import Position
 
 STATE_BYTES: int
 
+def position_of(row: NDArray[Any]) -> Position: ...
 def copy_states(positions: list[Position], out: NDArray[Any]) -> int | None: ...
 
 class Games:

@@ -79,6 +79,13 @@ cdef const uint8_t* bytes_of(Buffer held) noexcept:
     return <const uint8_t*>(NULL if held is None else held.view.buf)
 
 
+def position_of(row):
+    cdef Buffer state = hold(row, sizeof(State), PyBUF_SIMPLE)
+    cdef Position position = Position.__new__(Position)
+    memcpy(&position.state, state.view.buf, sizeof(State))
+    return position
+
+
 def copy_states(list positions not None, out):
     """Returns the index of the first item that is no Position with the first one's rules, else None."""
     cdef Buffer states = hold(out, len(positions) * sizeof(State), PyBUF_WRITABLE)

@@ -32,6 +32,10 @@ def empty_states(count: int) -> States:
     return np.empty((count, _batch.STATE_BYTES), np.uint8)
 
 
+def position_at(states: States, index: int) -> Position:
+    return _batch.position_of(states[index])
+
+
 def states_of(positions: list[Position]) -> States:
     """Refuses positions that do not share their rules."""
     if not positions:

@@ -15,7 +15,7 @@ from azul_core.position import Position
 RENDER_MODES = ("ansi", "human")
 
 
-def observation_box(batch: Batch) -> gymnasium.spaces.Box:
+def observation_box(batch: Batch) -> gymnasium.Space[NDArray[Any]]:
     highest = highest_values(batch.observation_fields, batch._options["round_limit"])
     return gymnasium.spaces.Box(0, np.array(highest, np.int16), dtype=np.int16)
 

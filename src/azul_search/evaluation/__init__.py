@@ -14,25 +14,13 @@ if TYPE_CHECKING:
 else:
     _value = load("azul_search.evaluation._value")
 
+confident = _value.confident
 outlook_of = _value.outlook_of
 outlook_after_deals = _value.outlook_after_deals
 
 
 def shipped_name(variant: str, players: int) -> str:
     return f"{variant}-{'2' if players == 2 else '3-4'}.aznet"
-
-
-def confident(wins: tuple[float, ...], confidence: float) -> tuple[float, ...]:
-    """Win chances with their log-odds multiplied. A result, whole or shared, stays as it is.
-
-    A network learns from quick games with random moves in them. Under careful play a lead is safer than it has seen.
-    """
-    if confidence == 1:
-        return wins
-    best = max(wins)
-    odds = [(win / best) ** confidence for win in wins]
-    total = sum(odds)
-    return tuple([share / total for share in odds])
 
 
 class _Choice(NamedTuple):

@@ -1,6 +1,5 @@
 """The search tree as Python sees it: plant it, grow it from any number of threads, read it."""
 cimport cython
-from libc.math cimport rint
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
@@ -29,6 +28,7 @@ from azul_search.mcts.nodes cimport (
     Span,
     Tuning,
     best_edge,
+    chance,
 )
 from azul_search.mcts.recycle cimport recycle
 from azul_search.mcts.select cimport rank_moves
@@ -236,9 +236,3 @@ cdef class Tree:
             unlock(&node.spinlock)
             moves.append(move_for(edge.move))
         return tuple(moves)
-
-
-cdef double chance(const Edge* edge, int seat) noexcept:
-    cdef double win = edge.value.win[seat]
-    # A final share is a whole number of twelfths, which single precision cannot always hold.
-    return rint(12 * win) / 12 if edge.proof == SETTLED else min(max(win, 0), 1)

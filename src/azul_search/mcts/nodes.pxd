@@ -1,5 +1,5 @@
 # The tree: blocks of one size in one array, linked by index.
-from libc.math cimport sqrtf
+from libc.math cimport rint, sqrtf
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -110,6 +110,12 @@ cdef inline Edge* next_edge(Cursor* cursor) noexcept nogil:
 cdef inline float worth(const Outlook* value, int seat, const Tuning* tuning) noexcept nogil:
     # What each player makes as large as they can. Between final results this is the win first, then the margin.
     return value.win[seat] + tuning.point * value.margin[seat]
+
+
+cdef inline double chance(const Edge* edge, int seat) noexcept nogil:
+    cdef inline double win = edge.value.win[seat]
+    # A final share is a whole number of twelfths, which single precision cannot always hold.
+    return rint(12 * win) / 12 if edge.proof == SETTLED else min(max(win, 0), 1)
 
 
 cdef inline float trust(const Edge* edge, const Block* node, int seat, const Tuning* tuning) noexcept nogil:

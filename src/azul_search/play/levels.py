@@ -36,11 +36,14 @@ def find_level(name: object) -> Level:
     raise AzulError("bad_request", "/level", f"There is no level {name!r:.40}. The levels are {', '.join(LEVELS)}.")
 
 
+def limits_of(level: Level, players: int) -> Limits | None:
+    return Limits(nodes=level.playouts) if level.playouts and players > 2 else level.limits
+
+
 def choose(engine: Engine, position: Position, level: str, seed: int = 0, *, stop: Stop | None = None) -> Move:
     """The move that a level plays. Below full strength, the same position and seed give the same move."""
     settings = find_level(level)
-    if settings.limits:
-        limits = Limits(nodes=settings.playouts) if settings.playouts and position.player_count > 2 else settings.limits
+    if limits := limits_of(settings, position.player_count):
         return engine.hint(position, limits, seed=seed, stop=stop).best
     moves = position.legal_moves()
     if not moves:

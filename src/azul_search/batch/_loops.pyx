@@ -1,0 +1,160 @@
+"""Loops over many positions, without the GIL. Each reads states as azul_core.batch packs them, and fills arrays."""
+from libc.math cimport INFINITY, M_PI, cos, log, sqrt
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.string cimport memset
+
+from azul_core.machine.rng cimport Rng, random_below, seeded_rng
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, legal_moves
+from azul_core.rules.random_play cimport random_move
+from azul_core.rules.state cimport TILING, State, phase_of
+
+from azul_search.alphabeta.leaf cimport estimate
+from azul_search.alphabeta.values cimport INFINITE, POINT, Value, margin_of, win_of
+from azul_search.alphabeta.worker cimport Worker as AlphaBetaWorker
+from azul_search.batch.worth cimport worth_of_move
+from azul_search.evaluation.confidence cimport apply_confidence
+from azul_search.evaluation.evaluator cimport Evaluator
+from azul_search.evaluation.value cimport Outlook, evaluate
+from azul_search.mcts.expand cimport Worker as MctsWorker, list_moves, rate_moves
+from azul_search.mcts.nodes cimport FIRST_BLOCK, NOWHERE, Arena, Block, Edge, Tuning, chance
+from azul_search.mcts.select cimport rank_moves
+
+cdef enum:
+    ROOT_BLOCKS = 64  # MAX_MOVES edges fill 43
+
+ctypedef const uint8_t[:, ::1] States
+
+
+cdef inline const State* state_at(States states, Py_ssize_t index) noexcept nogil:
+    return <const State*>&states[index, 0]
+
+
+def have_moves(States states, uint8_t[::1] out):
+    cdef Py_ssize_t index
+    for index in range(states.shape[0]):
+        out[index] = phase_of(state_at(states, index)) <= TILING
+
+
+def values(Evaluator evaluator not None, double confidence, States states, double[:, ::1] wins, double[:, ::1] margins):
+    cdef const State* state
+    cdef Outlook outlook
+    cdef Py_ssize_t index
+    cdef int seat
+    with nogil:
+        for index in range(states.shape[0]):
+            state = state_at(states, index)
+            evaluate(&evaluator.state, state, &outlook)
+            for seat in range(state.players):
+                wins[index, seat] = outlook.win[seat]
+                margins[index, seat] = outlook.margin[seat]
+            apply_confidence(&wins[index, 0], state.players, confidence)
+
+
+def alphabeta_moves(
+    Evaluator evaluator not None,
+    double confidence,
+    States states,
+    int16_t[::1] codes,
+    double[:, ::1] wins,
+    double[::1] margins,
+):
+    """Alpha-beta's first depth, for 2 players. Each state must have a move."""
+    cdef AlphaBetaWorker worker
+    cdef MoveCode moves[MAX_MOVES]
+    cdef const State* state
+    cdef Value value, best
+    cdef double chances[2]
+    cdef Py_ssize_t index
+    cdef int at
+    memset(&worker, 0, sizeof(AlphaBetaWorker))
+    worker.evaluator = &evaluator.state
+    with nogil:
+        for index in range(states.shape[0]):
+            state, best = state_at(states, index), -INFINITE
+            for at in range(distinct_moves(state, moves)):
+                value = estimate(&worker, state, moves[at]).value
+                if value > best:
+                    best, codes[index] = value, moves[at]
+            chances[0] = win_of(best)
+            chances[1] = 1 - chances[0]
+            apply_confidence(chances, 2, confidence)
+            wins[index, state.turn] = chances[0]
+            wins[index, 1 - state.turn] = 1 - chances[0]
+            margins[index] = <double>margin_of(best) / <int>POINT
+
+
+def mcts_moves(
+    dict constants not None,
+    Evaluator evaluator not None,
+    double confidence,
+    States states,
+    int16_t[::1] codes,
+    double[:, ::1] wins,
+    double[::1] margins,
+):
+    """The first playout of MCTS, which values every move. Each state must have a move."""
+    cdef Tuning tuning = constants
+    cdef MctsWorker worker
+    cdef Arena arena
+    cdef Block blocks[ROOT_BLOCKS]
+    cdef Block* root
+    cdef Edge* ranked[MAX_MOVES]
+    cdef const State* state
+    cdef Py_ssize_t index
+    cdef int seat
+    memset(&worker, 0, sizeof(MctsWorker))
+    worker.arena, worker.tuning, worker.evaluator = &arena, &tuning, &evaluator.state
+    with nogil:
+        for index in range(states.shape[0]):
+            state = state_at(states, index)
+            memset(&arena, 0, sizeof(Arena))
+            arena.blocks, arena.capacity = blocks, ROOT_BLOCKS
+            arena.untouched, arena.spare = FIRST_BLOCK, NOWHERE
+            worker.count = distinct_moves(state, worker.moves)
+            rate_moves(&worker, state)
+            root = &blocks[list_moves(&worker, state.turn, NULL, 0, worker.count)]
+            rank_moves(&arena, root, state.turn, 1, &tuning, ranked)
+            codes[index], margins[index] = ranked[0].move, ranked[0].value.margin[state.turn]
+            for seat in range(state.players):
+                wins[index, seat] = chance(ranked[0], seat)
+            apply_confidence(&wins[index, 0], state.players, confidence)
+
+
+cdef inline double gaussian(Rng* rng) noexcept nogil:
+    # By Box and Muller.
+    cdef double first = (1.0 + random_below(rng, 1 << 30)) / (1 << 30)
+    return sqrt(-2 * log(first)) * cos(2 * M_PI * random_below(rng, 1 << 30) / (1 << 30))
+
+
+def noisy_moves(
+    Evaluator evaluator not None,
+    double noise,
+    bint blocks,
+    States states,
+    const uint64_t[::1] seeds,
+    int16_t[::1] codes,
+):
+    """Looks one move ahead, and misjudges each move by `noise` points. Each state must have a move."""
+    cdef MoveCode moves[MAX_MOVES]
+    cdef const State* state
+    cdef Rng rng
+    cdef double worth, best
+    cdef Py_ssize_t index
+    cdef int at
+    with nogil:
+        for index in range(states.shape[0]):
+            state, rng, best = state_at(states, index), seeded_rng(seeds[index]), -INFINITY
+            for at in range(legal_moves(state, moves)):
+                worth = worth_of_move(&evaluator.state, state, moves[at], blocks) + noise * gaussian(&rng)
+                if worth > best:
+                    best, codes[index] = worth, moves[at]
+
+
+def random_moves(States states, const uint64_t[::1] seeds, int16_t[::1] codes):
+    """Each state must have a move."""
+    cdef Rng rng
+    cdef Py_ssize_t index
+    with nogil:
+        for index in range(states.shape[0]):
+            rng = seeded_rng(seeds[index])
+            codes[index] = random_move(state_at(states, index), &rng)

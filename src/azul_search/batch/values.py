@@ -1,0 +1,62 @@
+"""The evaluation of many positions."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from azul_core import Position
+from azul_core.batch import Batch
+from azul_search.batch.work import Positions, engine_or_usual, evaluators_of, loops, share_out
+from azul_search.clock import Stop
+from azul_search.engine import Engine
+from azul_search.limits import MAX_THREADS, check_number
+
+ROWS_AT_A_TIME = 1024  # about a millisecond
+
+
+class Evaluations(NamedTuple):
+    """By position and seat. NaN where a stop came first."""
+
+    wins: NDArray[np.float64]
+    margins: NDArray[np.float64]
+
+
+def evaluate_batch(
+    positions: Batch | Iterable[Position], *, engine: Engine | None = None, threads: int = 1, stop: Stop | None = None
+) -> Evaluations:
+    """What `engine.evaluate` gives for each position, in any phase."""
+    engine, threads = engine_or_usual(engine), check_number("threads", threads, 1, MAX_THREADS)
+    given = Positions(positions)
+    found = Evaluations(*np.full((2, len(given), given.first.player_count), np.nan))
+    if callable(engine._leaves):
+        share_out(len(given), ROWS_AT_A_TIME, threads, stop, lambda rows, *_: _ask(engine, given, rows, found))
+        return found
+    with evaluators_of(engine) as evaluators:
+        confidence = evaluators.confidence(given.first)
+
+        def work(rows: slice, thread: int, _: Stop) -> None:
+            evaluator = evaluators.get(given.first, thread)
+            loops.values(evaluator, confidence, given.states[rows], found.wins[rows], found.margins[rows])
+
+        share_out(len(given), ROWS_AT_A_TIME, threads, stop, work)
+    return found
+
+
+def _ask(engine: Engine, given: Positions, rows: slice, found: Evaluations) -> None:
+    """The user's function gets all the unfinished games at once."""
+    from azul_search.mcts import ask
+
+    assert callable(engine._leaves)
+    unfinished = {}
+    for index in range(len(given))[rows]:
+        position = given[index]
+        if position.phase == "over":
+            result = engine.evaluate(position)
+            found.wins[index], found.margins[index] = result.wins, result.margins
+        else:
+            unfinished[index] = position
+    if unfinished:
+        outlooks = np.array(ask(engine._leaves, list(unfinished.values())))
+        found.wins[list(unfinished)], found.margins[list(unfinished)] = outlooks[:, 0], outlooks[:, 1]

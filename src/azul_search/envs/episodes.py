@@ -1,0 +1,89 @@
+"""Games of a learner against the engine, on one batch. Both environments are faces on this."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from azul_core.batch import Batch
+from azul_core.envs.conventions import check_reward, earned
+from azul_core.notation import spelling
+from azul_search.envs.opponents import check_level, replies
+from azul_search.limits import MAX_THREADS, Limits, check_number
+
+Flags = NDArray[np.bool_]
+
+# What an illegal action earns: a loss, or more points than a stronger player wins by.
+FORFEIT_POINTS = -200.0
+
+
+class Episodes:
+    """Between calls, each game has ended or has the learner to move."""
+
+    def __init__(self, batch: Batch, level: str | Limits, seat: int | None, reward: str, threads: int) -> None:
+        check_level(level)
+        self.batch, self._level, self._reward = batch, level, check_reward(reward)
+        self._threads = check_number("threads", threads, 1, MAX_THREADS)
+        self._players = batch[0].player_count
+        self._seat = (
+            None if seat is None else spelling.number(seat, 1, self._players, "/seat", "The seat", "bad_request")
+        )
+        self._rows = np.arange(len(batch))
+        self._seats = np.ones(len(batch), np.int64)
+        self._seeds = np.zeros(len(batch), np.uint64)  # of the opponents' next moves
+        self._earned = np.zeros(len(batch))
+        self._forfeited = np.zeros(len(batch), np.bool_)
+        self._results = batch.results()
+        self.masks = np.zeros((len(batch), len(batch.actions)), np.bool_)
+        self.ended = np.ones(len(batch), np.bool_)
+
+    def start(self, where: Flags, generators: Sequence[np.random.Generator]) -> None:
+        """One number from a game's own generator decides its deals, the learner's seat and the opponents' errors."""
+        drawn = [generators[at].bit_generator.random_raw() for at in np.flatnonzero(where).tolist()]
+        seeds = np.zeros(len(where), np.uint64)
+        seeds[where] = np.array(drawn, np.uint64)
+        self.batch.reset(where, seed=seeds)
+        self._seats[where] = self._seat or 1 + (seeds[where] >> 32) % self._players
+        self._seeds[where] = seeds[where]
+        self._earned[where], self._forfeited[where] = 0, False
+        self._let_opponents_move()
+
+    def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float64], Flags, Flags]:
+        """The rewards, and which games terminated or were truncated. Those that had ended before are left alone."""
+        playing = ~self.ended
+        legal = playing & self.masks[self._rows, np.where(playing, actions, 0)]
+        self._forfeited |= playing & ~legal
+        self.batch.step(actions, legal)
+        self._let_opponents_move()
+        total = earned(self._results, self._reward)[self._rows, self._seats - 1]
+        total[self._forfeited] = -1 / (self._players - 1) if self._reward == "win" else FORFEIT_POINTS
+        rewards, self._earned = np.where(playing, total - self._earned, 0.0), total
+        cut = playing & self._results.cut
+        return rewards, playing & self.ended & ~cut, cut
+
+    def _let_opponents_move(self) -> None:
+        while True:
+            self.batch.deal()
+            self._results = self.batch.results()
+            self.ended = self._results.done | self._forfeited
+            theirs = ~self.ended & (self.batch.to_move() != self._seats)
+            if not theirs.any():
+                break
+            self._seeds += theirs
+            self.batch.step(replies(self.batch, theirs, self._level, self._seeds, self._threads), theirs)
+        self.batch.legal_masks(self.masks)
+        self.masks[self._forfeited] = False
+
+    def observations(self) -> NDArray[np.int16]:
+        return self.batch.observations(seat=self._seats)
+
+    def infos(self) -> dict[str, NDArray[Any]]:
+        own = self._rows, self._seats - 1
+        return {
+            "action_mask": self.masks.astype(np.int8),
+            "seat": self._seats.copy(),
+            "score": self._results.scores[own].astype(np.int64),
+            "win": self._results.wins[own].astype(np.float64),
+            "illegal": self._forfeited.copy(),
+        }

@@ -1,0 +1,154 @@
+"""The Gymnasium environments, held to that library's own checks and to its SyncVectorEnv."""
+
+import pickle
+from collections import Counter
+
+import numpy as np
+import pytest
+
+gymnasium = pytest.importorskip("gymnasium")
+pytest.importorskip("pettingzoo")
+
+from gymnasium.utils.env_checker import check_env, data_equivalence  # noqa: E402
+from gymnasium.vector import AutoresetMode, SyncVectorEnv  # noqa: E402
+
+from azul_core import AzulError, IllegalMove  # noqa: E402
+from azul_core.batch import Batch  # noqa: E402
+from azul_search import Engine, Limits  # noqa: E402
+from azul_search.envs import AzulEnv, AzulVectorEnv  # noqa: E402
+from azul_search.envs.opponents import replies  # noqa: E402
+from azul_search.play.levels import LEVELS, choose  # noqa: E402
+
+
+def play(env, seed):
+    """Random moves to the end. Gives the rewards, how it ended, and the last info."""
+    _, info = env.reset(seed=seed)
+    env.action_space.seed(seed)
+    rewards, ending = [], [False, False]
+    while not any(ending):
+        assert env.position.to_move == info["seat"]
+        assert set(map(env.actions.move, np.flatnonzero(env.action_masks()))) == set(env.position.legal_moves())
+        observation, reward, *ending, info = env.step(env.action_space.sample(info["action_mask"]))
+        assert (observation == Batch.from_positions([env.position]).observations(seat=info["seat"])).all()
+        assert observation in env.observation_space
+        rewards.append(reward)
+    return rewards, ending, info
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("players", "variant", "level"),
+    [(2, "standard", "easy"), (2, "gray", "hard"), (3, "gray", "beginner"), (4, "standard", "random")],
+)
+def test_it_passes_the_checks_of_gymnasium(players, variant, level):
+    check_env(gymnasium.make("Azul-v0", players=players, variant=variant, level=level).unwrapped)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_random_moves_lose_to_the_engine_and_are_told_so_at_the_end(players):
+    env = AzulEnv(players, "gray", level=Limits(depth=1), seat=players)
+    rewards, ending, info = play(env, 1)
+    assert (rewards[-1], any(rewards[:-1]), ending) == (-1 / (players - 1), False, [True, False])
+    assert (info["seat"], info["score"], info["win"]) == (players, env.position.scores[-1], 0)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+@pytest.mark.parametrize(("round_limit", "ended"), [(30, [True, False]), (3, [False, True])])
+def test_rewards_by_margin_add_up_to_the_final_lead(round_limit, ended):
+    env = AzulEnv(seat=2, reward="margin", round_limit=round_limit)
+    rewards, ending, _ = play(env, 2)
+    scores = env.position.adjudicate().scores
+    assert (sum(rewards), ending) == (scores[1] - scores[0], ended) and np.count_nonzero(rewards) > 1
+
+
+@pytest.mark.parametrize(("reward", "lost"), [("win", -1), ("margin", -200)])
+def test_a_masked_action_forfeits_and_one_outside_the_space_is_refused(reward, lost):
+    env = AzulEnv(seat=1, reward=reward)
+    env.reset(seed=1)
+    with pytest.raises(IllegalMove, match="0 to 179"):
+        env.step(180)
+    _, *outcome, info = env.step(150)
+    assert (outcome, info["illegal"], info["action_mask"].any()) == ([lost, True, False], True, False)
+
+
+def test_a_copy_goes_on_alike():
+    env = AzulEnv()
+    action = env.reset(seed=1)[1]["action_mask"].argmax()
+    assert data_equivalence(pickle.loads(pickle.dumps(env)).step(action), env.step(action), exact=True)
+
+
+def test_the_learner_takes_every_seat_alike():
+    seats = Counter(AzulVectorEnv(600, 3, level="random").reset(seed=1)[1]["seat"].tolist())
+    assert sorted(seats) == [1, 2, 3] and min(seats.values()) > 160
+
+
+@pytest.mark.parametrize("mode", list(AutoresetMode))
+@pytest.mark.parametrize(
+    "options", [{"level": "easy", "round_limit": 2}, {"players": 3, "level": "random", "reward": "margin"}], ids=str
+)
+def test_the_vector_environment_equals_single_ones_side_by_side(mode, options):
+    ours = gymnasium.make_vec("Azul-v0", 3, autoreset_mode=mode, threads=2, **options)
+    plain = SyncVectorEnv([lambda: AzulEnv(**options)] * 3, autoreset_mode=mode)
+    assert isinstance(ours, AzulVectorEnv) and ours.metadata["autoreset_mode"] == mode
+    assert (ours.observation_space, ours.action_space) == (plain.observation_space, plain.action_space)
+    assert data_equivalence(ours.reset(seed=7), plain.reset(seed=7), exact=True)
+    dice, endings = np.random.default_rng(1), 0
+    for step in range(45):
+        masks = ours.action_masks()
+        masks[0] ^= step == 5  # a forfeit
+        actions = (dice.random(masks.shape) * masks).argmax(axis=1)
+        outcome = ours.step(actions)
+        np.testing.assert_equal(listed(outcome), listed(plain.step(actions)))
+        ended = outcome[2] | outcome[3]
+        endings += ended.sum()
+        if mode == AutoresetMode.DISABLED and ended.any():
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                ours.step(actions)
+            np.testing.assert_equal(*(each.reset(options={"reset_mask": ended}) for each in (ours, plain)))
+    assert endings > 2
+
+
+def listed(outcome):
+    """NumPy cannot compare arrays of arrays."""
+    *arrays, infos = outcome
+    return arrays, infos | {"final_obs": list(infos.get("final_obs", ()))}
+
+
+@pytest.mark.parametrize("level", ["beginner", "medium", "hard"])
+@pytest.mark.parametrize(("players", "variant"), [(2, "gray"), (3, "standard")])
+def test_without_their_errors_the_opponents_play_the_moves_of_their_level(
+    level, players, variant, random_game, monkeypatch
+):
+    monkeypatch.setitem(LEVELS, level, LEVELS[level]._replace(noise=0))
+    positions = [each for each in random_game(1, players=players, variant=variant).positions() if each.legal_moves()]
+    batch, engine = Batch.from_positions(positions[:: 9 if level == "hard" else 2]), Engine()
+    actions = replies(batch, np.ones(len(batch), bool), level, np.zeros(len(batch), np.uint64), 1)
+    assert list(map(batch.actions.move, actions)) == [choose(engine, position, level) for position in batch]
+
+
+def test_the_opponents_err_as_often_as_their_level_does(midgame):
+    batch, engine = Batch.from_positions([midgame] * 300), Engine()
+    actions = replies(batch, np.ones(300, bool), "easy", np.arange(300, dtype=np.uint64), 1)
+    ours, single = map(batch.actions.move, actions), [choose(engine, midgame, "easy", seed) for seed in range(300)]
+    worth = {move: engine.evaluate(midgame.play(move)).margins[midgame.to_move - 1] for move in midgame.legal_moves()}
+    losses = [np.mean([max(worth.values()) - worth[move] for move in moves]) for moves in (ours, single)]
+    assert losses[0] == pytest.approx(losses[1], rel=0.25) and losses[0] > 0.3
+
+
+@pytest.mark.parametrize(
+    ("call", "field"),
+    [
+        (lambda: AzulEnv(level="grandmaster"), "/level"),
+        (lambda: AzulEnv(level=Limits(infinite=True)), "/level"),
+        (lambda: AzulEnv(seat=3), "/seat"),
+        (lambda: AzulVectorEnv(2, autoreset_mode="never"), "/autoreset_mode"),
+        (lambda: AzulVectorEnv(2).reset(seed=[1]), "/seed"),
+        (lambda: (env := AzulVectorEnv(2)).reset() and env.step([0, -1]), "/actions/1"),
+        (lambda: (env := AzulVectorEnv(2)).reset() and env.step([0]), "/actions"),
+    ],
+)
+def test_a_wrong_argument_is_named(call, field):
+    with pytest.raises(AzulError) as refusal:
+        call()
+    assert refusal.value.field == field
