@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import batch_rows
 import click
 import own_rows
 import rival_rows
@@ -43,13 +44,15 @@ OWN_ROWS: dict[str, Row] = {
     "batch": own_rows.batch_speed,
     "paths": own_rows.path_speeds,
 }
+RELEASE_ROWS: dict[str, Row] = {"many": batch_rows.many_positions}
 SLOW_ROWS: dict[str, Row] = {"threads-match": own_rows.thread_match, "long-search": own_rows.long_search}
-ROWS = RIVAL_ROWS | OWN_ROWS | SLOW_ROWS
+ROWS = RIVAL_ROWS | OWN_ROWS | RELEASE_ROWS | SLOW_ROWS
 
 
 @click.command(epilog="\b\n" + "\n".join(f"{name:14} {row.__doc__}" for name, row in ROWS.items()))
 @click.argument("rows", nargs=-1, type=click.Choice(list(ROWS)), metavar="[ROW]...")
 @click.option("--rival", metavar="COMMAND", help="Answers hints, and prints its speeds as JSON when given `speed`.")
+@click.option("--release", metavar="PYTHON", default="", help="The Python that an earlier release is installed in.")
 @click.option("--endgames", type=click.Path(exists=True, path_type=Path), help="JSON lines of `position` and `margin`.")
 @click.option("--perft-position", metavar="FILE", help="The position that the rival's `speed` counts from.")
 @click.option("--perft-depth", type=click.IntRange(1, 12), default=5, show_default=True)
@@ -59,6 +62,7 @@ ROWS = RIVAL_ROWS | OWN_ROWS | SLOW_ROWS
 def main(
     rows: tuple[str, ...],
     rival: str | None,
+    release: str,
     endgames: Path | None,
     perft_position: str | None,
     perft_depth: int,
@@ -72,6 +76,7 @@ def main(
     """
     lacking = {} if endgames else {"proofs": "--endgames"}
     lacking |= {} if rival else dict.fromkeys(RIVAL_ROWS, "--rival")
+    lacking |= {} if release else dict.fromkeys(RELEASE_ROWS, "--release")
     for name in (name for name in rows if name in lacking):
         raise click.UsageError(f"The row {name} needs {lacking[name]}.")
     chosen = [name for name in ROWS if name in (rows or ROWS.keys() - SLOW_ROWS.keys() - lacking.keys())]
@@ -81,7 +86,7 @@ def main(
         start = load_position(perft_position) if perft_position else openings(1)[0]
         cases = _read_endgames(endgames) if endgames else []
         for number in range(repeats):
-            repeat = Repeat(number, words, start, perft_depth, cases, scale)
+            repeat = Repeat(number, words, start, perft_depth, cases, scale, release)
             for reading in (reading for name in chosen for reading in ROWS[name](repeat)):
                 click.echo(f"{number + 1}/{repeats} {reading.label}: {_number(reading.value)}", err=True)
                 readings[reading.label].append(reading)

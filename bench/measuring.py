@@ -54,6 +54,7 @@ class Repeat:
     perft_depth: int
     endgames: list[dict[str, Any]]
     scale: float
+    release: str = ""  # the Python of an earlier release
     _rival_speed: dict[str, float] = field(default_factory=dict)
 
     def scaled(self, amount: int) -> int:

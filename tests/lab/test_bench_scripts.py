@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -69,6 +70,15 @@ def test_the_rows_with_no_rival_run(compare):
     assert status == 0
     assert rows.keys() >= {"--jobs 2", "depth-1 hints", "start-up over bare Python", "time kept", "memory by default"}
     assert rows.keys() >= {"batch steps", "2 threads, mcts", "2 threads' score, mcts", "growth under --hash 16, mcts"}
+
+
+def test_many_positions_are_timed_against_the_loop_of_the_release(compare, tmp_path):
+    release = tmp_path / "python"
+    release.write_text(f'#!/bin/sh\nPYTHONPATH={shlex.quote(os.pathsep.join(sys.path))} exec "{sys.executable}" "$@"\n')
+    release.chmod(0o755)
+    status, rows = compare("many", "--release", str(release))
+    assert (status, len(rows)) == (0, 8)
+    assert all(row["figure"] == pytest.approx(row["ours"] / row["base"]) for row in rows.values())
 
 
 def test_the_median_of_the_repeats_ratios_meets_or_misses_the_target(script):
