@@ -49,10 +49,11 @@ def test_only_the_pages_files_are_served(client):
 
 
 def test_a_body_is_bounded_whether_or_not_its_length_is_announced(client, midgame):
-    full = midgame.to_json().encode().ljust(MIB)
-    assert client.post("/api/open", content=full).status_code == 200
-    assert client.post("/api/open", content=full + b" ").status_code == 413
-    assert client.post("/api/open", content=iter([full, b" "])).status_code == 413
+    full = json.dumps({"start": midgame.to_line(), "steps": []}).encode().ljust(MIB)
+    assert client.post("/api/walk", content=full).status_code == 200
+    assert client.post("/api/walk", content=full + b" ").status_code == 413
+    assert client.post("/api/walk", content=iter([full, b" "])).status_code == 413
+    assert client.post("/api/open", content=b" " * (64 * MIB + 1)).status_code == 413
 
 
 def test_a_hint_may_not_ask_for_more_than_a_minute(client, midgame):
@@ -136,7 +137,8 @@ def test_ctrl_c_ends_the_server_quietly_and_its_search_answers():
             assert url.startswith("http://127.0.0.1:")
             with httpx.Client(base_url=url, trust_env=False, timeout=30) as own, long_hint(own) as response:
                 server.send_signal(signal.SIGINT)
-                assert "partial" not in json.loads(list(response.iter_lines())[-1])
+                last = json.loads(list(response.iter_lines())[-1])
+                assert last["interrupted"] and "partial" not in last
             assert server.communicate(timeout=30)[1] == ""
         finally:
             server.kill()

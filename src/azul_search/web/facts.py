@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import azul_search
 from azul_core import AzulError, Position, Tally
+from azul_core.position import BONUSES
 from azul_core.values import COLOUR_NAMES, COLOURS
 from azul_search.play.levels import LEVELS
 from azul_search.review.wording import MARKS
@@ -24,6 +25,7 @@ def about() -> dict[str, Any]:
         "factories": {str(opening.player_count): len(opening.factories) for opening in openings},
         "max_factories": len(list(_while_allowed(1, lambda factories: Position.new(factory_count=factories)))),
         "factory_size": len(openings[0].factories[0]),
+        "bonuses": BONUSES,
         "levels": {name: level.description for name, level in LEVELS.items()},
         "marks": MARKS,
     }

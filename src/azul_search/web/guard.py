@@ -8,7 +8,6 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from azul_core import AzulError
-from azul_search.protocol.wire import MAX_REQUEST_BYTES
 
 # Any port, so that the board works through a tunnel. A foreign name that resolves to this machine is refused.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
@@ -48,11 +47,11 @@ def _foreign(headers: Headers) -> str | None:
     return None
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, max_bytes: int) -> bytes:
     """The request's body. Past the limit it is refused, whether or not its length was announced."""
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_REQUEST_BYTES:
-            raise AzulError("too_large", "", f"The board takes {MAX_REQUEST_BYTES >> 20} MiB at most")
+        if len(body) > max_bytes:
+            raise AzulError("too_large", "", f"The board takes {max_bytes >> 20} MiB at most")
     return bytes(body)

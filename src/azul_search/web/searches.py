@@ -1,4 +1,4 @@
-"""The routes that search. Each gives a job for `streaming` to run."""
+"""The routes that search. Each gives a job for its caller to run."""
 
 import secrets
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from azul_search import Engine, Stop
 from azul_search.play.levels import choose as choose_at_level
 from azul_search.protocol.answer import answer
 from azul_search.protocol.ops import Partial
+from azul_search.web.games import with_fitted_lid
 
 MAX_HINT_MS = 60_000
 _PROGRESS_MS = 150
@@ -27,6 +28,7 @@ class Hint(Struct):
 
 class Review(Struct):
     game: Any
+    fit_lid: bool = False
 
 
 class Choose(Struct):
@@ -43,7 +45,7 @@ def hint(request: Hint) -> Job:
 
 
 def review(request: Review) -> Job:
-    return _ask({"op": "review", "game": request.game})
+    return _ask({"op": "review", "game": with_fitted_lid(request.game) if request.fit_lid else request.game})
 
 
 def choose(request: Choose) -> Job:

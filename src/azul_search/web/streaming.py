@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 from starlette.types import ASGIApp, Receive, Send
 
 from azul_search import Engine, Stop
@@ -19,9 +20,11 @@ class Streams:
         self._engine = engine
         self._threads = ThreadPoolExecutor(MAX_SEARCHES, thread_name_prefix="search")
         self._stops: set[Stop] = set()
+        self._closing = False
 
     def stop_all(self) -> None:
-        """Has every search answer with its best so far."""
+        """Has every search answer with its best so far, marked `interrupted` so that the page asks again."""
+        self._closing = True
         for stop in self._stops:
             stop.set()
 
@@ -55,6 +58,8 @@ class Streams:
             while more:
                 reply = await replies.get()
                 more = bool(getattr(reply, "partial", False))
+                if self._closing:
+                    reply = msgspec.json.decode(wire.encode(reply)) | {"interrupted": True}
                 await send({"type": "http.response.body", "body": wire.encode(reply) + b"\n", "more_body": more})
         finally:
             stop.set()

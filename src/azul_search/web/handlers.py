@@ -1,0 +1,43 @@
+"""Everything that the page can ask, as one table. It knows no server and starts no thread."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from azul_core import AzulError
+from azul_search.protocol import wire
+from azul_search.web import facts, games, searches
+
+T = TypeVar("T")
+
+
+class Handler(NamedTuple):
+    """`read` takes a request's body. It gives the reply, or if `searches` is set, a `searches.Job` to run for it."""
+
+    read: Callable[[bytes], Any]
+    searches: bool = False
+    max_bytes: int = wire.MAX_REQUEST_BYTES
+
+
+def _typed(kind: type[T], handler: Callable[[T], Any]) -> Callable[[bytes], Any]:
+    def handle(body: bytes) -> Any:
+        try:
+            request = msgspec.convert(wire.decode(body), kind)
+        except msgspec.ValidationError as error:
+            raise AzulError("bad_request", "", str(error)) from None
+        return handler(request)
+
+    return handle
+
+
+HANDLERS = {
+    "about": Handler(lambda _: facts.about()),
+    "new": Handler(_typed(games.New, games.new)),
+    "walk": Handler(_typed(games.Walk, games.walk)),
+    "open": Handler(games.open_file, max_bytes=64 << 20),
+    "save": Handler(_typed(games.Save, games.save)),
+    "hint": Handler(_typed(searches.Hint, searches.hint), searches=True),
+    "review": Handler(_typed(searches.Review, searches.review), searches=True),
+    "choose": Handler(_typed(searches.Choose, searches.choose), searches=True),
+}
