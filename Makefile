@@ -4,6 +4,8 @@ POSITION ?= examples/midgame.json
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.cpp')
+# Without npm, the tests and the lint of the board's JavaScript are left out.
+JS_TOOLS := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
 .PHONY: hint board test lint bench clean
 
@@ -13,23 +15,27 @@ hint: .venv/.built
 board: .venv/.web
 	$(BIN)/azul serve
 
-test: .venv/.test
+test: .venv/.test $(JS_TOOLS)
 	$(BIN)/python -m pytest $(TESTS)
 
-lint: .venv/.lint .venv/.test .venv/.train .venv/.rl
+lint: .venv/.lint .venv/.test .venv/.train .venv/.rl $(JS_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(filter %.pyx %.pxd,$(COMPILED))
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(if $(JS_TOOLS),npm run --silent lint)
 
 bench: .venv/.test
 	$(BIN)/azul bench
 	$(BIN)/python -m pytest bench
 
 clean:
-	rm -rf .venv build src/*.egg-info
+	rm -rf .venv node_modules build src/*.egg-info
 	find src -name '*.so' -delete
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --silent
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,17 +1,72 @@
 """What a person does on the board, for the browser tests."""
 
+import threading
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from azul_core import Game, Position
+from azul_search.web.server import BoardServer
+
+A = Position.from_line(
+    "BRKW-0-0-BBYW-YRRW_BBYW_3.K-0-0-0-0.1YR2-2YR1-2B2-3B1-2K2_3.Y-0-RR-KK-0.2RK1-1B3-1W3-5-1R3"
+    "_round3_turn1_starter2_marker2_lid6-7-5-4-4"
+)
+PHONE = {"width": 390, "height": 844}
+
+
+@contextmanager
+def serving(engine, port=0):
+    server = BoardServer(engine, port)
+    thread = threading.Thread(target=server.serve_until_stopped)
+    thread.start()
+    try:
+        yield server.url
+    finally:
+        server.should_exit = True
+        thread.join()
 
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
-def visit(page, position):
-    page.goto(f"/#{position.to_line()}")
+def visit(page, position, url="/"):
+    page.goto(f"{url}#{position.to_line()}")
     expect(page.locator("#heading")).to_be_visible()
+
+
+def send(page, kind, text):
+    """Pastes text, or drops it as a file."""
+    script = """([kind, text]) => {
+      const data = new DataTransfer();
+      if (kind === "drop") data.items.add(new File([text], "game"));
+      else data.setData("text/plain", text);
+      const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
+      document.activeElement.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
+    }"""
+    page.evaluate(script, [kind, text])
+
+
+def play_engine(page):
+    press(page, "New game")
+    page.get_by_label("Start from").select_option("The position shown")
+    page.get_by_label("Who plays seat 2").select_option("beginner")
+    press(page, "Start")
+    expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
+
+
+def game_steps(page):
+    return page.locator(".turns > .step")
+
+
+def my_games(page):
+    press(page, "My games")
+    return page.locator("#games .entry")
+
+
+def steps_of(game):
+    return [str(step) for step in game.steps]
 
 
 def open_file(page, data):
@@ -30,6 +85,7 @@ def saved_game(page, kind="JSON"):
     press(page, "Save")
     with page.expect_download() as download:
         press(page, f"Save as {kind}")
+    expect(page.get_by_role("dialog")).to_be_hidden()
     return Game.load(download.value.path())
 
 

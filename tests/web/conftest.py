@@ -6,12 +6,17 @@ import threading
 
 import httpx
 import pytest
+from board_driver import serving
 from playwright.sync_api import expect, sync_playwright
 
 from azul_search import Engine, Limits
-from azul_search.web.server import BoardServer
 
 PAGE_DEFAULT_MS = 3_000
+FORGET = """() => new Promise((resolve) => {
+  localStorage.clear();
+  sessionStorage.clear();
+  indexedDB.deleteDatabase("azul-board").onsuccess = () => resolve();
+})"""
 
 
 class WatchedEngine(Engine):
@@ -48,12 +53,8 @@ def watched_engine():
 
 @pytest.fixture(scope="session")
 def board_url(watched_engine):
-    server = BoardServer(watched_engine, 0)
-    thread = threading.Thread(target=server.serve_until_stopped)
-    thread.start()
-    yield server.url
-    server.should_exit = True
-    thread.join()
+    with serving(watched_engine) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
@@ -75,8 +76,9 @@ def tab(board_url):
 
 
 def is_fault(log):
-    # The browser also logs each refusal of bad input, and its own look for an icon between tests.
-    return log.type == "error" and "status of 400" not in log.text and "favicon" not in log.location["url"]
+    # The browser also logs each refusal of bad input, each look for a server that is away, and its own for an icon.
+    is_expected = "status of 400" in log.text or "net::ERR" in log.text or "favicon" in log.location["url"]
+    return log.type == "error" and not is_expected
 
 
 @pytest.fixture
@@ -84,16 +86,18 @@ def page(tab, board_url):
     """The tab, blank. A script error, a breach of the security policy or a request to elsewhere fails the test."""
     faults = []
     listeners = {
-        "pageerror": lambda error: faults.append(error),
+        "weberror": lambda fault: faults.append(fault.error),
         "console": lambda log: is_fault(log) and faults.append(log.text),
-        "request": lambda request: board_url in request.url or faults.append(request.url),
+        "request": lambda request: "http://127.0.0.1:" in request.url or faults.append(request.url),
     }
     for event, listener in listeners.items():
-        tab.on(event, listener)
-    tab.set_viewport_size({"width": 1280, "height": 860})
+        tab.context.on(event, listener)
+    tab.set_viewport_size({"width": 1280, "height": 800})
     yield tab
+    for other in tab.context.pages[1:]:
+        other.close()
     tab.goto("/art/blue.svg")  # the board's origin, with no script to store the game again
-    tab.evaluate("localStorage.clear(), sessionStorage.clear()")
+    tab.evaluate(FORGET)
     for event, listener in listeners.items():
-        tab.remove_listener(event, listener)
+        tab.context.remove_listener(event, listener)
     assert not faults

@@ -22,7 +22,7 @@ def won_position(case):
 
 def test_a_hint_has_reasons_shows_on_the_board_and_plays_on_a_click(page, case):
     visit(page, won_position(case))
-    best = page.locator(".candidate").first
+    best = page.locator("#candidates .candidate").first
     expect(page.locator("#hints")).to_contain_text("Proved")
     expect(best).to_contain_text(re.compile(r"2 blue from the center to line 2.*100%.*\+50\.0"))
     expect(best.locator(".reasons li").first).to_be_visible()
@@ -30,7 +30,7 @@ def test_a_hint_has_reasons_shows_on_the_board_and_plays_on_a_click(page, case):
     expect(page.locator(".projection b")).to_have_text(["67", "19"])
     expect(page.locator("#bag .count")).to_have_text(["17", "19", "19", "19", "19"])
     page.get_by_label("Why not").select_option("CBF")
-    expect(page.locator(".candidate").last).to_contain_text("+46.0")
+    expect(page.locator("#why-not-answer")).to_contain_text("CBF is worse: 100% and +46.0 points")
     best.hover()
     expect(page.locator(".center .lit")).to_have_count(2)
     expect(page.locator(".line[data-key='2'] .ghost.B")).to_have_count(2)
@@ -77,7 +77,7 @@ def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
 def test_the_keyboard_alone_moves_tiles_and_steps(page, case):
     start = case({"wall": ["....B"]}, factories=["BBRR"], variant="gray", marker="center")
     visit(page, start)
-    for _ in range(8):  # past the menu
+    for _ in range(9):  # past the menu
         page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_accessible_name("Take 2 blue from factory 1")
     page.keyboard.press("Enter")
@@ -96,7 +96,7 @@ def test_the_keyboard_alone_moves_tiles_and_steps(page, case):
         expect(current_step(page)).to_have_text(step)
 
 
-def test_side_lines_and_a_reload_lose_nothing(page, random_game):
+def test_side_lines_a_preview_and_undo_outlast_a_reload(page, random_game):
     whole = random_game(5)
     game = Game(whole.start, whole.steps[:4])
     other = next(move for move in game.start.legal_moves() if move != game.steps[0])
@@ -111,18 +111,20 @@ def test_side_lines_and_a_reload_lose_nothing(page, random_game):
     expect(page.locator(".candidate .steps").first).to_be_visible()
     page.keyboard.press("l")
     page.keyboard.press("ArrowRight")
-    line = page.locator(".side-line").last.locator(".step")
+    line = page.locator(".previewed .step")
     expect(line.nth(1)).to_have_attribute("aria-current", "true")
     first, second = map(Move.parse, line.all_inner_texts()[:2])
     page.reload()
-    expect(page.locator(".side-line")).to_have_count(2)
+    expect(page.locator(".side-line")).to_have_count(1)
     assert shown_position(page) == game.final.play(first).play(second)
+    press(page, "Keep as a side line")
+    expect(page.locator(".side-line")).to_have_count(2)
     page.keyboard.press("Escape")
     expect(current_step(page)).to_have_text(str(game.steps[-1]))
     assert saved_game(page, "text") == game
-    visit(page, Position.new(3, seed=1))  # a link replaces the game, but only puts it aside
-    press(page, "Bring it back")
-    expect(page.locator(".side-line")).to_have_count(2)
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Control+z")
+    expect(page.locator(".side-line")).to_have_count(0)
 
 
 def test_a_search_stops_when_the_page_is_left(page, watched_engine):

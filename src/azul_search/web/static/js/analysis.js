@@ -1,19 +1,23 @@
 // Keeps one search running on the position shown, and remembers the finished ones.
 
-import { search } from "./api.js";
+import { ask } from "./engine.js";
 import { enginesTurn } from "./opponent.js";
 import { complain, state, update } from "./state.js";
 
 const finished = new WeakMap(); // node -> Map of a question's text -> its reply
 let running = null; // {node, key, controller}
 
-// Asks about this position only, even with hints off: {} for a hint, {threat: true}, or {compare: move}.
+const askedHere = () => (state.asked?.node === state.node ? state.asked : null);
+
+// Asks about this position only, even with hints off: for a `hint`, the `threat`, or to `compare` a move.
 export function askHere(question) {
-  update({ asked: question && { node: state.node, ...question }, preview: null });
+  update({ asked: { ...askedHere(), node: state.node, ...question }, picked: null, pointed: null });
 }
 
+export const toggleThreat = () => state.node.view.threat && askHere({ threat: !askedHere()?.threat });
+
 export function setHints(changes) {
-  update({ hints: { ...state.hints, ...changes }, asked: null, preview: null });
+  update({ hints: { ...state.hints, ...changes }, asked: null, pointed: null });
 }
 
 // The hint for the player to move, once there is one.
@@ -28,13 +32,14 @@ async function analyse(node, { threat, compare }, signal) {
   const hint = async (fields, slot) => {
     const request = { position: (threat ? node.view.threat : node.view).line, time_ms: state.hints.timeMs, ...fields };
     const key = JSON.stringify(request);
-    if (!remembered.has(key)) remembered.set(key, await search("hint", request, signal, (r) => report({ [slot]: r })));
+    const onPartial = (reply) => report({ [slot]: reply });
+    if (!remembered.has(key)) remembered.set(key, await ask("hint", request, { signal, onPartial }));
     report({ [slot]: remembered.get(key) });
     return remembered.get(key);
   };
   try {
     const { best, moves } = await hint({ top: state.hints.top }, "reply");
-    if (compare && !moves.some(({ move }) => move === compare))
+    if (compare && !threat && !moves.some(({ move }) => move === compare))
       await hint({ top: 2, only: [best, compare] }, "compared");
   } finally {
     report({ running: false });
@@ -43,13 +48,18 @@ async function analyse(node, { threat, compare }, signal) {
 
 export function followAnalysis() {
   const { node, hints } = state;
-  const asked = state.asked?.node === node ? state.asked : null;
+  const asked = askedHere();
   const isIdle = state.setup || state.retry || state.reviewing || enginesTurn() || !node.view.moves.length;
   const question = { threat: Boolean(asked?.threat), compare: asked?.compare };
-  const key = !isIdle && (hints.on || asked) ? JSON.stringify([hints.timeMs, hints.top, question]) : null;
+  const isWanted = hints.on || asked?.hint || asked?.threat;
+  const key = !isIdle && isWanted ? JSON.stringify([hints.timeMs, hints.top, question]) : null;
   if (running?.node === node && running.key === key) return;
   running?.controller.abort();
   running = { node, key, controller: new AbortController() };
   update({ analysis: key && { node, ...question, reply: null, compared: null, running: true } });
-  if (key) analyse(node, question, running.controller.signal).catch(complain);
+  const again = () => {
+    running = null;
+    update();
+  };
+  if (key) analyse(node, question, running.controller.signal).catch((error) => complain(error, again));
 }

@@ -1,55 +1,127 @@
-// Games coming in and going out: new, opened, saved and shared.
+// Games coming in and going out: new, opened, saved and shared. None replaces another: each has its own slot.
 
-import { ask } from "./api.js";
-import { gameOf, inTurn, recordTo, show } from "./game.js";
+import { ask, lineOf, startAt } from "./engine.js";
+import { gameEntry, keep, loadGame, newSlot, slotOf } from "./keeping.js";
+import * as library from "./library.js";
+import { begin, gameOf } from "./model/lines.js";
+import { path } from "./model/positions.js";
+import { recordOf } from "./model/stored.js";
 import { cancelReview } from "./review.js";
-import { say, state, update } from "./state.js";
-import { putAside, swapWithEarlier } from "./storage.js";
-import { end } from "./tree.js";
+import { notify, state, update } from "./state.js";
 
-export function replaceGame(game) {
-  // A random deal that nobody has played on must not push out the game that was put aside for it.
-  if (state.game && (!state.game.isFresh || state.game.root.children.length)) {
-    putAside();
-    say("The game before is put aside.", { action: { label: "Bring it back", run: () => inTurn(swapWithEarlier) } });
-  }
+const WARNINGS_SHOWN = 4;
+
+function showGame({ lines, game }, slot) {
+  if (state.lines) keep();
   cancelReview();
-  update({ game, setup: null, retry: null, dialog: null });
-  show(game.root);
+  for (const kind of ["failure", "warning"]) notify(kind, null);
+  const hints = { ...state.hints, on: state.hints.on && !game.levels.some(Boolean) };
+  update({
+    lines,
+    game,
+    slot,
+    hints,
+    setup: null,
+    retry: null,
+    dialog: null,
+    picked: null,
+    pointed: null,
+    asked: null,
+  });
 }
 
-// `from` is a position to play on from; without it the server deals a new game.
-export async function newGame({ levels = [null, null], names = null, variant, tiebreak, autoDeal = true, from } = {}) {
-  const reached = from
-    ? await ask("walk", { start: from, steps: [] })
-    : await ask("new", { players: levels.length, variant, tiebreak, dealt: autoDeal });
-  replaceGame(gameOf(reached, { levels, names, autoDeal, isFresh: !from }));
-  update({ hints: { ...state.hints, on: !levels.some(Boolean) } });
+function gameEndingAt(last, details) {
+  const { round, lid } = path(last)[0].view.position;
+  const lidUnknown = round > 1 && !Object.values(lid).some(Boolean); // as when a file or a line leaves it out
+  const game = { names: null, source: null, levels: [], autoDeal: false, review: null, lidUnknown, ...details };
+  return { lines: begin(last), game };
+}
+
+export function startGame(root, details, slot = newSlot()) {
+  showGame(gameEndingAt(root, details), slot);
+  update({ hints: { ...state.hints, on: !state.game.levels.some(Boolean) } });
+}
+
+// `from` is a position to play on from; without it the engine deals a new game.
+export async function newGame({ levels = [null, null], names = null, autoDeal = true, from, ...rules } = {}, options) {
+  const request = { players: levels.length, variant: rules.variant, tiebreak: rules.tiebreak, dealt: autoDeal };
+  const root = from ? await startAt(from, options) : lineOf(await ask("new", request, options));
+  startGame(root, { levels, names, autoDeal, ...(from && { lidUnknown: state.game.lidUnknown }) });
+}
+
+export async function reopen(entry, options) {
+  const loaded = await loadGame(entry.content, options);
+  showGame(loaded, slotOf(entry, loaded.lines.history, loaded.game));
+}
+
+// Whether an entry holds this game with no step added, so that a game which is opened twice is listed once.
+function isTwin({ kind, deleted, record, content }, entry) {
+  if (kind !== "game" || deleted || content.details.autoDeal || content.details.levels.some(Boolean)) return false;
+  return content.steps.length === entry.content.steps.length && JSON.stringify(record) === JSON.stringify(entry.record);
+}
+
+async function read(data, options) {
+  const { reached, names, source, cut, forfeit, warnings, others = [] } = await ask("open", new Blob([data]), options);
+  const last = lineOf(reached);
+  const ending = forfeit || cut ? { line: last.view.line, fields: forfeit ? { forfeit } : { cut } } : null;
+  const opened = gameEndingAt(last, { names, source, ending });
+  return { opened, entry: gameEntry(opened.lines, opened.game), warnings, others };
+}
+
+// The further games of a file go to My games, while the first one is shown.
+async function addOthers(records, known) {
+  for (const [index, record] of records.entries()) {
+    notify("adding", { text: `Adding game ${index + 2} of ${records.length + 1} to My games…`, stays: true });
+    const { entry } = await read(JSON.stringify(record));
+    if (!known.some((each) => isTwin(each, entry))) await library.put({ id: library.newId(), base: null, ...entry });
+  }
+  notify("adding", { text: `The file's ${records.length + 1} games are in My games.` });
 }
 
 // Opens a game or a position, from a file or from text, which may be a link to this page.
-export async function open(content) {
-  const bytes = content instanceof Blob ? content : new Blob([content.replace(/^\s*https?:\S*#/, "")]);
-  const { reached, names, source, cut } = await ask("open", bytes);
-  replaceGame(gameOf(reached, { names, source, cutAt: cut ? reached.at(-1).view.line : null }));
+export async function open(content, options) {
+  // A file is read at once, so that one which cannot be read is not taken for an engine that is away.
+  const data = content instanceof Blob ? await content.arrayBuffer() : content.replace(/^\s*https?:\S*#/, "");
+  const { opened, entry, warnings, others } = await read(data, options);
+  const known = await library.list();
+  const twin = known.find((each) => isTwin(each, entry));
+  if (twin) await reopen(twin, options);
+  else showGame(opened, newSlot());
+  if (warnings.length) notify("warning", { text: someOf(warnings) });
+  if (others.length) addOthers(others, known).catch((error) => notify("adding", { text: error.message }));
+}
+
+function someOf(warnings) {
+  const more = warnings.length > WARNINGS_SHOWN && `And ${warnings.length - WARNINGS_SHOWN} more.`;
+  return [...warnings.slice(0, WARNINGS_SHOWN), more].filter(Boolean).join("\n");
 }
 
 export async function openLink() {
   const line = location.hash.slice(1);
   if (!line) return;
-  history.replaceState(null, "", location.pathname); // or a reload would open it again, over the moves made since
+  history.replaceState(null, "", location.pathname + location.search); // or a reload would open it again
   await open(line);
   update({ hints: { ...state.hints, on: true } });
 }
 
 export const linkTo = (node) => `${location.origin}${location.pathname}#${node.view.line}`;
 
-export async function download(format) {
-  const { text } = await ask("save", { game: recordTo(end(state.game.root)), format });
+function download(name, text) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text]));
-  link.download = `azul-game.${format}`;
+  link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+const textOf = async (game, format, options) => (await ask("save", { game, format, fit_lid: true }, options)).text;
+
+export async function saveGame(format, options) {
+  download(`azul-game.${format}`, await textOf(recordOf(state.game, gameOf(state.lines)), format, options));
   update({ dialog: null });
+}
+
+export async function exportEntry({ kind, title, record }, options) {
+  const text = kind === "game" ? await textOf(record, "json", options) : `${JSON.stringify(record)}\n`;
+  download(`${title || `azul-${kind}`}.json`, text);
 }

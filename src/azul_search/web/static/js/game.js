@@ -1,102 +1,94 @@
-// Starts games, adds steps to them, and moves about in them.
+// Plays the game shown: it gets positions from the engine, and leaves the rest to model/lines.js.
 
-import { ask } from "./api.js";
-import { complain, state, update } from "./state.js";
-import { childBy, departure, end, grow, next, path, promote, prune, rootOf } from "./tree.js";
+import { isAway, reach } from "./engine.js";
+import * as lines from "./model/lines.js";
+import { isDeal, leadsTo, moveOf, path, stepsTo } from "./model/positions.js";
+import { complain, say, state, update } from "./state.js";
 
-let pending = Promise.resolve();
+let queue = Promise.resolve();
+let waiting = 0;
 
 // Runs an action after those before it, so that fast typing meets the position that it was meant for.
+// While one waits for the engine to come back no more are taken: they would all happen at once, long after.
 export function inTurn(action) {
-  return (pending = pending.then(() => action()).catch(complain));
+  if (waiting && isAway()) return say("The last action still waits for the engine.");
+  waiting++;
+  queue = queue
+    .then(() => action())
+    .catch((error) => complain(error))
+    .finally(() => waiting--);
+  return queue;
 }
 
-export function show(node) {
-  update({ node, picked: null, preview: null, asked: null });
+// Applies one of the model's actions.
+export function act(action, ...values) {
+  const after = action(state.lines, ...values);
+  update({ lines: after, ...(after.at !== state.node && { picked: null, pointed: null, asked: null }) });
 }
 
-// The server's {step, view} for each step of a line.
-export async function walk(start, steps) {
-  return (await ask("walk", { start, steps: steps.map((step, parent) => ({ parent, step })) })).slice(1);
-}
+export const show = (node) => act(lines.show, node);
 
-export function gameOf([first, ...rest], fields = {}) {
-  const root = rootOf(first.view);
-  rest.reduce((node, reached) => grow(node, reached), root);
-  return { root, names: null, source: null, cutAt: null, levels: [], autoDeal: false, review: null, ...fields };
-}
+export const amendGame = (changes) => update({ game: { ...state.game, ...changes } });
 
-// The record of the game up to a node.
-export function recordTo(node) {
-  const { root, names, source, cutAt } = state.game;
-  const steps = path(node)
-    .slice(1)
-    .map((each) => each.step);
-  return { start: root.view.line, steps, names, source, cut: cutAt === node.view.line };
-}
+// Whether the record says that the game ended here, though moves are left.
+export const endsAt = (node) => state.game.ending?.line === node.view.line;
 
-const isPersonsTurn = ({ view }) => view.moves.length > 0 && !state.game.levels[view.position.to_move - 1];
-
-// Adds a move or a deal. Against the engine, a different move is a take-back: it becomes the game.
-export async function advance(step, from = state.node) {
-  const known = childBy(from, step);
-  const isPlaying = state.game.levels.some(Boolean) && !state.retry && !departure(from) && !end(from).view.result;
-  let node = grow(from, known ?? (await walk(from.view.line, [step]))[0], Boolean(state.retry));
-  if (isPlaying) {
-    promote(node);
-    while (next(node) && !isPersonsTurn(node)) node = next(node); // the engine has answered this move before
-  }
-  if (state.node === from) show(node);
-  else update();
+// Applies `action` to the node that the steps lead to, unless the user has gone elsewhere by then.
+async function afterSteps(from, steps, action) {
+  const shown = state.node;
+  const node = await reach(from, steps);
+  if (state.node !== shown) return null;
+  action(node);
   return node;
 }
 
-export const dealAtRandom = (from) => advance({ deal: null }, from);
+// A move or a deal that the user makes.
+export function advance(step) {
+  return afterSteps(state.node, [step], (node) => act(lines.play, node, { aside: endsAt(node.parent) }));
+}
 
-// Adds the engine's line as a side line, and shows its move number `index`.
-export async function enterLine(from, moves, index = 0) {
-  const nodes = [];
-  for (const reached of await walk(from.view.line, moves)) {
-    const parent = nodes.at(-1) ?? from;
-    nodes.push(grow(parent, reached, !departure(parent)));
+export const dealAtRandom = () => state.node.view.phase === "deal" && advance({ deal: null });
+
+// Previews a line, and shows its move number `index`.
+export function enterLine(from, moves, index = 0) {
+  return afterSteps(from, moves, (last) => act(lines.previewLine, from, last, path(last)[from.depth + 1 + index]));
+}
+
+// The game's own deal that follows this node, if the user may correct it.
+export function dealAfter(node) {
+  const game = lines.gameOf(state.lines);
+  const deal = !state.lines.preview && leadsTo(node, game) && path(game)[node.depth + 1];
+  return deal && isDeal(deal.step) && !state.game.autoDeal && !leadsTo(deal, state.lines.recorded) ? deal : null;
+}
+
+// Puts a deal in place of the game's, and plays the later moves again as far as they are legal.
+export async function correctDeal(wrong, step) {
+  const game = lines.gameOf(state.lines);
+  let node = await reach(wrong.parent, [step]);
+  for (const later of stepsTo(game).slice(wrong.depth)) {
+    const next = (isDeal(later) || moveOf(node.view, later)) && (await reach(node, [later]).catch(() => null));
+    if (!next) break;
+    node = next;
   }
-  show(nodes[index]);
+  if (lines.gameOf(state.lines) !== game) return;
+  act(lines.correct, node);
+  if (node.depth < game.depth) say("A later step does not fit this deal. The old line stays as a side line.");
 }
 
-export const stepBack = () => show(state.node.parent ?? state.node);
-export const stepOn = () => show(next(state.node) ?? state.node.children[0] ?? state.node);
-export const toStart = () => show(state.game.root);
-export const toEnd = () => show(end(state.node));
-
-// Goes to another move that was tried at the last fork.
-export function switchLine(direction) {
-  const fork = path(state.node).findLast((node) => node.parent?.children.length > 1);
-  if (!fork) return;
-  const siblings = fork.parent.children;
-  show(siblings.at((siblings.indexOf(fork) + direction) % siblings.length));
+// The last step that a person made on the way to the node shown.
+export function lastOwnStep() {
+  const { levels, autoDeal } = state.game;
+  const isOwn = ({ parent, step }) => (isDeal(step) ? !autoDeal : !levels[parent.view.position.to_move - 1]);
+  const isAside = state.lines.preview || !lines.inGame(state.lines, state.node);
+  return path(state.node).findLast((node) => node.parent && (isAside || isOwn(node)));
 }
 
-export function backToGame() {
-  show(departure(state.node)?.parent ?? state.node);
-}
-
-export function keepLine() {
-  promote(state.node);
-  update();
-}
-
-export function deleteLine() {
-  const first = path(state.node).findLast((node) => node.side);
-  const { review } = state.game;
-  if (review && path(review.last).includes(first)) state.game.review = null;
-  prune(first);
-  show(first.parent);
-}
-
-// Takes back the last move that a person made, and whatever followed it. It stays as a side line.
+// Gives the first step that was taken back, or null if the line stays as it is.
 export function takeBack() {
-  const node = path(state.node).findLast(({ parent }) => parent && isPersonsTurn(parent));
-  if (!node) return;
-  node.side = true;
-  show(node.parent);
+  const [first, before] = [lastOwnStep(), state.lines];
+  if (!first) return null;
+  act(lines.takeBack, first);
+  if (state.lines.history !== before.history) return first;
+  if (lines.isLive(before)) say("This game stays whole. Another move here starts a side line.");
+  return null;
 }

@@ -1,8 +1,9 @@
-// The keyboard.
+// The keyboard. A key goes to the control that has the focus if it means something there, and else to the board.
 
-import { askHere, bestHere, setHints } from "./analysis.js";
-import * as game from "./game.js";
-import { play, typeKey } from "./moving.js";
+import { askHere, bestHere, setHints, toggleThreat } from "./analysis.js";
+import { act, dealAtRandom, enterLine, inTurn } from "./game.js";
+import * as lines from "./model/lines.js";
+import { play, takeBack, typeKey } from "./moving.js";
 import { stopRetry } from "./retry.js";
 import { nextMistake, startReview } from "./review.js";
 import * as setup from "./setup.js";
@@ -10,59 +11,85 @@ import { state, update } from "./state.js";
 import { openDialog } from "./views/dialogs.js";
 import { colours } from "./words.js";
 
-function escape() {
-  if (state.picked) update({ picked: null, preview: null });
+export const isTextField = (target) => target.matches?.("textarea, input:not([type=checkbox], [type=file])");
+
+function goBack() {
+  if (state.picked) update({ picked: null, pointed: null });
   else if (state.retry) stopRetry();
-  else game.backToGame();
+  else act(lines.goBack);
 }
 
 const SHORTCUTS = {
-  ArrowLeft: game.stepBack,
-  ArrowRight: game.stepOn,
-  ArrowUp: () => game.switchLine(-1),
-  ArrowDown: () => game.switchLine(1),
-  Home: game.toStart,
-  End: game.toEnd,
-  " ": () => (bestHere() ? play(bestHere().move) : askHere({})),
-  L: () => bestHere() && game.enterLine(state.node, bestHere().pv),
+  ArrowLeft: () => act(lines.stepBack),
+  ArrowRight: () => act(lines.stepOn),
+  ArrowUp: () => act(lines.switchLine, -1),
+  ArrowDown: () => act(lines.switchLine, 1),
+  Home: () => act(lines.toStart),
+  End: () => act(lines.toEnd),
+  Undo: () => act(lines.undo),
+  Redo: () => act(lines.redo),
+  " ": () => (bestHere() ? play(bestHere().move) : askHere({ hint: true, threat: false })),
+  L: () => bestHere() && enterLine(state.node, bestHere().pv),
   H: () => setHints({ on: !state.hints.on }),
-  T: () => state.node.view.threat && askHere(state.asked?.threat ? null : { threat: true }),
-  D: () => state.node.view.phase === "deal" && game.dealAtRandom(),
-  U: game.takeBack,
+  T: toggleThreat,
+  D: dealAtRandom,
+  U: takeBack,
   A: () => void startReview(),
   M: nextMistake,
   S: setup.setUpPosition,
   E: setup.editPosition,
-  N: () => openDialog("new"),
-  O: () => openDialog("open"),
-  "?": () => openDialog("help"),
 };
+const DIALOGS = { N: "new", O: "open", G: "library", "?": "help" };
+const EDITOR_SHORTCUTS = {
+  Escape: setup.closeSetup,
+  Undo: setup.undoEdit,
+  Redo: setup.redoEdit,
+  Finish: () => inTurn(setup.finishSetup),
+};
+
+// Enter goes on to the next field, and at last to the button that finishes.
+function onEnter(target) {
+  const fields = [...document.querySelectorAll("main :is(select, input, .field, .finish)")];
+  if (!state.setup.whole && (setup.isFullDeal() || fields.at(-2) === target)) inTurn(setup.finishSetup);
+  else fields[fields.indexOf(target) + 1].focus();
+}
 
 // The editor's keys act at once: they wait for no answer.
 function editorAction(key, target) {
-  if (key === "Escape") return setup.cancelSetup;
-  if (key === "Enter") return !target.matches("button") && (() => game.inTurn(setup.finishSetup));
-  if (target.matches("input, select")) return null;
+  if (key in EDITOR_SHORTCUTS) return EDITOR_SHORTCUTS[key];
+  if (key === "Enter") return !target.matches("button") && (() => onEnter(target));
+  if (isTextField(target)) return null;
   if (colours().includes(key)) return () => setup.putColour(key);
-  if (/^[1-5]$/.test(key)) return () => setup.chooseSpace(state.setup.cursor.field, Number(key));
+  if (key === " " && target.id === "setup-players") return () => setup.stepCursor(1); // the focus starts there
+  if (target.matches("select") || (key === " " && target.matches("button"))) return null;
+  if (/^[1-5]$/.test(key)) return () => setup.chooseSpace(setup.cursor().field, Number(key));
   if (["Backspace", "Delete"].includes(key)) return setup.erase;
   if (["ArrowLeft", "ArrowUp"].includes(key)) return () => setup.stepCursor(-1);
   return ["ArrowRight", "ArrowDown", " "].includes(key) && (() => setup.stepCursor(1));
 }
 
 function boardAction(key, target) {
-  if (target.matches("select") && key.length > 1) return null;
-  if (key === "Escape" || key === "Backspace") return () => game.inTurn(escape);
-  if (/^[1-9CF]$/.test(key) || colours().includes(key)) return () => game.inTurn(() => typeKey(key));
-  return !state.retry && SHORTCUTS[key] && (() => game.inTurn(SHORTCUTS[key]));
+  if (key === " " && target.matches("button, input, select")) return null;
+  if (target.matches("select") && key === "Escape") return () => target.blur();
+  if (target.matches("select") && /^(Arrow|Home|End)/.test(key)) return null;
+  if (key === "Escape" || key === "Backspace") return () => inTurn(goBack);
+  if (/^[1-9CF]$/.test(key) || colours().includes(key)) {
+    const use = target.id === "why-not" ? (compare) => askHere({ compare }) : play;
+    return () => inTurn(() => typeKey(key, use));
+  }
+  if (key in DIALOGS) return () => openDialog(DIALOGS[key]);
+  return !state.retry && SHORTCUTS[key] && (() => inTurn(SHORTCUTS[key]));
+}
+
+function nameOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
+  const name = key.length === 1 ? key.toUpperCase() : key;
+  if (altKey) return null;
+  return ctrlKey || metaKey ? { Z: shiftKey ? "Redo" : "Undo", Y: "Redo", Enter: "Finish" }[name] : name;
 }
 
 export function onKey(event) {
-  const { target, ctrlKey, metaKey, altKey } = event;
-  const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
-  if (state.dialog || ctrlKey || metaKey || altKey) return;
-  if (key === " " && target.matches("button, input, select")) return;
-  const action = state.setup ? editorAction(key, target) : boardAction(key, target);
+  const key = nameOf(event);
+  const action = key && !state.dialog && (state.setup ? editorAction : boardAction)(key, event.target);
   if (!action) return;
   event.preventDefault();
   action();

@@ -1,44 +1,78 @@
 // Starts the page.
 
 import { followAnalysis } from "./analysis.js";
-import { ask } from "./api.js";
-import { h, patch } from "./dom.js";
+import { patch } from "./dom.js";
+import { ask } from "./engine.js";
 import { newGame, open, openLink } from "./files.js";
 import { inTurn } from "./game.js";
-import { onKey } from "./keys.js";
+import { keep } from "./keeping.js";
+import { isTextField, onKey } from "./keys.js";
+import { hasUnsaved } from "./library.js";
 import { followOpponent } from "./opponent.js";
-import { judgeTry } from "./retry.js";
-import { state, update, watch } from "./state.js";
-import { save, savedState } from "./storage.js";
+import { returnToWork } from "./returning.js";
+import { complain, say, state, update, watch } from "./state.js";
+import { openDialog } from "./views/dialogs.js";
+import { notices } from "./views/notices.js";
 import { drawPage } from "./views/page.js";
 
 const page = document.getElementById("page");
 
+function openInPlace(action) {
+  inTurn(async () => {
+    const { slot, setup } = state;
+    await action();
+    if (!setup && state.slot.id === slot.id) return;
+    say("What was here is in My games.", { label: "Show", run: () => openDialog("library") });
+  });
+}
+
 function onDrop(event) {
   const [file] = event.dataTransfer.files;
-  if (!file) return;
+  const text = !isTextField(event.target) && event.dataTransfer.getData("text");
+  if (!file && !text) return;
   event.preventDefault();
-  inTurn(() => open(file));
+  openInPlace(() => open(file ?? text));
 }
 
 function onPaste(event) {
-  const text = event.clipboardData.getData("text");
-  if (text && !state.dialog && !event.target.closest?.("input, textarea")) inTurn(() => open(text));
+  const content = event.clipboardData.files[0] ?? event.clipboardData.getData("text");
+  if (content && !state.dialog && !isTextField(event.target)) openInPlace(() => open(content));
+}
+
+// The second click of a double click would meet whatever the first one brought under the pointer.
+function onClick(event) {
+  if (event.detail > 1 && !event.target.closest(".repeats")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  // A control that was clicked does not keep the keys: Space is the board's again.
+  const control = event.target.closest("button, .switch");
+  if (event.detail && control && !control.closest("dialog, .palette")) {
+    setTimeout(() => control.contains(document.activeElement) && document.activeElement.blur());
+  }
 }
 
 async function start() {
+  let isReady = false;
+  watch(() => isReady || patch(page, [notices()]));
   state.about = await ask("about");
-  Object.assign(state, await savedState());
+  await returnToWork();
   await inTurn(openLink);
-  if (!state.game) await newGame();
-  if (state.retry?.tried && !state.retry.judged) judgeTry(state.retry.tried);
-  for (const watcher of [followOpponent, followAnalysis, () => drawPage(page), save]) watch(watcher);
+  if (!state.lines) {
+    const { setup } = state;
+    await newGame();
+    update({ setup });
+  }
+  isReady = true;
+  for (const watcher of [followOpponent, followAnalysis, keep, () => drawPage(page)]) watch(watcher);
   update();
   addEventListener("keydown", onKey);
-  addEventListener("hashchange", () => inTurn(openLink));
+  addEventListener("click", onClick, true);
+  addEventListener("hashchange", () => openInPlace(openLink));
   addEventListener("dragover", (event) => event.preventDefault());
   addEventListener("drop", onDrop);
   addEventListener("paste", onPaste);
+  addEventListener("beforeunload", (event) => state.notices.storage && hasUnsaved() && event.preventDefault());
 }
 
-start().catch((error) => patch(page, [h("p.toast.failed", { role: "alert" }, error.message)]));
+start().catch((error) => complain(error, () => location.reload()));

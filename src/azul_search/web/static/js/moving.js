@@ -1,8 +1,10 @@
 // Makes a move out of clicks or keys: the source, the colour, then the line.
 
-import { advance } from "./game.js";
+import * as game from "./game.js";
+import { isDeal } from "./model/positions.js";
 import { enginesTurn } from "./opponent.js";
-import { judgeTry } from "./retry.js";
+import { tryMove } from "./retry.js";
+import { enterDeal } from "./setup.js";
 import { say, state, update } from "./state.js";
 import { colourName } from "./words.js";
 
@@ -17,23 +19,27 @@ export function openMoves() {
 }
 
 export async function play(move) {
-  if (!canMove()) return;
-  const node = await advance(move);
-  if (state.retry) judgeTry(node);
+  if (canMove()) await (state.retry ? tryMove(move) : game.advance(move));
+}
+
+// A deal that is taken back is most likely mistyped, so it opens to be corrected.
+export function takeBack() {
+  const taken = game.takeBack();
+  if (taken && isDeal(taken.step)) enterDeal(taken.step.deal);
 }
 
 export function pick(source, colour) {
   if (!canMove()) return;
   const again = state.picked?.source === source && state.picked?.colour === colour;
-  update({ picked: again ? null : { source, colour }, preview: null });
+  update({ picked: again ? null : { source, colour }, pointed: null });
 }
 
-export function point(preview) {
-  if (state.preview !== preview) update({ preview });
+export function point(pointed) {
+  if (state.pointed !== pointed) update({ pointed });
 }
 
-// One key of a typed move such as 3R4. A gray placement is just its column.
-export async function typeKey(key) {
+// One key of a typed move such as 3R4. A gray placement is just its column. `use` gets the move once it is whole.
+export async function typeKey(key, use) {
   const {
     picked,
     node: { view },
@@ -42,11 +48,11 @@ export async function typeKey(key) {
   if (!canMove()) return;
   if (view.phase === "tiling") {
     const move = view.moves.find((each) => each.column === number);
-    return move ? play(move.move) : say(`Type a free column: ${view.moves.map((each) => each.column).join(", ")}.`);
+    return move ? use(move.move) : say(`Type a free column: ${view.moves.map((each) => each.column).join(", ")}.`);
   }
   if (picked?.colour && (number || key === "F")) {
     const move = openMoves().find((each) => each.line === (number || null));
-    return move ? play(move.move) : say(`Line ${key} cannot take ${colourName(picked.colour)}.`);
+    return move ? use(move.move) : say(`Line ${key} cannot take ${colourName(picked.colour)}.`);
   }
   if (number || key === "C") {
     const source = number || "center";

@@ -1,17 +1,18 @@
 // Moves for the seats that the engine plays, and deals when the game's deals are random.
 
-import { search } from "./api.js";
-import { advance, dealAtRandom, inTurn } from "./game.js";
-import { complain, state } from "./state.js";
-import { departure, next } from "./tree.js";
+import { ask, reach } from "./engine.js";
+import { act } from "./game.js";
+import * as lines from "./model/lines.js";
+import { complain, state, update } from "./state.js";
 
 // Long enough for a person to see the move before, or the round's scoring.
 const MOVE_PAUSE_MS = 450;
 const DEAL_PAUSE_MS = 1200;
 
+const answers = new WeakMap(); // by node, so that a move taken back and made again meets the same answer
 let running = null; // {node, controller}
 
-const isLive = () => !state.setup && !state.retry && !next(state.node) && !departure(state.node);
+const isLive = () => !state.setup && !state.retry && lines.isLive(state.lines);
 
 export function enginesTurn() {
   const { view } = state.node;
@@ -20,13 +21,16 @@ export function enginesTurn() {
 
 export const dealIsComing = () => state.node.view.phase === "deal" && state.game.autoDeal && isLive();
 
-async function act(node, signal) {
+async function answer(node, signal) {
   const { phase, line, position } = node.view;
   const pause = new Promise((resolve) => setTimeout(resolve, phase === "deal" ? DEAL_PAUSE_MS : MOVE_PAUSE_MS));
-  const level = state.game.levels[position.to_move - 1];
-  const reply = phase === "deal" ? null : await search("choose", { position: line, level }, signal);
+  if (!answers.has(node)) {
+    const request = { position: line, level: state.game.levels[position.to_move - 1] };
+    const step = phase === "deal" ? { deal: null } : (await ask("choose", request, { signal })).move;
+    answers.set(node, await reach(node, [step], { signal }));
+  }
   await pause;
-  inTurn(() => signal.aborted || (reply ? advance(reply.move, node) : dealAtRandom(node)));
+  if (!signal.aborted) act(lines.answer, answers.get(node));
 }
 
 export function followOpponent() {
@@ -34,5 +38,9 @@ export function followOpponent() {
   if (node === (running?.node ?? null)) return;
   running?.controller.abort();
   running = node && { node, controller: new AbortController() };
-  if (node) act(node, running.controller.signal).catch(complain);
+  const again = () => {
+    running = null;
+    update();
+  };
+  if (node) answer(node, running.controller.signal).catch((error) => complain(error, again));
 }

@@ -1,7 +1,7 @@
-// Turns each mistake of a review into a puzzle.
+// Turns each mistake of a review into a puzzle. A try is only previewed: it enters no line.
 
-import { search } from "./api.js";
-import { show } from "./game.js";
+import { ask } from "./engine.js";
+import { enterLine, show } from "./game.js";
 import { firstAfter, judgements, mistakes } from "./review.js";
 import { complain, say, state, update } from "./state.js";
 
@@ -11,20 +11,24 @@ export function retry(mistake) {
 }
 
 // A try is judged as the review judged the game's move.
-export async function judgeTry(tried) {
-  const puzzle = state.retry;
-  const original = judgements().get(puzzle.mistake);
-  puzzle.tried = tried;
-  if (tried === puzzle.mistake) puzzle.judged = original;
+async function judge(puzzle) {
+  const { mistake, tried } = puzzle;
+  const original = judgements().get(mistake);
+  if (tried === mistake) puzzle.judged = original;
   if (tried.step === original.best) puzzle.judged = { verdict: "best", text: original.best_text };
-  update();
   try {
     const game = { start: tried.parent.view.line, steps: [tried.step] };
-    puzzle.judged ??= (await search("review", { game })).moves[0];
+    puzzle.judged ??= (await ask("review", { game })).moves[0];
   } catch (error) {
-    complain(error);
+    complain(error, () => judge(puzzle));
   }
   update({ focus: "#retry .primary" });
+}
+
+export async function tryMove(move) {
+  const puzzle = state.retry;
+  puzzle.tried = await enterLine(state.node, [move]);
+  if (puzzle.tried) judge(puzzle);
 }
 
 export function reveal() {
@@ -33,6 +37,7 @@ export function reveal() {
 }
 
 export function stopRetry() {
+  show(state.retry.mistake.parent); // which ends the preview, also if the try was the game's own move
   show(state.retry.mistake);
   update({ retry: null });
 }

@@ -1,32 +1,36 @@
 // Has the game reviewed, and finds its judgements. A review is {result, last}: it covers the path to `last`.
 
-import { search } from "./api.js";
-import { recordTo, show } from "./game.js";
+import { ask } from "./engine.js";
+import { amendGame, show } from "./game.js";
+import { gameOf } from "./model/lines.js";
+import { path } from "./model/positions.js";
+import { recordOf } from "./model/stored.js";
 import { complain, say, state, update } from "./state.js";
-import { end, path } from "./tree.js";
 
 let controller = null;
 
 export const markOf = (judged) => state.about.marks[judged?.verdict];
 
 export async function startReview() {
-  const { game } = state;
-  const last = end(game.root);
+  const last = gameOf(state.lines);
   if (state.reviewing) return;
-  if (last === game.root) return say("There are no moves to review yet.");
+  if (!last.parent) return say("There are no moves to review yet.");
   controller = new AbortController();
+  const { signal } = controller;
   update({ reviewing: { done: 0, total: 1 } });
   try {
-    const onProgress = ({ done, total }) => update({ reviewing: { done, total } });
-    game.review = { last, result: await search("review", { game: recordTo(last) }, controller.signal, onProgress) };
+    const onPartial = ({ done, total }) => update({ reviewing: { done, total } });
+    const request = { game: recordOf(state.game, last), fit_lid: true };
+    amendGame({ review: { last, result: await ask("review", request, { signal, onPartial }) } });
   } catch (error) {
-    complain(error);
+    complain(error, startReview);
   }
-  update({ reviewing: null });
+  if (controller.signal === signal) update({ reviewing: null });
 }
 
 export function cancelReview() {
   controller?.abort();
+  update({ reviewing: null });
 }
 
 // Each reviewed move's judgement by the node that it leads to, in the game's order.
@@ -42,7 +46,7 @@ export function mistakes(seat = null) {
 }
 
 // The first of the nodes that comes later in the game than this one.
-export const firstAfter = (nodes, node) => nodes.find((each) => path(each).length > path(node).length);
+export const firstAfter = (nodes, node) => nodes.find((each) => each.depth > node.depth);
 
 export function nextMistake() {
   const found = mistakes();

@@ -1,98 +1,188 @@
 // Edits a position, or just a deal. The cursor stands on a field, named by its JSON Pointer, and a colour goes there.
-// Anything may be entered: the server says what is wrong, and where.
+// Anything may be entered: the engine says what is wrong, and where.
+//
+// `state.setup.history` is of {draft, cursor, spare}, where `spare` has the boards and factories that a smaller count
+// has put away. A cursor is {field, space, placed}: `placed` lists the wall columns filled since it came there.
 
-import { ask } from "./api.js";
-import { replaceGame } from "./files.js";
-import { advance, gameOf } from "./game.js";
+import { ask, lineOf, walkFrom } from "./engine.js";
+import { startGame } from "./files.js";
+import { advance, amendGame, correctDeal, dealAfter, show } from "./game.js";
+import { keep, newSlot, slotOf } from "./keeping.js";
+import * as history from "./model/history.js";
+import { path } from "./model/positions.js";
 import { say, state, update } from "./state.js";
 import { colours, range } from "./words.js";
 
 const EMPTY_ROW = ".....";
+const FIRST = { field: "/factories/0", space: null, placed: [] };
 
 const emptyBoard = () => ({ score: 0, lines: range(5).map(() => ""), wall: range(5).map(() => EMPTY_ROW), floor: "" });
-const noTiles = (factories) => range(factories).map(() => "");
+const unknownLid = () => Object.fromEntries(colours().map((colour) => [colour, null]));
 const kindOf = (field) => field.match(/factories|center|lines|wall|floor/)[0];
 const rowOf = (field) => Number(field.split("/").at(-1));
-
-export const valueAt = (field) =>
+const within = (value, field) =>
   field
     .split("/")
     .slice(1)
-    .reduce((value, key) => value[key], state.setup.draft);
+    .reduce((part, key) => part[key], value);
+
+export const draft = () => state.setup.history.present.draft;
+export const cursor = () => state.setup.cursor;
+export const valueAt = (field) => within(draft(), field);
+export const isLidUnknown = () => Object.values(draft().lid).every((count) => count === null);
+export const isFullDeal = () => draft().factories.every((tiles) => tiles.length === state.about.factory_size);
+
+// The numbers of the factories that are begun but not full, which a real table has only when the tiles run out.
+export function shortFactories() {
+  const isShort = (tiles) => tiles && tiles.length < state.about.factory_size;
+  return range(draft().factories.length).filter((number) => isShort(draft().factories[number - 1]));
+}
+
+function setHistory(changed) {
+  Object.assign(state.setup, { history: changed, doubted: false });
+  if (!state.setup.whole) amendGame({ typedDeal: { line: state.node.view.line, factories: draft().factories } });
+  check();
+}
+
+// Each edit is made on a copy, so that it can be undone.
+function edit(change) {
+  const { history: before } = state.setup;
+  const next = structuredClone(before.present);
+  change(next.draft, next);
+  setHistory(history.record(before, { ...next, cursor: cursor() }));
+}
+
+function travel(moved, place) {
+  if (moved === state.setup.history) return;
+  setHistory(moved);
+  moveCursor(fields().includes(place?.field) ? place.field : FIRST.field);
+}
+
+export const undoEdit = () => travel(history.undo(state.setup.history), state.setup.history.present.cursor);
+export const redoEdit = () => travel(history.redo(state.setup.history), state.setup.history.future[0]?.cursor);
 
 export function setValue(field, value) {
   const cut = field.lastIndexOf("/");
-  valueAt(field.slice(0, cut))[field.slice(cut + 1)] = value;
-  if (field === "/to_move") delete state.setup.draft.starter;
+  edit((next) => {
+    within(next, field.slice(0, cut))[field.slice(cut + 1)] = value;
+    if (field === "/to_move") next.starter = undefined;
+  });
+}
+
+function begin(edits, slot, focus) {
+  const setup = { history: edits, whole: Boolean(slot), slot, cursor: FIRST, error: null, view: null };
+  update({ setup, picked: null, pointed: null, dialog: null, toast: null, focus: `[data-field="${FIRST.field}"]` });
+  // On a touch screen, a list that gets the focus may open by itself.
+  if (focus && matchMedia("(hover: hover)").matches) update({ focus });
   check();
 }
 
-function begin(draft, whole) {
-  update({ setup: { draft, whole, cursor: null, error: null, view: null }, picked: null, preview: null });
-  moveCursor("/factories/0");
-  check();
+// A draft enters My games with its first edit.
+function beginPosition(position, focus) {
+  const edits = history.startHistory({ draft: position, cursor: null });
+  begin(edits, newSlot(edits), focus);
 }
+
+function emptied({ variant, tiebreak, factories, players }) {
+  const table = { factories: factories.map(() => ""), center: "", marker: "center" };
+  return { variant, tiebreak, round: 1, to_move: 1, ...table, players: players.map(emptyBoard), lid: unknownLid() };
+}
+
+export const setUpPosition = () => beginPosition(emptied(state.node.view.position), "#setup-players");
 
 export function editPosition() {
-  const { bag, ...draft } = structuredClone(state.node.view.position); // the bag is whatever remains
-  begin(draft, true);
+  const { bag: _, ...position } = state.node.view.position; // the bag is whatever remains
+  beginPosition(state.game.lidUnknown ? { ...position, lid: unknownLid() } : position);
 }
 
-export function setUpPosition() {
-  const { variant, tiebreak, factories, players } = state.setup?.draft ?? state.node.view.position;
-  const lid = Object.fromEntries(colours().map((colour) => [colour, 0]));
-  const table = { factories: noTiles(factories.length), center: "", marker: "center" };
-  begin({ variant, tiebreak, round: 1, to_move: 1, ...table, players: players.map(emptyBoard), lid }, true);
+export function reopenDraft(entry) {
+  if (state.lines) keep();
+  begin(entry.content, slotOf(entry, entry.content));
 }
 
-export function enterDeal() {
-  begin(structuredClone(state.node.view.position), false);
+export const clear = () => {
+  edit((position, next) => Object.assign(next, { draft: emptied(position), spare: null }));
+  moveCursor(FIRST.field);
+};
+
+export const forgetLid = () => setValue("/lid", unknownLid());
+
+// It opens with the deal that is to be corrected, or else with what was typed here before.
+export function enterDeal(filled = dealAfter(state.node)?.step.deal) {
+  const { line, position } = state.node.view;
+  const typed = state.game.typedDeal?.line === line && state.game.typedDeal.factories;
+  const factories = typed || filled || position.factories;
+  begin(history.startHistory({ draft: { ...position, factories }, cursor: null }), null);
+  const unfilled = factories.findIndex((tiles) => tiles.length < state.about.factory_size);
+  moveCursor(`/factories/${Math.max(0, unfilled)}`);
 }
 
-export function cancelSetup() {
+export function editDeal(deal) {
+  show(deal.parent);
+  enterDeal();
+}
+
+export function closeSetup() {
   const { setup } = state;
   update({ setup: null });
-  if (setup?.whole)
-    say("The position is dropped.", { action: { label: "Bring it back", run: () => update({ setup, toast: null }) } });
+  if (!setup?.history.past.length) return;
+  if (!setup.whole) return say("What you typed is kept for this deal.");
+  say("The draft is in My games.", { label: "Go on with it", run: () => update({ setup, toast: null }) });
+}
+
+// Sets how many boards or factories there are. Those put away come back when the count rises again.
+function resize(next, part, count, empty) {
+  const all = Object.assign([...(next.spare?.[part] ?? [])], next.draft[part]);
+  next.spare = { ...next.spare, [part]: all };
+  next.draft[part] = range(count).map((number) => all[number - 1] ?? empty());
 }
 
 export function setFactoryCount(count) {
-  const { draft } = state.setup;
-  draft.factories = range(count).map((number) => draft.factories[number - 1] ?? "");
-  state.setup.cursor = { field: "/factories/0", space: null };
-  check();
+  edit((_, next) => resize(next, "factories", count, () => ""));
+  state.setup.cursor = FIRST;
 }
 
 export function setPlayerCount(count) {
-  const { draft } = state.setup;
-  draft.players = range(count).map((seat) => draft.players[seat - 1] ?? emptyBoard());
-  if (draft.marker > count) draft.marker = "center";
-  setValue("/to_move", Math.min(draft.to_move, count));
-  setFactoryCount(state.about.factories[count]);
+  edit((position, next) => {
+    resize(next, "players", count, emptyBoard);
+    resize(next, "factories", state.about.factories[count], () => "");
+    // A seat that goes takes its turn and its marker along, unless they have been given to another since.
+    for (const [key, otherwise] of Object.entries({ marker: "center", to_move: 1, starter: undefined })) {
+      const seat = position[key] === otherwise ? (next.spare[key] ?? otherwise) : position[key];
+      [position[key], next.spare[key]] = seat > count ? [otherwise, seat] : [seat, null];
+    }
+  });
+  state.setup.cursor = FIRST;
 }
 
 // The fields that take tiles, in the order that the cursor visits them.
 function fields() {
-  const { draft, whole } = state.setup;
-  const factories = draft.factories.map((_, index) => `/factories/${index}`);
+  const factories = draft().factories.map((_, index) => `/factories/${index}`);
   const parts = [...["lines", "wall"].flatMap((part) => range(5).map((row) => `${part}/${row - 1}`)), "floor"];
-  const boards = draft.players.flatMap((_, index) => parts.map((part) => `/players/${index}/${part}`));
-  return whole ? [...factories, "/center", ...boards] : factories;
+  const boards = draft().players.flatMap((_, index) => parts.map((part) => `/players/${index}/${part}`));
+  return state.setup.whole ? [...factories, "/center", ...boards] : factories;
+}
+
+export function placeCursor(field, space = null) {
+  state.setup.cursor = { field, space, placed: field === cursor().field ? cursor().placed : [] };
+  update();
 }
 
 function moveCursor(field, space = null) {
-  state.setup.cursor = { field, space };
+  placeCursor(field, space);
   update({ focus: `[data-field="${field}"]` });
 }
 
 export function stepCursor(direction) {
   const all = fields();
-  moveCursor(all[all.indexOf(state.setup.cursor.field) + direction] ?? state.setup.cursor.field);
+  moveCursor(all[all.indexOf(cursor().field) + direction] ?? cursor().field);
 }
 
 function setWall(field, column, colour) {
   const row = [...valueAt(field)];
   row[column] = row[column] === colour ? "." : colour;
+  const others = cursor().placed.filter((each) => each !== column);
+  state.setup.cursor = { ...cursor(), placed: row[column] === "." ? others : [...others, column] };
   setValue(field, row.join(""));
 }
 
@@ -101,26 +191,23 @@ export function chooseSpace(field, number) {
   const kind = kindOf(field);
   const tiles = valueAt(field);
   moveCursor(field);
-  if (kind === "wall" && number <= 5) {
-    const pattern = state.setup.draft.variant === "standard" && state.about.wall[rowOf(field)];
+  if (kind === "wall") {
+    const pattern = draft().variant === "standard" && state.about.wall[rowOf(field)];
     if (tiles[number - 1] !== ".") setWall(field, number - 1, ".");
     else if (pattern) setWall(field, number - 1, pattern[number - 1]);
-    else moveCursor(field, number);
+    if (!pattern) moveCursor(field, number);
   } else if (kind === "lines" && number <= rowOf(field) + 1) {
     moveCursor(field, number);
   }
 }
 
 export function putColour(colour) {
-  const {
-    cursor: { field, space },
-    draft,
-  } = state.setup;
+  const { field, space } = cursor();
   const kind = kindOf(field);
   const tiles = valueAt(field);
   moveCursor(field);
   if (kind === "wall") {
-    const home = draft.variant === "standard" ? state.about.wall[rowOf(field)].indexOf(colour) : tiles.indexOf(".");
+    const home = draft().variant === "standard" ? state.about.wall[rowOf(field)].indexOf(colour) : tiles.indexOf(".");
     if (space || home >= 0) setWall(field, space ? space - 1 : home, colour);
   } else if (kind === "lines") {
     const count = space ?? (tiles[0] === colour ? tiles.length + 1 : tiles.length || 1);
@@ -134,40 +221,52 @@ export function putColour(colour) {
   }
 }
 
+// Takes off the tile that was put last.
 export function erase() {
-  const { field } = state.setup.cursor;
+  const { field, space, placed } = cursor();
   const tiles = valueAt(field);
-  if (kindOf(field) === "wall") setValue(field, tiles.replace(/[A-Z](?=\.*$)/, "."));
-  else if (tiles) setValue(field, tiles.slice(0, -1));
-  else if (kindOf(field) === "factories" && rowOf(field) > 0) {
+  if (kindOf(field) === "wall") {
+    const column = space ? space - 1 : (placed.at(-1) ?? tiles.search(/[A-Z]\.*$/));
+    if (column >= 0 && tiles[column] !== ".") setWall(field, column, ".");
+  } else if (tiles) {
+    setValue(field, tiles.slice(0, -1));
+  } else if (/^\/(factories|center)/.test(field) && field !== FIRST.field) {
     stepCursor(-1); // the cursor left that factory by itself, so erasing follows it back
-    return setValue(state.setup.cursor.field, valueAt(state.setup.cursor.field).slice(0, -1));
+    return setValue(cursor().field, valueAt(cursor().field).slice(0, -1));
   }
   moveCursor(field);
 }
 
-function submission() {
-  const { draft, whole } = state.setup;
-  if (whole) return { start: draft, steps: [] };
-  return { start: state.node.view.line, steps: [{ parent: 0, step: { deal: draft.factories } }] };
+// Whether a refused deal could be the fault of a lid that was counted wrongly at the start.
+export const mayDoubtLid = () => !state.game.lidUnknown && path(state.node)[0].view.position.round > 1;
+
+export function doubtLid() {
+  amendGame({ lidUnknown: true });
+  return finishSetup();
 }
 
-let checks = 0;
+function submission() {
+  if (!state.setup.whole) return walkFrom(state.node, [{ deal: draft().factories }], !state.game.lidUnknown);
+  const lid = Object.fromEntries(Object.entries(draft().lid).map(([colour, count]) => [colour, count ?? 0]));
+  return { start: { ...draft(), lid }, steps: [], estimate_lid: isLidUnknown() };
+}
 
-// Gives the server's reading of the draft, or null if it is refused.
+let checking = null;
+
+// Gives the engine's reading of the draft, or null if it is refused or has been changed since.
 async function check({ finishing = false } = {}) {
   const { setup } = state;
-  const ticket = ++checks;
-  const isUnfinished = !setup.whole && setup.draft.factories.some((tiles) => tiles.length < state.about.factory_size);
+  checking?.abort();
+  checking = new AbortController();
+  const { signal } = checking;
   let reached = null;
-  let error = null;
   update();
   try {
-    if (finishing || !isUnfinished) reached = await ask("walk", submission());
+    if (finishing || setup.whole || isFullDeal()) reached = await ask("walk", submission(), { signal });
+    Object.assign(setup, { error: null, view: reached?.at(-1).view ?? setup.view });
   } catch ({ field = "", message }) {
-    error = { field, message };
+    if (!signal.aborted) setup.error = { field, message };
   }
-  if (ticket === checks) Object.assign(setup, { error, view: reached?.at(-1).view ?? setup.view });
   update();
   return reached;
 }
@@ -175,13 +274,17 @@ async function check({ finishing = false } = {}) {
 export async function finishSetup() {
   const { setup } = state;
   const reached = setup && (await check({ finishing: true }));
-  if (state.setup !== setup || !setup) return;
+  if (!setup || state.setup !== setup) return;
   if (!reached) return update({ focus: "[aria-invalid=true], .error" });
   if (setup.whole) {
-    replaceGame(gameOf(reached));
-    update({ hints: { ...state.hints, on: true } });
-  } else {
-    await advance(reached[1].step);
-    cancelSetup();
+    if (shortFactories().length && !setup.doubted) {
+      setup.doubted = true;
+      return moveCursor(`/factories/${shortFactories()[0] - 1}`);
+    }
+    return startGame(lineOf(reached), { lidUnknown: isLidUnknown() && draft().round > 1 }, setup.slot);
   }
+  const wrong = dealAfter(state.node);
+  await (wrong ? correctDeal(wrong, reached[1].step) : advance(reached[1].step));
+  amendGame({ typedDeal: null });
+  update({ setup: null });
 }

@@ -1,20 +1,28 @@
 // All that the page shows. Change it through `update`, and the watchers bring the rest in step.
 
 export const state = {
-  about: null, // the server's facts: wall pattern, floor costs, levels
-  game: null, // {root, names, source, cutAt, levels by seat (null: a person), autoDeal, review, isFresh}
-  node: null, // the position shown, a node of the game's tree
+  about: null, // the engine's facts: wall pattern, floor costs, levels
+  lines: null, // the game, its side lines and the preview: see model/lines.js
+  // {names, source, ending, levels by seat (null: a person), autoDeal, lidUnknown, review, typedDeal}. Never changed
+  // in place: a new one is what tells that it must be stored.
+  game: null,
+  slot: null, // the game's place in My games
   hints: { on: true, timeMs: 3000, top: 3 },
-  asked: null, // {node, threat, compare}: a question about one position only
-  analysis: null, // {node, threat, reply, compared, running}
+  asked: null, // {node, hint, threat, compare}: a question about one position only
+  analysis: null, // {node, threat, compare, reply, compared, running}
   picked: null, // {source, colour}: a move half made
-  preview: null, // the move that is pointed at
+  pointed: null, // the move that is pointed at
   setup: null, // the editor, while it is open
   retry: null, // {mistake, tried, judged, revealed}
   reviewing: null, // {done, total}
   dialog: null, // {name, ...its fields}
-  toast: null, // {text, failed, action}
+  toast: null, // {text, action}: it passes
+  notices: {}, // {text, action, stays} by kind: they last
   focus: null, // a selector that gets the focus after the next drawing
+
+  get node() {
+    return this.lines.at;
+  },
 };
 
 const watchers = [];
@@ -34,12 +42,18 @@ export function update(changes) {
   });
 }
 
-export function say(text, { failed = false, action = null } = {}) {
-  const toast = { text, failed, action };
+export function say(text, action = null) {
+  const toast = { text, action };
   update({ toast });
-  setTimeout(() => state.toast === toast && update({ toast: null }), failed || action ? 8000 : 3000);
+  setTimeout(() => state.toast === toast && update({ toast: null }), action ? 8000 : 4000);
 }
 
-export function complain(error) {
-  if (error.name !== "AbortError") say(error.message, { failed: true });
+// Puts up the notice of a kind, or with null takes it down. The user can close it too, unless it `stays`.
+export function notify(kind, notice) {
+  if (notice || state.notices[kind]) update({ notices: { ...state.notices, [kind]: notice } });
+}
+
+export function complain(error, again = null) {
+  if (error.name === "AbortError") return;
+  notify("failure", { text: error.message, action: again && { label: "Try again", run: again } });
 }

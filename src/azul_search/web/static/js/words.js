@@ -12,7 +12,11 @@ export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index + 1);
 
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 export const percent = (chance) => `${Math.round(100 * chance)}%`;
+
+export const cost = ({ loss, points_lost: points }) => `${percent(loss)} of win chance and ${points.toFixed(1)} points`;
 
 export function signed(number, digits = 0) {
   const size = Math.abs(number).toFixed(digits);

@@ -2,9 +2,9 @@
 
 import { h } from "../dom.js";
 import { inTurn } from "../game.js";
+import { isDeal } from "../model/positions.js";
 import { openMoves, play } from "../moving.js";
 import { state } from "../state.js";
-import { isDeal } from "../tree.js";
 import { range, signed } from "../words.js";
 import { previewing } from "./controls.js";
 import { board, described, floorPieces, floorSpaces, marker, space, tile, wallColour } from "./pieces.js";
@@ -14,7 +14,9 @@ const ghost = (colour) => tile(colour, { class: "ghost" });
 // A button if `move` can be made here, else a picture.
 function destination(selector, move, props, children) {
   if (!move) return h(`div.${selector}`, { role: "img", ...props }, children);
-  const action = { "aria-label": move.text, onclick: () => inTurn(() => play(move.move)), ...previewing(move.move) };
+  const { node } = state;
+  const onclick = () => inTurn(() => state.node === node && play(move.move));
+  const action = { "aria-label": move.text, onclick, ...previewing(move.move) };
   return h(`button.${selector}.target`, { ...props, ...action }, children);
 }
 
@@ -89,13 +91,16 @@ export function boardInPlay(node, seat, aim) {
   const { position, tallies, moves, result } = node.view;
   // What the last move changed stays marked through the deal that follows it.
   const moved = node.parent && isDeal(node.step) ? node.parent : node;
-  const before = (moved.parent ?? moved).view.position.players[seat - 1];
+  // On the gray wall a round is scored over several steps, which count as one.
+  let earlier = moved.parent ?? moved;
+  while (earlier.parent && earlier.view.phase === "tiling") earlier = earlier.parent;
+  const before = earlier.view.position.players[seat - 1];
   const now = position.players[seat - 1];
   const toMove = moves.length > 0 && position.to_move === seat;
   const parts = { position, now, before, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
   const gain = now.score - before.score;
   const level = state.game.levels[seat - 1];
-  return board(position, seat, {
+  return board(seat, {
     toMove,
     header: [
       level && h("span.note", null, level),

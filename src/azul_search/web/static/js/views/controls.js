@@ -3,10 +3,37 @@
 import { h } from "../dom.js";
 import { inTurn } from "../game.js";
 import { point } from "../moving.js";
+import { state, update } from "../state.js";
 
 export function button(label, action, props = {}) {
   return h("button.button", { type: "button", key: label, onclick: () => inTurn(action), ...props }, label);
 }
+
+// It may be clicked again and again, and keeps the focus when it has nothing more to do.
+export function iconButton(label, onclick, isPossible, d) {
+  const props = { type: "button", "aria-label": label, title: label, "aria-disabled": !isPossible, onclick };
+  return h("button.button.icon.repeats", props, h("svg", { viewBox: "0 0 20 20" }, h("path", { d })));
+}
+
+export const undoButtons = ({ past, future }, undo, redo) => [
+  iconButton("Undo", undo, past.length, "M7 4L3 8l4 4M3 8h9a4 4 0 0 1 0 8H9"),
+  iconButton("Redo", redo, future.length, "M13 4l4 4-4 4M17 8H8a4 4 0 0 0 0 8h3"),
+];
+
+// Runs a dialog's action, one at a time and only while it is open. A failure shows there, and what was typed stays.
+export const attempt = (action) => async (event) => {
+  const { dialog } = state;
+  event.preventDefault();
+  if (!dialog || dialog.busy) return;
+  Object.assign(dialog, { busy: true, error: null });
+  try {
+    await action({ signal: dialog.controller.signal }, event);
+  } catch (error) {
+    dialog.error = error.message;
+  }
+  dialog.busy = false;
+  update();
+};
 
 // `options` are [value, label] pairs, and `onChoice` gets the value itself, not its text.
 export function select(options, chosen, onChoice, props = {}) {

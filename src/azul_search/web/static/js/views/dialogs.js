@@ -1,11 +1,12 @@
 // The dialogs: a new game, opening, saving, sharing and help.
 
 import { h } from "../dom.js";
-import { download, linkTo, newGame, open } from "../files.js";
+import { linkTo, newGame, open, saveGame } from "../files.js";
 import { state, update } from "../state.js";
-import { hasEarlier, swapWithEarlier } from "../storage.js";
 import { capital, range } from "../words.js";
-import { button, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { attempt, button, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { libraryDialog, refresh } from "./library.js";
+import { notices } from "./notices.js";
 import { seatDot } from "./pieces.js";
 
 const DEALS = [
@@ -27,7 +28,8 @@ const KEYS = [
   ["H T", "Hints on or off; the threat"],
   ["U D", "Take back; deal at random"],
   ["A M", "Review the game; next mistake"],
-  ["N O", "New game; open"],
+  ["Ctrl Z", "Undo. With Shift, redo."],
+  ["N O G", "New game; open; my games"],
   ["S E", "Set up a position; edit this one"],
 ];
 
@@ -40,20 +42,20 @@ const choices = {
   levels: [null, "medium"],
 };
 
-export const openDialog = (name) => update({ dialog: { name, text: "", fromHere: false, error: null, note: null } });
+export function openDialog(name) {
+  const dialog = { name, text: "", fromHere: false, error: null, note: null, controller: new AbortController() };
+  update({ dialog, toast: null });
+  if (name === "library") refresh(dialog);
+}
 
-const change = (object, key) => (value) => update(void (object[key] = value));
+const change = (object, key) => (value) => {
+  object[key] = value;
+  update();
+};
 const typed = (object, key) => ({
   value: object[key] ?? "",
   oninput: (event) => change(object, key)(event.target.value),
 });
-
-// A failure shows in the dialog, which keeps what was typed.
-const attempt = (action) => (event) => {
-  const { dialog } = state;
-  event.preventDefault();
-  action(event).catch((error) => change(dialog, "error")(error.message));
-};
 
 function seatChoice(seat) {
   const levels = Object.keys(state.about.levels).map((level) => [level, `Engine: ${level}`]);
@@ -89,15 +91,15 @@ function newDialog(dialog) {
       seats.map(seatChoice),
       choice("Deals", "autoDeal", DEALS),
     ),
-    submit: ["Start", () => newGame({ ...choices, levels, names, from: dialog.fromHere && view.line })],
+    submit: ["Start", (options) => newGame({ ...choices, levels, names, from: dialog.fromHere && view.line }, options)],
   };
 }
 
 function openFileDialog(dialog) {
-  const onchange = attempt(async ({ target }) => {
+  const onchange = attempt(async (options, { target }) => {
     const [file] = target.files;
     target.value = ""; // so that the same file, once mended, can be chosen again
-    if (file) await open(file);
+    if (file) await open(file, options);
   });
   const text = { rows: 7, spellcheck: "false", "aria-label": "Game or position", ...typed(dialog, "text") };
   return {
@@ -110,8 +112,7 @@ function openFileDialog(dialog) {
       }),
       h("label.row", null, "Or choose a file", h("input", { type: "file", onchange })),
     ],
-    extra: hasEarlier() && button("The game before", null, { onclick: attempt(swapWithEarlier) }),
-    submit: ["Open", () => open(dialog.text)],
+    submit: ["Open", (options) => open(dialog.text, options)],
   };
 }
 
@@ -125,8 +126,8 @@ function saveDialog() {
       h("code", null, "azul review"),
       ". Side lines are left out.",
     ),
-    extra: button("Save as text", null, { onclick: attempt(() => download("txt")) }),
-    submit: ["Save as JSON", () => download("json")],
+    extra: button("Save as text", null, { onclick: attempt((options) => saveGame("txt", options)) }),
+    submit: ["Save as JSON", (options) => saveGame("json", options)],
   };
 }
 
@@ -173,28 +174,39 @@ function helpDialog() {
   };
 }
 
-const DIALOGS = { new: newDialog, open: openFileDialog, save: saveDialog, share: shareDialog, help: helpDialog };
+const DIALOGS = {
+  new: newDialog,
+  open: openFileDialog,
+  save: saveDialog,
+  share: shareDialog,
+  help: helpDialog,
+  library: libraryDialog,
+};
 
 export function dialogBox() {
   const { dialog } = state;
-  const close = () => update({ dialog: null });
+  const close = () => {
+    state.dialog?.controller.abort();
+    update({ dialog: null });
+  };
   // Closing is reported late, by when another dialog may be open.
   const props = { "aria-labelledby": "dialog-title", oncancel: close, onclose: ({ target }) => target.open || close() };
   if (!dialog) return h("dialog", props);
   const { title, body, extra, submit } = DIALOGS[dialog.name](dialog);
   return h(
     "dialog",
-    props,
+    { ...props, class: dialog.name },
     h(
       "form.stack",
       { key: dialog.name, onsubmit: attempt(submit?.[1] ?? (async () => close())) },
       h("h2", { id: "dialog-title" }, title),
+      notices(),
       body,
       dialog.error && h("p.error", { key: "error", role: "alert" }, dialog.error),
       h(
         "div.row.end",
         { key: "actions" },
-        button(submit ? "Cancel" : "Close", close),
+        button(submit ? "Cancel" : "Close", null, { onclick: close, autofocus: dialog.name === "library" && "" }),
         extra,
         submit && h("button.button.primary", { type: "submit" }, submit[0]),
       ),

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import * as setup from "../setup.js";
 import { state, update } from "../state.js";
 import { capital, colourName, colours, playerName, range } from "../words.js";
-import { button, card, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { button, card, field, select, TIEBREAKS, undoButtons, WALLS } from "./controls.js";
 import * as pieces from "./pieces.js";
 
 const { described, space, tile } = pieces;
@@ -25,16 +25,13 @@ function validity(pointer) {
 
 function tileField(pointer, name, classes) {
   if (!state.setup.whole && !pointer.startsWith("/factories")) return { class: classes };
-  const { cursor } = state.setup;
+  const cursor = setup.cursor();
   return {
-    class: ["field", cursor.field === pointer && "cursor", classes],
+    class: ["field repeats", cursor.field === pointer && "cursor", classes],
     role: "group",
     tabindex: 0,
     "aria-label": described(name, setup.valueAt(pointer)),
-    onfocus() {
-      if (state.setup.cursor.field !== pointer) state.setup.cursor = { field: pointer, space: null };
-      update();
-    },
+    onfocus: () => setup.cursor().field === pointer || setup.placeCursor(pointer),
     ...validity(pointer),
   };
 }
@@ -51,18 +48,30 @@ function numberField(pointer, props) {
   });
 }
 
+// The short factories, but for the one that is being filled.
+function doubtful() {
+  const isPassed = (number) => state.setup.doubted || setup.cursor().field !== `/factories/${number - 1}`;
+  return setup.shortFactories().filter(isPassed);
+}
+
+function shortWarning(draft) {
+  const told = doubtful().map((number) => `Factory ${number} has only ${draft.factories[number - 1].length}`);
+  const text = `${told.join(". ")} of its ${state.about.factory_size} tiles.`;
+  return told.length > 0 && h("p.error.warning", { key: "short", role: "status" }, text);
+}
+
 function editableTable(draft) {
   const factories = draft.factories.map((tiles, index) => {
     const cells = range(state.about.factory_size).map((n) => (tiles[n - 1] ? tile(tiles[n - 1]) : space()));
     return pieces.factory(
       index + 1,
       draft.factories.length,
-      tileField(`/factories/${index}`, `Factory ${index + 1}`),
+      tileField(`/factories/${index}`, `Factory ${index + 1}`, doubtful().includes(index + 1) && "short"),
       cells,
     );
   });
   const middle = pieces.center(draft, tileField("/center", "Center"), (_, tiles) => h("span.pile", null, tiles));
-  return pieces.table(draft, factories, middle, errorAt("/factories", "/center"));
+  return pieces.table(draft, factories, middle, errorAt("/factories", "/center") || shortWarning(draft));
 }
 
 function editableRow(draft, seat, row) {
@@ -96,7 +105,7 @@ function editableBoard(draft, seat) {
   const score = h("label.push.note", null, "Score", numberField(`${at}/score`));
   const floor = h("div.floor", tileField(`${at}/floor`, "Floor"), pieces.floorSpaces(pieces.floorPieces(draft, seat)));
   const { whole } = state.setup;
-  return pieces.board(draft, seat, {
+  return pieces.board(seat, {
     toMove: draft.to_move === seat,
     header: whole
       ? [toggle("To move", "/to_move", seat), score]
@@ -108,11 +117,15 @@ function editableBoard(draft, seat) {
 }
 
 export function stageInEditor() {
-  const { draft, whole, view } = state.setup;
+  const { whole, view } = state.setup;
+  const draft = setup.draft();
   const title = whole ? "Set up a position" : `Round ${draft.round}: enter the deal`;
   const counted = whole ? view?.position : draft;
-  const status = h("div.status", null, h("h2", { id: "heading" }, title), counted && pieces.supply(counted));
-  return [status, pieces.layout(draft, editableTable(draft), (seat) => editableBoard(draft, seat))];
+  const supply =
+    counted && pieces.supply(counted, whole ? setup.isLidUnknown() && draft.round > 1 : state.game.lidUnknown);
+  const status = h("div.status", null, h("h2", { id: "heading" }, title), supply);
+  const layout = pieces.layout(draft, editableTable(draft), (seat) => editableBoard(draft, seat));
+  return [status, whole && firstSettings(draft), layout];
 }
 
 function palette() {
@@ -120,7 +133,7 @@ function palette() {
   const key = (label, onclick, face, letter) =>
     h("button", { "aria-label": label, title: label, onclick, onmousedown: keepFocus }, face, h("kbd", null, letter));
   return h(
-    "div.palette",
+    "div.palette.repeats",
     { role: "group", "aria-label": "Tiles" },
     colours().map((colour) => key(capital(colourName(colour)), () => setup.putColour(colour), tile(colour), colour)),
     key("Erase", setup.erase, space({}, "⌫"), "Del"),
@@ -147,12 +160,16 @@ function lidCount(colour, index) {
   return h("label", null, tile(colour), input);
 }
 
-function settings(draft) {
-  const choice = (label, id, options, value, onChoice = (chosen) => setup.setValue(`/${id}`, chosen)) =>
-    field(label, `setup-${id}`, select(options, value, onChoice, { id: `setup-${id}` }));
-  const counts = (numbers) => numbers.map((number) => [Number(number), number]);
+const counts = (numbers) => numbers.map((number) => [Number(number), number]);
+
+function choice(label, id, options, value, onChoice = (chosen) => setup.setValue(`/${id}`, chosen)) {
+  return field(label, `setup-${id}`, select(options, value, onChoice, { id: `setup-${id}` }));
+}
+
+// These shape the table, so they come before it.
+function firstSettings(draft) {
   return h(
-    "div.fields",
+    "div.row.settings",
     { key: "settings" },
     choice(
       "Players",
@@ -161,44 +178,65 @@ function settings(draft) {
       draft.players.length,
       setup.setPlayerCount,
     ),
-    choice(
-      "Factories",
-      "factories",
-      counts(range(state.about.max_factories)),
-      draft.factories.length,
-      setup.setFactoryCount,
-    ),
     choice("Wall", "variant", WALLS, draft.variant),
-    choice("Tied points", "tiebreak", TIEBREAKS, draft.tiebreak),
     field("Round", "setup-round", numberField("/round", { id: "setup-round" })),
     errorAt("/round", "/to_move", "/marker"),
-    h("span", null, "Lid"),
-    h("div.lid", null, colours().map(lidCount)),
-    errorAt("/lid"),
+  );
+}
+
+function laterSettings(draft) {
+  const lidNote = setup.isLidUnknown()
+    ? "Leave the lid empty if you have not counted it. It is estimated, and real deals correct it."
+    : ["The lid counts as given. ", button("I don't know it", setup.forgetLid, { class: "small" })];
+  return [
+    h(
+      "div.fields",
+      { key: "settings" },
+      h("span", null, "Lid"),
+      h("div.lid", null, colours().map(lidCount)),
+      errorAt("/lid"),
+      h("p.note", null, lidNote),
+      choice(
+        "Factories",
+        "factories",
+        counts(range(state.about.max_factories)),
+        draft.factories.length,
+        setup.setFactoryCount,
+      ),
+      choice("Tied points", "tiebreak", TIEBREAKS, draft.tiebreak),
+    ),
+  ];
+}
+
+function actions() {
+  const { whole, doubted, error, history } = state.setup;
+  const now = (label, onclick) => button(label, null, { onclick });
+  const isLidInDoubt = !whole && error?.field === "/factories" && setup.mayDoubtLid();
+  return h(
+    "div.row.actions",
+    { key: "actions" },
+    undoButtons(history, setup.undoEdit, setup.redoEdit),
+    whole && now("Clear", setup.clear),
+    h("span.push"),
+    now("Close", setup.closeSetup),
+    isLidInDoubt && button("The lid was miscounted", setup.doubtLid),
+    button(whole ? (doubted ? "Analyse anyway" : "Analyse") : "Deal", setup.finishSetup, {
+      class: "primary finish",
+      key: "finish",
+    }),
   );
 }
 
 export function editorCard() {
-  const { draft, whole } = state.setup;
+  const { whole } = state.setup;
   const help = whole
     ? "Click a factory, the center or a floor, then its colours. On a line, click the last tile's space, then the colour. On a wall, click each tile."
-    : `Click or type each factory's colours. ${playerName(draft.to_move)} starts.`;
+    : `Click or type each factory's colours. ${playerName(setup.draft().to_move)} starts.`;
   return card(
     "editor",
     "Editor",
-    palette(),
     h("p.note", { key: "help" }, help),
-    whole && [
-      settings(draft),
-      h("p.note", { key: "lid" }, "The lid is optional: tiles that are nowhere else count as in the bag."),
-    ],
-    errorAt(""),
-    h(
-      "div.row.end",
-      { key: "actions" },
-      whole && button("Clear", setup.setUpPosition),
-      button("Cancel", setup.cancelSetup),
-      button(whole ? "Analyse" : "Deal", setup.finishSetup, { class: "primary" }),
-    ),
+    whole && laterSettings(setup.draft()),
+    h("div.stack.dock", { key: "dock" }, errorAt(""), palette(), actions()),
   );
 }

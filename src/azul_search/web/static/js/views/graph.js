@@ -2,12 +2,23 @@
 
 import { h } from "../dom.js";
 import { show } from "../game.js";
+import { isDeal, path } from "../model/positions.js";
 import { judgements, markOf } from "../review.js";
 import { state } from "../state.js";
-import { isDeal, path } from "../tree.js";
-import { percent, playerName, range } from "../words.js";
+import { capital, cost, percent, playerName, range } from "../words.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [360, 104, 6];
+const [WIDTH, HEIGHT, MARGIN] = [360, 104, 9];
+// The verdicts differ in shape and size as well as in colour.
+const SHAPES = {
+  inaccuracy: "M-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0",
+  mistake: "M0-6L5.5 4H-5.5Z",
+  blunder: "M0-8L8 0L0 8L-8 0Z",
+};
+
+function told(judged) {
+  const move = `${playerName(judged.seat)}, ${judged.move}`;
+  return markOf(judged) ? `${move}: ${capital(judged.verdict)}, gives away ${cost(judged)}` : move;
+}
 
 export function graph({ result, last }) {
   const nodes = path(last);
@@ -24,15 +35,18 @@ export function graph({ result, last }) {
     const label = h("text", { x: x(index) + 3, y: HEIGHT - 3 }, `R${node.view.position.round}`);
     return (index ? isDeal(node.step) : node.view.phase !== "deal") && [upright(index, "guide"), label];
   });
-  const dots = [...judged.values()]
-    .filter(markOf)
-    .map(({ step, seat, wins, verdict }) =>
-      h("circle", { class: verdict, cx: x(step + 1), cy: y(wins[isDuel ? 0 : seat - 1]), r: 3.5 }),
-    );
+  const dots = [...judged]
+    .filter(([, move]) => markOf(move))
+    .map(([node, move]) => {
+      const transform = `translate(${x(node.depth)} ${y(move.wins[isDuel ? 0 : move.seat - 1])})`;
+      const props = { class: move.verdict, d: SHAPES[move.verdict], transform, onclick: () => show(node) };
+      return h("path.spot", props, h("title", null, told(move)));
+    });
   const strips = result.graph.map(({ position, wins }) => {
     const chances = wins.map((win, index) => `${playerName(index + 1)} ${percent(win)}`).join(", ");
     const box = { x: x(position) - pitch / 2, width: pitch, height: HEIGHT, onclick: () => show(nodes[position]) };
-    return h("rect", box, h("title", null, `${judged.get(nodes[position])?.move ?? "Deal"}: ${chances}`));
+    const move = judged.get(nodes[position]);
+    return h("rect", box, h("title", null, `${move ? told(move) : "Deal"}\n${chances}`));
   });
   return h(
     "svg.graph",
@@ -47,7 +61,7 @@ export function graph({ result, last }) {
       h("polyline.curve", { class: `seat-${seat}`, points: trace(seat) }),
     ),
     nodes.includes(state.node) && upright(nodes.indexOf(state.node), "now"),
-    dots,
     strips,
+    dots,
   );
 }

@@ -1,6 +1,6 @@
 // The engine's best moves, with their win bars, reasons and lines.
 
-import { askHere, setHints } from "../analysis.js";
+import { askHere, setHints, toggleThreat } from "../analysis.js";
 import { h } from "../dom.js";
 import { enterLine, inTurn } from "../game.js";
 import { canMove, play, point } from "../moving.js";
@@ -32,7 +32,13 @@ function candidate({ move, text, win, margin, pv, reasons = [] }, { node, threat
   const { onfocus, onblur, ...hover } = previewing(move);
   const choice = h(
     "button.choice",
-    { "data-move": move, "aria-disabled": threat, onclick: () => threat || inTurn(() => play(move)), onfocus, onblur },
+    {
+      "data-move": move,
+      "aria-disabled": threat,
+      onclick: () => threat || inTurn(() => state.node === node && play(move)),
+      onfocus,
+      onblur,
+    },
     h("span.words", null, state.about.colours[move[1]] && tile(move[1]), text),
     h("span.win", { title: "Chance to win" }, percent(win)),
     h("span.bar", { vars: { share: win } }),
@@ -58,42 +64,54 @@ function progress({ reply, running }) {
   return [running && "Searching…", solved || depth, work].filter(Boolean).join(" · ");
 }
 
-function whyNot({ node, compare, compared, reply }) {
-  const options = [["", "another move?"], ...node.view.moves.map(({ move, text }) => [move, `${move}: ${text}`])];
-  const chooser = select(options, compare ?? "", (move) => askHere({ compare: move || undefined }), { id: "why-not" });
-  const own = compared?.moves.find(({ move }) => move !== reply.best);
-  const best = compared?.moves.find(({ move }) => move === reply.best);
-  const verdict = own
-    ? `Searched alike, ${best.move} has ${percent(best.win)} and ${signed(best.margin, 1)} points.`
-    : `${compare} comes to the same as ${reply?.best}.`;
-  return [
-    h("div.why-not.note", { key: "why-not" }, h("label", { for: "why-not" }, "Why not"), chooser),
-    own && h("ol", { key: "compared" }, candidate(own, { node, threat: false }, reply.seat)),
-    compared && h("p.note", { key: "verdict" }, verdict),
-  ];
+// How a move stands to the best one. Both values come from one search.
+function comparison(own, best) {
+  const figures = ({ win, margin }) => `${percent(win)} and ${signed(margin, 1)} points`;
+  if (own === best) return `${own.move} is the best move.`;
+  const lead = Math.round(100 * own.win) - Math.round(100 * best.win) || Math.round(10 * (own.margin - best.margin));
+  const standing = lead > 0 ? "the better move" : lead < 0 ? "worse" : "as good";
+  return `${own.move} is ${standing}: ${figures(own)}, against ${figures(best)} for ${best.move}.`;
 }
 
+function whyNotAnswer(analysis) {
+  const { compare, compared, reply, running } = analysis;
+  const isListed = reply?.moves.some(({ move }) => move === compare);
+  const { moves = [] } = (isListed ? reply : compared) ?? {};
+  const best = moves.find(({ move }) => move === reply.best);
+  const own = moves.find(({ move }) => (isListed ? move === compare : move !== reply.best));
+  const without = running ? `Searching ${compare}…` : compared && `${compare} comes to the same as ${reply.best}.`;
+  return h(
+    "div.judgement",
+    { key: "answer", id: "why-not-answer", role: "status" },
+    h("p", null, own && best ? comparison(own, best) : without),
+    own && !isListed && h("ol", null, candidate(own, analysis, reply.seat)),
+  );
+}
+
+function whyNot({ node, compare }) {
+  const options = [["", "another move?"], ...node.view.moves.map(({ move, text }) => [move, `${move}: ${text}`])];
+  const chooser = select(options, compare ?? "", (move) => askHere({ compare: move || undefined }), { id: "why-not" });
+  return [h("label", { for: "why-not" }, "Why not"), chooser];
+}
+
+function threatButton(isOn) {
+  const props = { class: "small push", "aria-pressed": isOn, title: "What the next player would take" };
+  return state.node.view.threat && canMove() && button("Threat", toggleThreat, props);
+}
+
+// The questions stand above the list, whose height changes as it streams in.
 function findings(analysis) {
-  const { reply, threat, node } = analysis;
-  const toggleThreat = () => askHere(threat ? {} : { threat: true });
+  const { reply, threat, node, compare } = analysis;
   const list = reply?.moves.map((each) => candidate(each, analysis, reply.seat));
+  const question = threat
+    ? h("p.name", null, `If it were ${playerName(node.view.threat.position.to_move)}'s turn:`)
+    : whyNot(analysis);
   return [
-    threat &&
-      h("p.judgement", { key: "threat" }, `If it were ${playerName(node.view.threat.position.to_move)}'s turn:`),
+    h("div.why-not.note", { key: "questions" }, question, threatButton(threat)),
+    compare && !threat && whyNotAnswer(analysis),
     reply && !threat && chances(reply.moves[0].wins),
     h("ol", { id: "candidates", "aria-busy": analysis.running, onmouseleave: () => point(null) }, list),
-    !threat && whyNot(analysis),
-    h(
-      "div.row",
-      { key: "foot" },
-      h("span.note", null, progress(analysis)),
-      node.view.threat &&
-        button("Threat", toggleThreat, {
-          class: "small push",
-          "aria-pressed": threat,
-          title: "What the next player would take",
-        }),
-    ),
+    h("p.note", { key: "progress" }, progress(analysis)),
   ];
 }
 
@@ -116,10 +134,6 @@ export function hintsCard() {
   if (analysis) return card("hints", "Hints", header, findings(analysis));
   if (state.reviewing) return card("hints", "Hints", header, h("p.note", null, "Hints wait for the review."));
   const canAsk = node.view.moves.length > 0 && canMove();
-  return card(
-    "hints",
-    "Hints",
-    header,
-    button("Hint for this move", () => askHere({}), { disabled: !canAsk }),
-  );
+  const hint = button("Hint for this move", () => askHere({ hint: true }), { class: "small", disabled: !canAsk });
+  return card("hints", "Hints", header, h("div.row", { key: "off" }, hint, threatButton(false)));
 }

@@ -3,16 +3,17 @@
 import { h, patch } from "../dom.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
-import { button } from "./controls.js";
 import { dialogBox, openDialog } from "./dialogs.js";
 import { editorCard, stageInEditor } from "./editor.js";
 import { hintsCard } from "./hints.js";
 import { movesCard } from "./moves.js";
+import { notices, toast } from "./notices.js";
 import { tile } from "./pieces.js";
 import { retryCard, reviewCard } from "./review.js";
 import { stageInPlay } from "./stage.js";
 
 let drawn = {};
+let watchedDock = null;
 
 function masthead() {
   const item = (label, onclick, disabled = false) => h("button", { onclick, disabled }, label);
@@ -26,6 +27,7 @@ function masthead() {
       "nav",
       { "aria-label": "Game" },
       item("New game", opens("new")),
+      item("My games", opens("library")),
       item("Set up", setUpPosition, isEditing),
       item("Edit", editPosition, isEditing),
       item("Open", opens("open")),
@@ -43,34 +45,68 @@ function cards() {
   return [movesCard(), reviewCard(), hintsCard()];
 }
 
-function toast() {
-  const { text, failed, action } = state.toast ?? {};
-  const more = action && button(action.label, null, { class: "small", onclick: action.run });
-  return h("div", { role: "status" }, text && h("p.toast", { class: failed && "failed" }, text, more));
+// The part that the user needs next, if what they did has changed that.
+function nextInSight() {
+  const { node, lines, picked, retry, setup } = state;
+  if (state.slot !== drawn.slot) return ".masthead";
+  if (setup) return null; // the focus leads there
+  if (picked?.colour) return drawn.picked !== picked && ".to-move";
+  if (node !== drawn.node && node.view.phase === "tiling") return ".to-move";
+  const isElsewhere = retry !== drawn.retry || lines.preview !== drawn.preview;
+  if (isElsewhere && (retry || lines.preview || drawn.retry)) return ".game";
+  const isPlayed = lines.history !== drawn.history && node !== drawn.node;
+  return (isPlayed || drawn.setup || (drawn.picked && !picked)) && ".table, .result";
 }
 
 function keepInSight(page) {
+  const { node, lines, picked, retry, setup, slot, analysis } = state;
   const record = page.querySelector(".record");
   const current = record?.querySelector("[aria-current=true]");
-  if (current && drawn.node !== state.node) record.scrollTop = current.offsetTop - record.clientHeight / 2;
-  if (state.picked?.colour && drawn.picked !== state.picked) {
-    page.querySelector(".to-move")?.scrollIntoView({ block: "nearest" });
-  } else if (drawn.picked && !state.picked) {
-    page.querySelector(".table").scrollIntoView({ block: "nearest" });
-  }
-  drawn = { node: state.node, picked: state.picked };
+  if (current && drawn.node !== node) record.scrollTop = current.offsetTop - record.clientHeight / 2;
+  const part = drawn.node && nextInSight();
+  if (part)
+    page.querySelector(part)?.scrollIntoView({ block: part === ".game" && isDocked(page) ? "start" : "nearest" });
+  // The answer is followed as it grows, but not with each figure that streams in.
+  const answer = page.querySelector("#why-not-answer");
+  const answered = answer && `${analysis.compare} ${answer.childElementCount} ${analysis.running}`;
+  if (answer && answered !== drawn.answered) answer.scrollIntoView({ block: "nearest" });
+  drawn = { node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
 }
+
+// On a phone one bar of controls is fixed to the bottom of the screen.
+const isDocked = (page) => getComputedStyle(page.querySelector(".dock")).position === "fixed";
+
+const dockSize = new ResizeObserver((changes) => {
+  const dock = changes.find(({ target }) => target.isConnected)?.target;
+  if (dock) document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`);
+});
 
 export function drawPage(page) {
   const usedKeyboard = page.querySelector(".target:focus-visible");
   const stage = h("div.stage", { key: Boolean(state.setup) }, state.setup ? stageInEditor() : stageInPlay());
-  patch(page, [masthead(), h("main", null, stage, h("aside.side", null, cards())), toast(), dialogBox()]);
+  patch(page, [
+    masthead(),
+    !state.dialog && notices(),
+    h("main", null, stage, h("aside.side", null, cards())),
+    toast(),
+    dialogBox(),
+  ]);
+  const dock = page.querySelector(".dock");
+  if (dock !== watchedDock) {
+    dockSize.disconnect();
+    dockSize.observe(dock);
+    watchedDock = dock;
+  }
   const dialog = page.querySelector("dialog");
   if (state.dialog && !dialog.open) dialog.showModal();
   if (!state.dialog && dialog.open) dialog.close();
   // The line that was chosen by keyboard is no button any more, so the focus goes on to the next move.
   const focus = state.focus ?? (usedKeyboard?.isConnected === false && ".target, .table button");
   state.focus = null;
-  if (focus) page.querySelector(focus)?.focus();
+  const focused = focus && page.querySelector(focus);
+  if (focused) {
+    focused.focus({ preventScroll: true });
+    if (!focused.closest(".dock")) focused.scrollIntoView({ block: "nearest" });
+  }
   keepInSight(page);
 }

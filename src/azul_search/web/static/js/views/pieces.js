@@ -53,11 +53,12 @@ export const floorPieces = (position, seat) => [
   ...[...position.players[seat - 1].floor].map((colour) => tile(colour)),
 ];
 
-export function board(position, seat, { toMove, header, rows, footer, error }) {
+export function board(seat, { toMove, header, rows, footer, error }) {
+  const isPuzzle = state.retry?.mistake.parent.view.position.to_move === seat;
   const name = h("h3.name", null, playerName(seat));
   const props = { class: [`seat-${seat}`, toMove && "to-move"], "aria-label": playerName(seat) };
   const parts = [h("header", null, name, header), h("div.rows", null, rows), h("footer", null, footer), error];
-  return h("div.board-frame", null, h("section.board", props, parts));
+  return h("div.board-frame", { class: isPuzzle && "puzzle" }, h("section.board", props, parts));
 }
 
 export function layout(position, tablePart, boardOf) {
@@ -65,7 +66,7 @@ export function layout(position, tablePart, boardOf) {
   return h("div.game", { class: `players-${seats.length}` }, tablePart, h("div.boards", null, seats.map(boardOf)));
 }
 
-export function supply(position) {
+export function supply(position, isEstimate) {
   const count = (pile, colour) => {
     const label = `${position[pile][colour]} ${colourName(colour)}`;
     return h("span.count", { role: "img", "aria-label": label, title: label }, tile(colour), position[pile][colour]);
@@ -77,7 +78,8 @@ export function supply(position) {
       h("b", null, title),
       colours().map((each) => count(pile, each)),
     );
-  return h("div.supply", null, row("Bag", "bag"), row("Lid", "lid"));
+  const title = isEstimate && "The lid was not counted, so these are estimates. Each real deal corrects them.";
+  return h("div.supply", { title }, row(isEstimate ? "Bag ≈" : "Bag", "bag"), row(isEstimate ? "Lid ≈" : "Lid", "lid"));
 }
 
 export const described = (name, tiles) => `${name}: ${spoken(tiles)}`;

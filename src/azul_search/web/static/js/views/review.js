@@ -2,11 +2,12 @@
 
 import { h } from "../dom.js";
 import { enterLine } from "../game.js";
+import { gameOf } from "../model/lines.js";
+import { path } from "../model/positions.js";
 import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
 import { cancelReview, judgements, markOf, mistakes, nextMistake, startReview } from "../review.js";
 import { state } from "../state.js";
-import { end, path } from "../tree.js";
-import { percent, playerName, signed } from "../words.js";
+import { cost, playerName, signed } from "../words.js";
 import { button, card } from "./controls.js";
 import { graph } from "./graph.js";
 import { reasonList } from "./hints.js";
@@ -14,7 +15,6 @@ import { seatDot } from "./pieces.js";
 
 const small = { class: "small" };
 const signedPercent = (change) => `${signed(100 * change)}%`;
-const cost = ({ loss, points_lost: points }) => `${percent(loss)} of win chance and ${points.toFixed(1)} points`;
 
 function judgement(judged, ...more) {
   const verdict = [h("span.verdict", null, judged.verdict), `: ${judged.text}.`];
@@ -25,7 +25,7 @@ function judgement(judged, ...more) {
 // What the review says of the step that led here.
 function here({ result, last }) {
   const { node } = state;
-  const judged = judgements().get(node);
+  const judged = !state.lines.preview && judgements().get(node);
   if (judged?.verdict === "best") return judgement(judged);
   if (judged) {
     const showBest = () => enterLine(node.parent, judged.best_pv);
@@ -35,7 +35,7 @@ function here({ result, last }) {
     ];
     return judgement(judged, h("div.row", null, actions));
   }
-  const deal = result.deals.find(({ step }) => (step ?? -1) + 1 === path(last).indexOf(node));
+  const deal = result.deals.find(({ step }) => path(last)[(step ?? -1) + 1] === node);
   const lucks = deal?.luck.map((luck, index) => `${playerName(index + 1)} ${signedPercent(luck)}`);
   return deal && h("p.judgement", { key: "luck" }, `Luck of this deal: ${lucks.join(", ")}.`);
 }
@@ -62,10 +62,9 @@ function summary(players) {
 }
 
 export function reviewCard() {
-  const {
-    reviewing,
-    game: { review, root },
-  } = state;
+  const { reviewing } = state;
+  const { review } = state.game;
+  const last = gameOf(state.lines);
   const header = (...controls) => h("header.row", null, h("h2", null, "Review"), h("span.push"), controls);
   if (reviewing) {
     const share = reviewing.done / reviewing.total;
@@ -75,15 +74,20 @@ export function reviewCard() {
       "aria-valuenow": Math.round(100 * share),
       vars: { share },
     };
-    return card("review", "Review", header(button("Cancel", cancelReview, small)), h("div.bar", bar));
+    return card(
+      "review",
+      "Review",
+      header(button("Cancel", null, { ...small, onclick: cancelReview })),
+      h("div.bar", bar),
+    );
   }
   const start = (label) => button(label, () => void startReview(), small);
-  if (!review) return end(root) !== root && card("review", "Review", header(start("Judge every move")));
+  if (!review) return last.parent && card("review", "Review", header(start("Judge every move")));
   return card(
     "review",
     "Review",
     header(
-      review.last !== end(root) && start("Update"),
+      review.last !== last && start("Update"),
       button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length }),
     ),
     review.result.graph.length > 0 && graph(review),
@@ -105,9 +109,9 @@ export function retryCard() {
     reasonList(original.best_reasons),
   );
   const isOver = isSolved || revealed;
-  return card(
-    "retry",
-    "Retry",
+  return h(
+    "section.card.dock",
+    { id: "retry", key: "retry", "aria-label": "Retry" },
     h(
       "header.row",
       null,

@@ -1,19 +1,14 @@
 // The factories and the center in play, and what stands in their place between rounds.
 
 import { h } from "../dom.js";
-import { dealAtRandom, inTurn } from "../game.js";
+import { dealAfter, dealAtRandom, inTurn } from "../game.js";
 import { pick } from "../moving.js";
 import { dealIsComing } from "../opponent.js";
-import { startReview } from "../review.js";
 import { enterDeal } from "../setup.js";
 import { state, update } from "../state.js";
 import { colourName, countOf, playerName } from "../words.js";
 import { button } from "./controls.js";
 import { center, described, factory, table } from "./pieces.js";
-
-export function outcome({ winners }) {
-  return `${winners.map(playerName).join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}`;
-}
 
 function takeProps(source, colour, tiles) {
   const from = source === "center" ? "the center" : `factory ${source}`;
@@ -29,23 +24,14 @@ function takeProps(source, colour, tiles) {
   };
 }
 
-function prompt({ phase, result, position }) {
-  if (phase === "over") {
-    const review = !state.game.review && !state.retry && state.node.parent;
-    const scores = result.scores.toSorted((a, b) => b - a).join(" to ");
-    return [
-      h("h2", null, outcome(result)),
-      h("p", null, scores),
-      review && button("Review the game", () => void startReview()),
-    ];
-  }
+function prompt({ phase, position }) {
   if (phase === "tiling") return h("p", null, `${playerName(position.to_move)} picks a wall column.`);
   if (dealIsComing() || state.retry) return h("p", null, state.retry ? "The round is over." : "Dealing…");
   return h(
     "div.row",
     null,
     button("Deal at random", dealAtRandom, { class: "primary" }),
-    button("Enter the deal", enterDeal),
+    button(dealAfter(state.node) ? "Correct the deal" : "Enter the deal", () => enterDeal()),
   );
 }
 

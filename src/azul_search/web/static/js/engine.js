@@ -1,0 +1,51 @@
+// The one way to ask the engine, which knows every rule. While it is away a notice stays up, and requests wait.
+
+import { childBy, grow, isDeal, path, rootOf, stepsTo } from "./model/positions.js";
+import { notify } from "./state.js";
+import { send } from "./transport.js";
+
+const RETRY_MS = 400;
+const AWAY = "The engine does not answer. Start azul serve again, and the board goes on from here.";
+
+let away = null; // while the engine is, a promise of its return
+
+export const isAway = () => away !== null;
+
+async function awaitReturn() {
+  notify("engine", { text: AWAY, stays: true });
+  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  while (!(await send("about", {})));
+  away = null;
+  notify("engine", null);
+}
+
+// Gives the final reply. A refusal is thrown as an Error with a `field`.
+export async function ask(route, body = {}, { signal, onPartial } = {}) {
+  for (;;) {
+    const reply = await send(route, body, signal, (partial) => signal?.aborted || onPartial?.(partial));
+    signal?.throwIfAborted();
+    if (reply?.error) throw Object.assign(new Error(reply.error.message), { field: reply.error.field });
+    if (reply) return reply;
+    away ??= awaitReturn();
+    await away;
+  }
+}
+
+// The last node of a line that the engine gave: its start, then each step.
+export const lineOf = ([start, ...rest]) => rest.reduce(grow, rootOf(start.view));
+
+export const startAt = async (start, options) => lineOf(await ask("walk", { start, steps: [] }, options));
+
+// The request that plays steps from a node. Unless `strictLid`, the start's lid gives way to the deals.
+export function walkFrom(node, steps, strictLid = false) {
+  const before = strictLid || !steps.some(isDeal) ? null : { start: path(node)[0].view.line, steps: stepsTo(node) };
+  return { start: node.view.line, steps: steps.map((step, parent) => ({ parent, step })), before };
+}
+
+// The node that the steps lead to.
+export async function reach(node, steps, options) {
+  if (!steps.length) return node;
+  const known = childBy(node, steps[0]);
+  if (known) return reach(known, steps.slice(1), options);
+  return (await ask("walk", walkFrom(node, steps), options)).slice(1).reduce(grow, node);
+}

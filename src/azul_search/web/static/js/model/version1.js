@@ -1,0 +1,27 @@
+// Reads what version 1 of the board kept in localStorage and sessionStorage.
+
+import { startHistory } from "./history.js";
+
+export const KEYS = ["azul-board-1-earlier", "azul-board-1"];
+
+// Gives the game as `stored.js` packs it, the half-entered position if there is one, and the hints' settings.
+export function upgrade(text) {
+  const { start, steps, fields, review, node, hints, setup } = JSON.parse(text);
+  const { cutAt, isFresh: _, ...details } = fields;
+  let game = 0;
+  for (const [index, { parent, side }] of steps.entries()) if (parent === game && !side) game = index + 1;
+  const parents = new Set(steps.map(({ parent }) => parent));
+  const sides = steps.map((_, index) => index + 1).filter((number) => number !== game && !parents.has(number));
+  if (cutAt) details.ending = { line: cutAt, fields: { cut: true } };
+  const stored = {
+    start,
+    steps: steps.map(({ parent, step }) => ({ parent, step })),
+    history: startHistory({ game, sides }),
+    recorded: 0,
+    at: node,
+    review,
+    details,
+  };
+  const typedDeal = setup && !setup.whole ? setup.draft.factories : null;
+  return { stored, draft: setup?.whole ? setup.draft : null, typedDeal, hints };
+}

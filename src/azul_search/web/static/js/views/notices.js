@@ -1,0 +1,26 @@
+// What the page has to say: notices last until their cause has gone, and a toast passes.
+
+import { h } from "../dom.js";
+import { notify, state } from "../state.js";
+
+const small = (label, onclick) => h("button.button.small", { type: "button", onclick }, label);
+
+export function notices() {
+  const items = Object.entries(state.notices).map(([kind, notice]) => {
+    if (!notice) return null;
+    const { text, action, stays } = notice;
+    const close = () => notify(kind, null);
+    const run = () => {
+      close();
+      action.run();
+    };
+    const buttons = [action && small(action.label, run), !stays && small("Close", close)];
+    return h("p.notice", { key: kind, class: kind, role: "alert" }, h("span", null, text), buttons);
+  });
+  return h("div.notices", { key: "notices" }, items);
+}
+
+export function toast() {
+  const { text, action } = state.toast ?? {};
+  return h("div", { role: "status" }, text && h("p.toast", null, text, action && small(action.label, action.run)));
+}
