@@ -6,7 +6,7 @@ The kind is told by an item's look alone, so that a broken one gets the error of
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from azul_core.errors import AzulError, InvalidPosition
 from azul_core.notation import json_text
@@ -18,25 +18,19 @@ _GAME_LINE = rf"(?i)(?:{'|'.join(GAME_HEADERS)})\s*:|[^_]*[byrkw]{{4}}(?:\s*:|\s
 _ENOUGH_OF_A_LINE = 200
 
 
-class Line(NamedTuple):
-    number: int
-    start: int  # its index in the text
-    text: str
-
-
-def lines(text: str, first_line: int = 1) -> Iterator[Line]:
-    """Each line that is neither blank nor a comment, stripped."""
+def lines(text: str, first_line: int = 1) -> Iterator[tuple[int, int, str]]:
+    """Each line that is neither blank nor a comment: its number, its index in the text, and itself, stripped."""
     number, at = first_line, 0
     while (start := json_text.skip_space(text, at)) < len(text):
         number += text.count("\n", at, start)
         at = end if (end := text.find("\n", start)) >= 0 else len(text)
-        yield Line(number, start, text[start:at].rstrip())
+        yield number, start, text[start:at].rstrip()
 
 
 def items(text: str) -> Iterator[Any]:
     """The JSON values of a text, with an array standing for its elements, or else its lines."""
     if not json_text.is_json(text):
-        yield from (line.text for line in lines(text))
+        yield from (line for _, _, line in lines(text))
         return
     for value in json_text.values(text):
         yield from value if isinstance(value, list) else [value]

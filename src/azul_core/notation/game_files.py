@@ -87,16 +87,16 @@ def _plain_entries(text: str) -> Iterator[PlainText]:
     earlier: set[str] = set()
     run: set[str] = set()
     run_start = 0
-    for line in documents.lines(text):
-        if line.start - start > json_text.MAX_TEXT:
+    for _, at, line in documents.lines(text):
+        if at - start > json_text.MAX_TEXT:
             break  # this game is past the limit, and will be refused
-        if not (header := re.match(_HEADER, line.text)):
+        if not (header := re.match(_HEADER, line)):
             earlier |= run
             run.clear()
             continue
         key = header[1].lower().replace("names", "name")
         if not run or key == "format":
-            run_start = line.start
+            run_start = at
         if key in earlier or (key == "format" and key in run):
             yield PlainText(text[start:run_start], first_line)
             start, first_line = run_start, first_line + text.count("\n", start, run_start)

@@ -137,7 +137,7 @@ def _key(identity: Any) -> bytes:
 
 
 def _as_stop(text: bytes) -> requests.Stop | None:
-    if b"stop" in text.lower() or _BACKSLASH in text:
+    if _BACKSLASH in text or (b'"op"' in text and b"stop" in text.lower()):
         with suppress(AzulError):
             if isinstance(request := read_request(wire.decode(text)), requests.Stop):
                 return request

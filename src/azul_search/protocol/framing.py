@@ -11,6 +11,7 @@ from azul_search.protocol import wire
 Frame = bytes | AzulError
 
 _UTF8_MARK = codecs.BOM_UTF8
+_BRACE = ord("{")
 _OPENERS = (b"{", b"[")
 _CLOSERS = (b"}", b"]")
 _WANTS_MORE = (b"{", b"[", b",", b":")  # at the end of a line
@@ -77,6 +78,8 @@ class Framer:
         elif (text.endswith(_WANTS_MORE) or following.startswith(_GOES_ON)) and _is_unfinished(text):
             self._value, self._value_refused, self._indent = bytearray(), False, _indent(line)
             self._extend_value(line)
+        elif text[0] == _BRACE:  # the usual case, spared a call
+            self._frames.append(text)
         else:
             self._take_value(text)
 

@@ -45,7 +45,7 @@ def decode(text: bytes) -> Any:
     """The value of one request's text. A one-line position may stand there without quotes."""
     if len(text) > MAX_REQUEST_BYTES:
         raise too_large()
-    if text.count(b"{") + text.count(b"[") > MAX_NESTING:
+    if len(text) - len(text.replace(b"{", b"").replace(b"[", b"")) > MAX_NESTING:  # quicker than `count`
         _check_nesting(text)
     try:
         value = _decode(text)
