@@ -12,6 +12,12 @@ from playwright.sync_api import expect, sync_playwright
 from azul_search import Engine, Limits
 
 PAGE_DEFAULT_MS = 3_000
+# Painting in software would take most of the tests' time. Layout and clicks are the same without it.
+UNPAINTED = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("body, dialog, ::backdrop { opacity: 0; background: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}"""
 FORGET = """() => new Promise((resolve) => {
   localStorage.clear();
   sessionStorage.clear();
@@ -71,7 +77,9 @@ def tab(board_url):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        yield browser.new_context(base_url=board_url, reduced_motion="reduce").new_page()
+        context = browser.new_context(base_url=board_url, reduced_motion="reduce")
+        context.add_init_script(UNPAINTED)
+        yield context.new_page()
         browser.close()
 
 

@@ -155,6 +155,21 @@ def test_refused_storage_is_told_and_the_board_works(page):
     expect(other.get_by_role("alert")).to_contain_text("storage is refused")
 
 
+def test_a_file_of_many_games_is_listed_with_its_warnings_and_a_conceded_game_stays_so(page):
+    conceded, other = Game(A, ["5R4"], ["Ann", "Ben"]).forfeited(2, "conceded"), Game(A, ["CB2"])
+    page.goto("/#no_position")
+    expect(page.locator("#heading")).to_be_visible()
+    expect(page.locator(".notice.failure")).to_be_visible()
+    send(page, "drop", "\n".join([conceded.to_json(), other.to_json().replace("CB2", "9B2"), other.to_json()]))
+    expect(page.locator(".notice.warning")).to_contain_text("there is no factory 9")
+    expect(page.locator(".notice.adding")).to_contain_text("2 games are in My games")
+    page.keyboard.press("End")
+    expect(page.locator("#heading")).to_have_text("Game over: Ben conceded")
+    play(page, "CB5")
+    entries = my_games(page)
+    assert [exported(page, entries.nth(index)) for index in (0, 1)] == [conceded, other]
+
+
 @pytest.fixture
 def version_1(fixtures):
     """What the first release's board stored: a game and a draft, and put aside, a reviewed game with a side line."""

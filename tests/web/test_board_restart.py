@@ -86,5 +86,8 @@ def test_a_request_that_fails_shows_a_notice_and_can_be_tried_again(page):
     page.route("**/api/hint", lambda route: route.fulfill(status=400, json=failure), times=1)
     visit(page, A)
     expect(page.get_by_role("alert")).to_contain_text("The engine failed")
+    page.route("**/api/hint", lambda route: route.abort(), times=3)
+    press(page, "Try again")
+    expect(page.locator(".notice.failure")).to_contain_text("does not get through")
     press(page, "Try again")
     expect(page.locator(".candidate")).to_have_count(3)

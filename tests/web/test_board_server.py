@@ -53,7 +53,9 @@ def test_a_body_is_bounded_whether_or_not_its_length_is_announced(client, midgam
     assert client.post("/api/walk", content=full).status_code == 200
     assert client.post("/api/walk", content=full + b" ").status_code == 413
     assert client.post("/api/walk", content=iter([full, b" "])).status_code == 413
-    assert client.post("/api/open", content=b" " * (64 * MIB + 1)).status_code == 413
+    assert (
+        client.post("/api/open", content=b" " * MIB + midgame.to_line().encode()).status_code == 200
+    )  # files get more
 
 
 def test_a_hint_may_not_ask_for_more_than_a_minute(client, midgame):

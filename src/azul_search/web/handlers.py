@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from azul_core import AzulError
+from azul_core.machine.files import MAX_FILE_BYTES
 from azul_search.protocol import wire
 from azul_search.web import facts, games, searches
 
@@ -35,7 +36,7 @@ HANDLERS = {
     "about": Handler(lambda _: facts.about()),
     "new": Handler(_typed(games.New, games.new)),
     "walk": Handler(_typed(games.Walk, games.walk)),
-    "open": Handler(games.open_file, max_bytes=64 << 20),
+    "open": Handler(games.open_file, max_bytes=MAX_FILE_BYTES),
     "save": Handler(_typed(games.Save, games.save)),
     "hint": Handler(_typed(searches.Hint, searches.hint), searches=True),
     "review": Handler(_typed(searches.Review, searches.review), searches=True),

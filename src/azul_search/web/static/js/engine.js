@@ -7,28 +7,36 @@ import { send } from "./transport.js";
 const RETRY_MS = 400;
 const AWAY = "The engine does not answer. Start azul serve again, and the board goes on from here.";
 
+const MOST_DROPS = 3;
+
 let away = null; // while the engine is, a promise of its return
 
 export const isAway = () => away !== null;
 
+// Gives whether the engine had really gone, or only one request was dropped.
 async function awaitReturn() {
   notify("engine", { text: AWAY, stays: true });
-  do await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  while (!(await send("about", {})));
+  let looks = 0;
+  do {
+    looks++;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  } while (!(await send("about", {})));
   away = null;
   notify("engine", null);
+  return looks > 1;
 }
 
 // Gives the final reply. A refusal is thrown as an Error with a `field`.
 export async function ask(route, body = {}, { signal, onPartial } = {}) {
-  for (;;) {
+  for (let drops = 0; drops < MOST_DROPS; ) {
     const reply = await send(route, body, signal, (partial) => signal?.aborted || onPartial?.(partial));
     signal?.throwIfAborted();
     if (reply?.error) throw Object.assign(new Error(reply.error.message), { field: reply.error.field });
     if (reply) return reply;
     away ??= awaitReturn();
-    await away;
+    if (!(await away)) drops++;
   }
+  throw new Error("The engine is running, but this request does not get through to it.");
 }
 
 // The last node of a line that the engine gave: its start, then each step.

@@ -50,8 +50,9 @@ const EDITOR_SHORTCUTS = {
 // Enter goes on to the next field, and at last to the button that finishes.
 function onEnter(target) {
   const fields = [...document.querySelectorAll("main :is(select, input, .field, .finish)")];
-  if (!state.setup.whole && (setup.isFullDeal() || fields.at(-2) === target)) inTurn(setup.finishSetup);
-  else fields[fields.indexOf(target) + 1].focus();
+  const from = fields.includes(target) ? target : document.querySelector(".cursor");
+  if (!state.setup.whole && (setup.isFullDeal() || fields.at(-2) === from)) inTurn(setup.finishSetup);
+  else fields[fields.indexOf(from) + 1].focus();
 }
 
 // The editor's keys act at once: they wait for no answer.

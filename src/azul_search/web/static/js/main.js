@@ -48,7 +48,9 @@ function onClick(event) {
   // A control that was clicked does not keep the keys: Space is the board's again.
   const control = event.target.closest("button, .switch");
   if (event.detail && control && !control.closest("dialog, .palette")) {
-    setTimeout(() => control.contains(document.activeElement) && document.activeElement.blur());
+    const release = () => control.contains(document.activeElement) && document.activeElement.blur();
+    release(); // now, or a dialog that this click opens would give the focus back
+    setTimeout(release); // a label hands the focus to its input after the click
   }
 }
 
@@ -59,9 +61,9 @@ async function start() {
   await returnToWork();
   await inTurn(openLink);
   if (!state.lines) {
-    const { setup } = state;
+    const { setup, notices: told } = state;
     await newGame();
-    update({ setup });
+    update({ setup, notices: told }); // a draft stays open, and so does the word on a link that did not
   }
   isReady = true;
   for (const watcher of [followOpponent, followAnalysis, keep, () => drawPage(page)]) watch(watcher);

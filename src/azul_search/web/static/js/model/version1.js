@@ -22,6 +22,9 @@ export function upgrade(text) {
     review,
     details,
   };
+  if (setup?.whole && !Object.values(setup.draft.lid).some(Number)) {
+    for (const colour in setup.draft.lid) setup.draft.lid[colour] = null; // zeros stood for a lid left out
+  }
   const typedDeal = setup && !setup.whole ? setup.draft.factories : null;
   return { stored, draft: setup?.whole ? setup.draft : null, typedDeal, hints };
 }

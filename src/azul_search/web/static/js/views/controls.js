@@ -37,7 +37,7 @@ export const attempt = (action) => async (event) => {
 
 // `options` are [value, label] pairs, and `onChoice` gets the value itself, not its text.
 export function select(options, chosen, onChoice, props = {}) {
-  const onchange = (event) => onChoice(options[event.target.selectedIndex][0]);
+  const onchange = (event) => onChoice(options[event.target.selectedIndex][0], event.target);
   const items = options.map(([value, label]) => h("option", { value: String(value) }, label));
   return h("select", { value: String(chosen), onchange, ...props }, items);
 }

@@ -115,6 +115,12 @@ function findings(analysis) {
   ];
 }
 
+// A list that the pointer has used gives the keys back to the board.
+const setting = (name) => (value, list) => {
+  if (list.matches(":hover")) list.blur();
+  setHints({ [name]: value });
+};
+
 export function hintsCard() {
   const { hints, node } = state;
   const analysis = state.analysis?.node === node && state.analysis;
@@ -128,8 +134,8 @@ export function hintsCard() {
     "header.row",
     null,
     h("label.switch", null, toggle, h("h2", null, "Hints")),
-    select(TOPS, hints.top, (top) => setHints({ top }), { class: "push", "aria-label": "Moves listed" }),
-    select(TIMES, hints.timeMs, (timeMs) => setHints({ timeMs }), { "aria-label": "Search time" }),
+    select(TOPS, hints.top, setting("top"), { class: "push", "aria-label": "Moves listed" }),
+    select(TIMES, hints.timeMs, setting("timeMs"), { "aria-label": "Search time" }),
   );
   if (analysis) return card("hints", "Hints", header, findings(analysis));
   if (state.reviewing) return card("hints", "Hints", header, h("p.note", null, "Hints wait for the review."));
