@@ -88,9 +88,10 @@ def evaluators_of(engine: Engine) -> Iterator[Evaluators]:
 def share_out(
     count: int, size: int, threads: int, stop: Stop | None, work: Callable[[slice, int, Stop], object]
 ) -> None:
-    """Calls work(rows, thread, stop) for `size` rows at a time. After a stop, an error or Ctrl-C no more are begun."""
+    """Calls work(rows, thread, stop) for up to `size` rows at a time. After a stop or an error no more are begun."""
     if stop is not None and not isinstance(stop, Stop):
         raise AzulError("bad_request", "/stop", f"stop must be a Stop, not {type(stop).__name__}")
+    size = max(min(size, -(-count // threads)), size // 8, 1)  # even a short list is shared, where a thread pays
     starts, lock = iter(range(0, count, size)), threading.Lock()
     outer = Stop() if stop is None else stop
 
