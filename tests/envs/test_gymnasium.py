@@ -30,7 +30,7 @@ def play(env, seed):
         assert set(map(env.actions.move, np.flatnonzero(env.action_masks()))) == set(env.position.legal_moves())
         observation, reward, *ending, info = env.step(env.action_space.sample(info["action_mask"]))
         assert (observation == Batch.from_positions([env.position]).observations(seat=info["seat"])).all()
-        assert observation in env.observation_space
+        assert observation in env.observation_space and env.observation_space.dtype == np.float32
         rewards.append(reward)
     return rewards, ending, info
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from azul_core.batch import Batch, Results
 from azul_core.batch.games import leads
@@ -17,7 +17,12 @@ RENDER_MODES = ("ansi", "human")
 
 def observation_box(batch: Batch) -> gymnasium.Space[NDArray[Any]]:
     highest = highest_values(batch.observation_fields, batch._options["round_limit"])
-    return gymnasium.spaces.Box(0, np.array(highest, np.int16), dtype=np.int16)
+    return gymnasium.spaces.Box(0, np.array(highest, np.float32), dtype=np.float32)
+
+
+def observed(batch: Batch, seat: ArrayLike) -> NDArray[np.float32]:
+    # Libraries store normalised observations in the type of the space, where integers would round them unnoticed.
+    return batch.observations(seat=seat).astype(np.float32)
 
 
 def check_reward(reward: object) -> str:

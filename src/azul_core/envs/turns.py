@@ -9,7 +9,15 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from azul_core.batch import Batch
-from azul_core.envs.conventions import RENDER_MODES, check_render_mode, check_reward, earned, observation_box, rendered
+from azul_core.envs.conventions import (
+    RENDER_MODES,
+    check_render_mode,
+    check_reward,
+    earned,
+    observation_box,
+    observed,
+    rendered,
+)
 from azul_core.errors import AzulError
 from azul_core.position import ROUND_LIMIT, Position
 
@@ -58,7 +66,7 @@ class Turns(AECEnv):  # type: ignore[misc]
             raise AzulError("bad_request", "/agent", f"The agents are {', '.join(self.possible_agents)}, not {agent!r}")
         seat = self.possible_agents.index(agent) + 1
         mask = self._batch.legal_masks()[0] & (seat == self.position.to_move)
-        return {"observation": self._batch.observations(seat=seat)[0], "action_mask": mask.view(np.int8)}
+        return {"observation": observed(self._batch, seat)[0], "action_mask": mask.view(np.int8)}
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azul_core.batch import Batch
-from azul_core.envs.conventions import check_reward, earned
+from azul_core.envs.conventions import check_reward, earned, observed
 from azul_core.notation import spelling
 from azul_search.envs.opponents import check_level, replies
 from azul_search.limits import MAX_THREADS, Limits, check_number
@@ -75,8 +75,8 @@ class Episodes:
         self.batch.legal_masks(self.masks)
         self.masks[self._forfeited] = False
 
-    def observations(self) -> NDArray[np.int16]:
-        return self.batch.observations(seat=self._seats)
+    def observations(self) -> NDArray[np.float32]:
+        return observed(self.batch, self._seats)
 
     def infos(self) -> dict[str, NDArray[Any]]:
         own = self._rows, self._seats - 1

@@ -12,7 +12,7 @@ from azul_core.envs.conventions import RENDER_MODES, check_render_mode, observat
 from azul_search.envs.episodes import Episodes
 from azul_search.limits import Limits
 
-Observation = NDArray[np.int16]
+Observation = NDArray[np.float32]
 
 
 class AzulEnv(gymnasium.Env[Observation, np.int64]):

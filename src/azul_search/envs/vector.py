@@ -18,7 +18,7 @@ from azul_core.notation import spelling
 from azul_search.envs.episodes import Episodes, Flags
 from azul_search.limits import Limits
 
-Observations = NDArray[np.int16]
+Observations = NDArray[np.float32]
 
 
 class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
