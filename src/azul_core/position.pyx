@@ -220,6 +220,15 @@ cdef class Position:
         cdef Certainty last = YES if phase_of(&self.state) == OVER else is_last_round(&self.state)
         return None if last == MAYBE else last == YES
 
+    @property
+    def _longest_row(self):
+        """The most tiles in any wall row: how far the game has gone, whatever `round` says."""
+        cdef int seat, row, longest = 0
+        for seat in range(self.state.players):
+            for row in range(ROWS):
+                longest = max(longest, popcount(row_bits(self.state.boards[seat].wall, row)))
+        return longest
+
     def legal_moves(self):
         """Every legal move, identical factories included. There are none before a deal or after the end."""
         cdef MoveCode moves[MAX_MOVES]

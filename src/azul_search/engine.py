@@ -8,13 +8,18 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from azul_core import AzulError, Move, Position, WrongPhase
-from azul_search.alphabeta import AlphaBeta, Tuning
+from azul_search.alphabeta import Tuning
 from azul_search.clock import Clock, Stop
 from azul_search.evaluation import Evaluators, confident, outlook_of
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.limits import (
     DEFAULT_HASH_MB,
+    DEFAULT_ROLLOUT_DEPTH,
+    DEFAULT_ROLLOUT_GAMES,
+    DEFAULT_ROLLOUT_TOP,
     MAX_HASH_MB,
+    MAX_ROLLOUT_DEPTH,
+    MAX_ROLLOUT_GAMES,
     MAX_SEED,
     MAX_THREADS,
     MAX_TIME_MS,
@@ -23,8 +28,11 @@ from azul_search.limits import (
     check_number,
     time_allowed,
 )
+from azul_search.phases import AlphaBeta
 from azul_search.request import SearchRequest
 from azul_search.results import Evaluation, Hint, Interrupted
+from azul_search.rollouts import tuning as rollouts
+from azul_search.rollouts.players import Players
 from azul_search.tunings import Overrides, check_overrides
 
 if TYPE_CHECKING:
@@ -44,6 +52,7 @@ class _Workspace:
         constants: Overrides,
     ):
         self.evaluators = evaluators
+        self.players = Players(evaluators)
         self._hash_mb = hash_mb
         self._leaves = leaves
         self._constants = constants
@@ -54,7 +63,7 @@ class _Workspace:
         if self._searcher is None or isinstance(self._searcher, AlphaBeta) != alphabeta:
             self._searcher = None
             if alphabeta:
-                self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self._constants)
+                self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self.players, self._constants)
             else:
                 from azul_search.mcts import Mcts
 
@@ -62,6 +71,24 @@ class _Workspace:
                     self._hash_mb, self.evaluators if self._leaves is None else self._leaves, self._constants
                 )
         return self._searcher
+
+
+class _Running:
+    """Around a search: raises the error that halted its clock, and gives Ctrl-C the best so far to carry."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        best_so_far, self._clock.best_so_far = self._clock.best_so_far, None  # it refers back to the clock
+        failure = self._clock.error if error is None else error
+        if isinstance(failure, KeyboardInterrupt) and best_so_far is not None:
+            raise Interrupted(best_so_far()) from None
+        if failure is not error and failure is not None:
+            raise failure
 
 
 class Engine:
@@ -106,35 +133,59 @@ class Engine:
         position, limits = Position.parse(position), limits or Limits()
         if not isinstance(limits, Limits):
             raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
-        if progress is not None:
-            progress_ms = check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
-        on_main_thread = threading.get_ident() == threading.main_thread().ident
-        clock = Clock(time_allowed(limits), stop, on_main_thread, progress, 0 if progress is None else progress_ms)
-        top = check_number("top", top, 1, MAX_TOP)
-        threads = check_number("threads", threads, 1, MAX_THREADS)
-        seed = check_number("seed", seed, 0, MAX_SEED)
-        if position.phase in ("deal", "over"):
-            why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
-            raise WrongPhase("/position", f"There is no move to hint: {why}")
+        request = self._request(position, limits, top, only, threads, seed, stop, progress, progress_ms)
         alphabeta = self._suits_alphabeta(position, algorithm)
-        moves = None if only is None else _legal(position, only)
         workspace = self._workspace()
-        confidence = workspace.evaluators.confidence(position) if self._confident and self._leaves is None else 1
-        request = SearchRequest(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, confidence)
-        try:
+        if self._confident and self._leaves is None:
+            request.confidence = workspace.evaluators.confidence(position)
+        with _Running(request.clock):
             found = workspace.searcher(alphabeta).search(request)
             if limits.infinite and not found.exact:
-                _wait_for_stop(clock, found)
-            if clock.error is not None:
-                raise clock.error
-        except KeyboardInterrupt:
-            if clock.best_so_far is None:
-                raise
-            raise Interrupted(clock.best_so_far()) from None
-        finally:
-            clock.best_so_far = None  # it refers back to the clock
+                _wait_for_stop(request.clock, found)
         self._idle.append(workspace)  # not after an error, when a helper thread may still be at it
         return found
+
+    def rollout(
+        self,
+        position: Position,
+        *,
+        top: int = DEFAULT_ROLLOUT_TOP,
+        only: Iterable[Move | str] | None = None,
+        games: int = DEFAULT_ROLLOUT_GAMES,
+        time_ms: float | None = None,
+        depth: int = DEFAULT_ROLLOUT_DEPTH,
+        threads: int = 1,
+        seed: int = 0,
+        stop: Stop | None = None,
+        progress: Callable[[Hint], object] | None = None,
+        progress_ms: float = 100,
+    ) -> Hint:
+        """Plays the `top` best moves, or all of `only`, out to the game's end: each `games` times, or until the leader
+        is clear. With 2 players each move of those games is searched to `depth`."""
+        from azul_search.rollouts.rollout import Rollout
+
+        position, limits = Position.parse(position), Limits(time_ms, infinite=time_ms is None)
+        request = self._request(position, limits, top, only, threads, seed, stop, progress, progress_ms)
+        request.top = request.top if request.only is None else len(request.only)
+        games = check_number("games", games, 1, MAX_ROLLOUT_GAMES)
+        rollout = Rollout(request, games, check_number("depth", depth, 1, MAX_ROLLOUT_DEPTH))
+        clock = request.clock
+
+        def search(reached: Position, moves: list[Move] | None, top: int, nodes: int) -> Hint:
+            time_left = None if time_ms is None else max(clock.remaining_ms(), 0)
+            try:
+                return self.hint(reached, Limits(time_left, nodes), top=top, only=moves, seed=request.seed, stop=stop)
+            except Interrupted as interruption:
+                if clock.best_so_far is None:
+                    rollout.begin_with(interruption.hint)
+                raise
+
+        with _Running(clock):
+            rollout.find_lines(search)
+            workspace = self._workspace()
+            rollout.play(workspace.players.ready(request))
+        self._idle.append(workspace)
+        return rollout.hint()
 
     def evaluate(self, position: Position) -> Evaluation:
         """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
@@ -147,6 +198,31 @@ class Engine:
         wins, margins = outlook_of(workspace.evaluators.get(position), position)
         self._idle.append(workspace)
         return Evaluation(confident(wins, workspace.evaluators.confidence(position)), margins, position.projected())
+
+    @staticmethod
+    def _request(
+        position: Position,
+        limits: Limits,
+        top: int,
+        only: Iterable[Move | str] | None,
+        threads: int,
+        seed: int,
+        stop: Stop | None,
+        progress: Callable[[Hint], object] | None,
+        progress_ms: float,
+    ) -> SearchRequest:
+        """Checks what a hint and a rollout share, and starts the clock."""
+        if progress is not None:
+            progress_ms = check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
+        clock = Clock(time_allowed(limits), stop, _on_main_thread(), progress, 0 if progress is None else progress_ms)
+        top = check_number("top", top, 1, MAX_TOP)
+        threads = check_number("threads", threads, 1, MAX_THREADS)
+        seed = check_number("seed", seed, 0, MAX_SEED)
+        if position.phase in ("deal", "over"):
+            why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
+            raise WrongPhase("/position", f"There is no move to hint: {why}")
+        moves = None if only is None else _legal(position, only)
+        return SearchRequest(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, 1, limits.infinite)
 
     def _workspace(self) -> _Workspace:
         try:
@@ -175,11 +251,36 @@ def engine_with(network: Network | None, hash_mb: int) -> Engine:
     return engine
 
 
+def plays_alphabeta(engine: Engine) -> bool:
+    """Whether `auto` picks it for 2 players."""
+    return engine._leaves is None
+
+
+def average_deal_of(
+    engine: Engine, undealt: Position, error: float, threads: int, seed: int, stop: Stop
+) -> tuple[tuple[float, ...], tuple[float, ...]] | None:
+    """For a review: see average_deal()."""
+    from azul_search.rollouts.average_deal import average_deal
+
+    threads, seed = check_number("threads", threads, 1, MAX_THREADS), check_number("seed", seed, 0, MAX_SEED)
+    workspace, clock = engine._workspace(), Clock(None, stop, _on_main_thread(), None, 0)
+    confidence = workspace.evaluators.confidence(undealt)
+    request = SearchRequest(undealt, None, 1, None, None, threads, seed, clock, confidence)
+    with _Running(clock):
+        found = average_deal(request, workspace.players.ready(request), error)
+    engine._idle.append(workspace)
+    return found
+
+
+def _on_main_thread() -> bool:
+    return threading.get_ident() == threading.main_thread().ident
+
+
 def set_constants(engine: Engine, constants: Overrides) -> None:
     """For a match. Refuses a name that no search has, and a value outside its range."""
     from azul_search.mcts.tuning import BY_VALUE
 
-    check_overrides({"alphabeta": Tuning(), "mcts": BY_VALUE}, constants)
+    check_overrides({"alphabeta": Tuning(), "rollouts": rollouts.Tuning(), "mcts": BY_VALUE}, constants)
     engine._constants = constants
     engine._idle.clear()
 

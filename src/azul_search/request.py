@@ -22,6 +22,7 @@ class SearchRequest(msgspec.Struct):
     seed: int
     clock: Clock  # the algorithm sets clock.best_so_far as soon as it has a move
     confidence: float = 1  # for the win chances of the answer, not for the search
+    infinite: bool = False
 
 
 def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:

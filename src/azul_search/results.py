@@ -1,8 +1,13 @@
 """What the engine answers. Tuples are by seat, with seat 1 first."""
 
+from math import hypot, inf
+
 import msgspec
 
 from azul_core import Move
+
+CLOSE_ERRORS = 1.0  # two moves that differ by fewer times their combined error cannot be told apart
+CLEAR_ERRORS = 3.0
 
 
 class Candidate(msgspec.Struct, frozen=True):
@@ -14,6 +19,23 @@ class Candidate(msgspec.Struct, frozen=True):
     wins: tuple[float, ...]
     pv: tuple[Move, ...]  # the expected line, from this move to the round's end at most
     visits: int | None = None  # MCTS only
+    # Standard errors against what far more effort would find; 0 for a proved value. Old pickles have none.
+    win_error: float = inf
+    margin_error: float = inf
+    games: int | None = None  # rollouts only
+
+
+def _lead_in_errors(first: Candidate, second: Candidate) -> float:
+    """By the win chance or by the margin, whichever tells them apart better."""
+    leads = (
+        (first.win - second.win, hypot(first.win_error, second.win_error)),
+        (first.margin - second.margin, hypot(first.margin_error, second.margin_error)),
+    )
+    return max(lead / error if error else inf if lead > 0 else 0 for lead, error in leads)
+
+
+def is_clear(first: Candidate, second: Candidate) -> bool:
+    return first.win - second.win > CLEAR_ERRORS * hypot(first.win_error, second.win_error)
 
 
 class Hint(msgspec.Struct, frozen=True):
@@ -28,6 +50,11 @@ class Hint(msgspec.Struct, frozen=True):
     depth: int
     nodes: int
     time_ms: float
+
+    @property
+    def too_close(self) -> bool:
+        """Whether the first two moves are within their errors of each other."""
+        return len(self.moves) > 1 and not self.exact and _lead_in_errors(*self.moves[:2]) < CLOSE_ERRORS
 
 
 class Evaluation(msgspec.Struct, frozen=True):

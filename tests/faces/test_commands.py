@@ -38,7 +38,8 @@ def test_hint_draws_the_position_and_lists_the_moves_with_reasons():
     output = " ".join(run("hint", LINE, "--depth", 2).split())
     assert "Round 1: Player 1 to move" in output
     for entry in ask(position=OPENING, depth=2, top=3, reasons=True)["moves"]:
-        for words in entry["text"], f"{entry['win']:.1%}", " ".join(entry["pv"]), *entry["reasons"]:
+        win = f"{entry['win']:.0%} ± {100 * entry['win_error']:.0f}"
+        for words in entry["text"], win, " ".join(entry["pv"]), *entry["reasons"]:
             assert words in output
 
 
@@ -52,7 +53,7 @@ def test_colour_is_for_a_terminal_without_no_color():
 def test_only_stands_beside_the_best_move():
     def rows(move):
         output = run("hint", TWINS, "--depth", 3, "--only", move).splitlines()
-        return [line.split("Take")[0].split()[:-2] for line in output if "%" in line and "Take" in line]
+        return [line.split("Take")[0].split()[:-6] for line in output if "%" in line and "Take" in line]
 
     best = ask(position=TWINS, depth=3)["best"]
     assert rows("3 black floor") == [["Best", best], ["Yours", "3KF"]]

@@ -16,6 +16,7 @@ GAME = Game.parse({"start": LAST_MOVE, "steps": ["CW1"]}).to_dict()
 EXCHANGES = [
     ({"position": OPENING, "depth": 1, "reasons": True}, "HintReply"),
     ({"op": "hint", "position": Position.new(3, seed=1).to_line(), "nodes": 50, "top": 2}, "HintReply"),
+    ({"op": "rollout", "position": "RRRR_0_0_0", "only": ["1R4"], "games": 1}, "HintReply"),
     ({"op": "evaluate", "position": OPENING}, "EvaluateReply"),
     ({"op": "legal", "position": OPENING}, "LegalReply"),
     ({"op": "play", "position": LAST_MOVE, "moves": ["CW1"]}, "PositionReply"),

@@ -1,6 +1,5 @@
-"""Alpha-beta for 2 players. search.py runs its phases, and node.pxd is what runs for each position."""
+"""Alpha-beta for 2 players. node.pxd runs for each position, and deepening.py and proving.py steer it."""
 
-from azul_search.alphabeta.search import AlphaBeta
 from azul_search.alphabeta.tuning import Tuning
 
-__all__ = ["AlphaBeta", "Tuning"]
+__all__ = ["Tuning"]

@@ -1,7 +1,8 @@
 """The compiled search, as built for this processor."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from azul_core import Move
 from azul_core.machine.paths import load
 
 if TYPE_CHECKING:
@@ -9,9 +10,26 @@ if TYPE_CHECKING:
 else:
     _root = load("azul_search.alphabeta._root")
 
+RootMoves = _root.RootMoves
 Searcher = _root.Searcher
 INSIDE_THE_ROUND = _root.INSIDE_THE_ROUND
+outcome = _root.outcome
 shifted = _root.shifted
 win_and_margin = _root.win_and_margin
 
-Ranked = tuple[int, list[int]]  # a move's value, and its line as packed moves
+
+class Line(NamedTuple):
+    """A move of the root, the play that is expected after it, and its value for the root's player."""
+
+    value: int  # see values.pxd
+    moves: tuple[Move, ...]
+    rests_on: int
+    error: float | None = None  # in points, once deals have been sampled
+
+
+def line_at(moves: RootMoves, rank: int) -> Line:
+    return Line(*moves.ranked(rank))
+
+
+def best_first(lines: list[Line]) -> list[Line]:
+    return sorted(lines, key=lambda line: -line.value)

@@ -1,35 +1,43 @@
 """The first phase: iterative deepening for the best n moves."""
 
 from functools import partial
-from typing import NamedTuple
 
-from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Ranked, Searcher
+from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Searcher
 from azul_search.alphabeta.root import Root
 
 
-class Iteration(NamedTuple):
-    best: list[Ranked]
-    depth: int
-    rests_on: int
-
-
-def iterate(root: Root, depth: int) -> Iteration | None:
-    """None if a limit cut it short."""
+def deepen(root: Root, depth: int) -> bool:
+    """Searches to this depth, and takes what it finds for the root's best lines. False if a limit cut it short."""
     full = root.leader.full_depth()
     if not root.helpers_deepen or depth == full:
-        root.assign(partial(_deepen, root, depth))
+        root.assign(partial(_keep_deepening, root, depth))
         root.helpers_deepen = True
-    rests_on = root.search(depth, root.leader)
-    if rests_on is None:
-        # A move that has beaten the best one at the new depth counts. Several would not be comparable.
-        if root.top == 1:
-            root.best = [root.leader.ranked(0)]
-        return None
+    ranks, rests_on = search_ranks(root.leader, depth, root.top)
+    if ranks < root.top:
+        # A move that has beaten the best one at the new depth counts. Several would not be comparable, unless proved.
+        if root.top == 1 or (depth == full and not rests_on):
+            done = root.lines(root.leader, max(ranks, 1))
+            known = {line.moves[0] for line in done}
+            root.best = [*done, *(line for line in root.best if line.moves[0] not in known)][: root.top]
+        return False
+    root.best, root.rests_on = root.lines(root.leader, root.top), rests_on
     # A jump to the full depth is reported as the least depth that has room for every line.
-    return Iteration(root.ranked(root.leader), max(root.depth, root.ample_depth) if depth == full else depth, rests_on)
+    root.depth = max(root.depth, root.ample_depth) if depth == full else depth
+    return True
 
 
-def _deepen(root: Root, first: int, helper: Searcher) -> None:
+def search_ranks(searcher: Searcher, depth: int, top: int) -> tuple[int, int]:
+    """How many of the best moves were found before any limit, and what they rest on."""
+    rests_on = 0
+    for rank in range(top):
+        if not searcher.search(searcher.moves, depth, rank):
+            return rank, rests_on if rank else INSIDE_THE_ROUND
+        rests_on |= searcher.moves.rests_on
+    return top, rests_on
+
+
+def _keep_deepening(root: Root, first: int, helper: Searcher) -> None:
     for depth in range(first, helper.full_depth() + 1):
-        if not (root.search(depth, helper) or 0) & INSIDE_THE_ROUND:
+        ranks, rests_on = search_ranks(helper, depth, root.top)
+        if ranks < root.top or not rests_on & INSIDE_THE_ROUND:
             return

@@ -80,7 +80,7 @@ cdef inline Score search(
     cdef Score score, best
     cdef Value first_alpha = alpha
     cdef MoveCode move, best_move = NO_MOVE
-    cdef uint64_t key = key_of(worker, state)
+    cdef uint64_t key = key_of(state)
     cdef int index, reduced_by, tried = 0
 
     # Step 1. Limits. The value of an interrupted search is thrown away.

@@ -63,7 +63,7 @@ cdef inline Value prove_node(
     cdef uint32_t sources, choices, accepts
     cdef int source, spaces, taken, score, rank, count = 0, rate = worker.tuning.proof_history_rate
     if uses_table:
-        key = key_of(worker, state)
+        key = key_of(state)
         fetch_soon(&worker.buckets, key)
         if must_stop(worker):
             return 0

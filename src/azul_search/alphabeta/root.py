@@ -1,14 +1,14 @@
-"""What the phases of one search share: the threads' searchers, the best moves so far, and what is left to spend."""
+"""What the phases of one search share: the threads' searchers, the best lines so far, and what is left to spend."""
 
 from math import inf
 
-from azul_core import Move
-from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Ranked, Searcher, win_and_margin
+from azul_core import Position
+from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, Searcher, best_first, line_at
 from azul_search.alphabeta.thread_pool import Job, ThreadPool
 from azul_search.alphabeta.tuning import Tuning
-from azul_search.evaluation import confident
 from azul_search.request import SearchRequest
-from azul_search.results import Candidate, Hint
+
+_TIMED_NODES = 20_000  # the speed of fewer is mostly that of starting
 
 
 class Root:
@@ -16,33 +16,30 @@ class Root:
 
     def __init__(self, request: SearchRequest, searchers: list[Searcher], tuning: Tuning) -> None:
         self.request, self.searchers, self.tuning = request, searchers, tuning
-        self.leader = leader = searchers[0]
-        self.top = min(request.top, leader.count)
-        self.best = [leader.ranked(rank) for rank in range(self.top)]
+        self.leader = searchers[0]
+        self.moves = moves = self.leader.moves
+        self.top = min(request.top, moves.count)
+        self.best = [line_at(moves, rank) for rank in range(self.top)]
         self.depth = 1
-        self.ample_depth = leader.longest_line + tuning.ample_depth
-        self.rests_on = leader.rests_on
+        self.rests_on = moves.rests_on
         self.pool: ThreadPool | None = None
         self.helpers_deepen = False  # they keep pace through the table, and need no word at each depth
 
-    def hint(self, best: list[Ranked]) -> Hint:
-        seat = self.request.position.to_move
-        moves = tuple([_candidate(ranked, seat, self.request.confidence) for ranked in best])
-        exact, round_solved = not self.rests_on, not self.rests_on & INSIDE_THE_ROUND
-        elapsed = self.request.clock.elapsed_ms()
-        return Hint(moves[0].move, moves, seat, exact, round_solved, "alphabeta", self.depth, self.nodes(), elapsed)
+    @property
+    def round_solved(self) -> bool:
+        return not self.rests_on & INSIDE_THE_ROUND
 
-    def search(self, depth: int, searcher: Searcher) -> int | None:
-        """What the best moves rest on, or None if the search was cut short."""
-        rests_on = 0
-        for rank in range(self.top):
-            if not searcher.search(depth, rank):
-                return None
-            rests_on |= searcher.rests_on
-        return rests_on
+    @property
+    def end_error(self) -> float:
+        """Of the evaluation at one end of this round against its neighbours, in points. It grows with the walls."""
+        return self.tuning.first_end_error + self.tuning.end_error_a_round * self.request.position._longest_row
 
-    def ranked(self, searcher: Searcher) -> list[Ranked]:
-        return sorted(map(searcher.ranked, range(self.top)), reverse=True)
+    @property
+    def ample_depth(self) -> int:
+        return self.moves.longest_line + self.tuning.ample_depth
+
+    def lines(self, searcher: Searcher, count: int) -> list[Line]:
+        return best_first([line_at(searcher.moves, rank) for rank in range(count)])
 
     def assign(self, job: Job) -> None:
         self.helpers_deepen = False
@@ -53,14 +50,20 @@ class Root:
         return sum([searcher.nodes for searcher in self.searchers])
 
     def spare_nodes(self) -> float:
-        request = self.request
-        by_time = request.clock.remaining_ms() * self.tuning.nodes_a_millisecond * request.threads
-        return min(by_time, inf if request.nodes is None else request.nodes - self.nodes())
+        request, nodes = self.request, self.nodes()
+        speed = self.tuning.nodes_a_millisecond * request.threads
+        if nodes > _TIMED_NODES:
+            speed = nodes / max(request.clock.elapsed_ms(), 1)
+        return min(request.clock.remaining_ms() * speed, inf if request.nodes is None else request.nodes - nodes)
+
+    def is_out_of_effort(self) -> bool:
+        return not self.leader.nodes_left or self.request.clock.is_up()
+
+    def best_line_empties_the_table(self) -> bool:
+        return end_of(self.request.position, self.best[0]).phase != "draft"
 
 
-def _candidate(ranked: Ranked, seat: int, confidence: float) -> Candidate:
-    value, codes = ranked
-    win, margin = win_and_margin(value)
-    win = confident((win, 1 - win), confidence)[0]
-    line = tuple(map(Move._from_code, codes))
-    return Candidate(line[0], win, margin, (win, 1 - win) if seat == 1 else (1 - win, win), line)
+def end_of(position: Position, line: Line) -> Position:
+    for move in line.moves:
+        position = position.play(move)
+    return position

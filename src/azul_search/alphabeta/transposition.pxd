@@ -3,12 +3,14 @@
 # An entry is two words: its data, and its key XOR its data. If two threads tear it, the words no longer give the
 # key, and it reads as a miss. Its move only orders the moves that the rules have generated.
 from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memset
 
 from azul_core.machine.bits cimport load_shared, prefetch, store_shared
 
 
 cdef enum:
     NO_MOVE = 1023
+    BUCKET_BYTES = 32
     GENERATIONS = 4096
     AT_LEAST = 1
     AT_MOST = 2  # an exact value is both
@@ -34,6 +36,16 @@ cdef class TranspositionTable:
     cdef void* memory
     cdef size_t capacity, used  # in buckets
     cdef uint64_t busy[BUSY_SLOTS]
+
+
+cdef inline bint next_generation(Buckets* buckets, size_t used) noexcept nogil:
+    # Makes every entry read as empty. True if the count wrapped round, and the used buckets were really cleared.
+    buckets.generation += 1
+    if buckets.generation < GENERATIONS:
+        return False
+    memset(buckets.words, 0, used * BUCKET_BYTES)
+    buckets.generation = 1
+    return True
 
 
 cdef inline uint64_t* bucket_of(const Buckets* buckets, uint64_t key) noexcept nogil:

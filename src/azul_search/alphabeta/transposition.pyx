@@ -1,8 +1,8 @@
 """The transposition table's memory."""
 from libc.stdlib cimport calloc, free
-from libc.string cimport memset
 
-cdef size_t BUCKET_BYTES = 32
+from azul_core.machine.bits cimport align_to_cache_line
+
 cdef size_t FEWEST_BUCKETS = 1024
 
 
@@ -14,7 +14,7 @@ cdef class TranspositionTable:
         self.memory = calloc(self.capacity + 2, BUCKET_BYTES)
         if not self.memory:
             raise MemoryError(f"No room for a table of {megabytes} MB")
-        self.buckets.words = <uint64_t*>(<size_t>self.memory + 63 & ~<size_t>63)
+        self.buckets.words = <uint64_t*>align_to_cache_line(self.memory)
         self.buckets.busy = self.busy
 
     def __dealloc__(self):
@@ -22,10 +22,7 @@ cdef class TranspositionTable:
 
     def renew(self, double entries):
         """Empties the table for a search that may store this many entries. A small table stays in the CPU's cache."""
-        self.buckets.generation += 1
-        if self.buckets.generation == GENERATIONS:
-            memset(self.buckets.words, 0, self.used * BUCKET_BYTES)
-            self.buckets.generation = 1
+        if next_generation(&self.buckets, self.used):
             self.used = 0
         self.buckets.count = max(<size_t>min(entries / 2, <double>self.capacity), FEWEST_BUCKETS)
         self.used = max(self.used, self.buckets.count)

@@ -39,12 +39,17 @@ class Tuning(Struct, frozen=True):
     proof_table_takes: Small = 4  # with fewer takes left, searching is quicker than asking the table
     proof_warm_up: Small = 6  # depths that order the moves before a proof
     proof_nodes: Positive = 60_000  # enough to prove most last rounds
-    proof_nodes_a_move: Positive = 2_000_000  # for each move of a list
     ample_depth: Small = 2  # beyond the longest line: more depth then seldom changes the move
     solving_factor: Positive = 25  # with this many times the nodes so far to spare, the round is searched out next,
     solving_nodes: Positive = 1_000_000  # unless the nodes so far are more than this
+    nodes_a_millisecond: Positive = 2500  # roughly, until the search has timed itself
 
-    # Sampling deals
-    sampling_factor: Positive = 1  # with fewer times the nodes so far to spare, they go to deals and not to a depth
-    sampling_nodes: Positive = 8_000  # fewer would sample too few deals to tell two moves apart
-    nodes_a_millisecond: Positive = 2500  # roughly; it only steers how spare time is used
+    # The stated errors, in points. bench/trust.py checks them.
+    first_end_error: Positive = 0.75  # of the evaluation at one end of the first round, against its neighbours
+    end_error_a_round: Positive = 0.3
+    unsampled_errors: Positive = 0.85  # in end errors: where no deals were sampled,
+    shallow_errors: Positive = 1.3  # and besides, of a search that has only begun,
+    deep_errors: Positive = 0.25  # and of one with room for every line
+    log_odds_a_point: Positive = 0.26
+    last_log_odds_a_point: Positive = 0.5  # in what may be the last round
+    unproved_win: Annotated[float, Meta(ge=0.5, lt=1)] = 0.97  # for a line that wins, where not every reply was tried

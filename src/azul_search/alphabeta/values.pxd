@@ -36,17 +36,23 @@ cdef inline int margin_of(Value value) noexcept nogil:
     return <int16_t>value
 
 
+cdef inline int outcome_of(Value value) noexcept nogil:
+    # 1 if the value's line wins the game, -1 if it loses it, and else 0.
+    cdef int log_odds = value - margin_of(value) >> 16
+    return (log_odds == WON) - (log_odds == -WON)
+
+
 cdef inline Value moved(Value value, int margin) noexcept nogil:
     # An estimate with more margin, and the log-odds that this brings in the middle of a game. A result stays.
     cdef int log_odds = value - margin_of(value) >> 16
-    if log_odds == WON or log_odds == -WON:
+    if outcome_of(value):
         return value
     return value_of(clamp(log_odds + 3 * margin, 1 - WON, WON - 1), clamp(margin_of(value) + margin, -32000, 32000))
 
 
 cdef inline float win_of(Value value) noexcept nogil:
     cdef int log_odds = value - margin_of(value) >> 16
-    if log_odds == WON or log_odds == -WON:
+    if outcome_of(value):
         return log_odds > 0
     return 1 / (1 + exponential(-<float>log_odds / <int>LOG_ODDS_UNIT))
 

@@ -37,7 +37,6 @@ cdef struct Worker:
     uint64_t nodes
     uint64_t next_look  # at the clock and the node limit
     uint64_t node_limit
-    uint64_t round_key  # tells the positions of one deal from those of another
     Tuning tuning
     History history
     MoveFilter* move_filter
@@ -77,9 +76,9 @@ cdef inline void release(Worker* worker, uint64_t move_key) noexcept nogil:
         store_shared(&worker.buckets.busy[move_key % BUSY_SLOTS], 0)
 
 
-cdef inline uint64_t key_of(const Worker* worker, const State* state) noexcept nogil:
+cdef inline uint64_t key_of(const State* state) noexcept nogil:
     # All that can change within a round. The sources say which factories are left, and the rest follows.
-    cdef uint64_t key = mix(worker.round_key ^ (<uint64_t>state.boards[0].lines << 32 | state.boards[1].lines))
+    cdef uint64_t key = mix(<uint64_t>state.boards[0].lines << 32 | state.boards[1].lines)
     cdef int seat
     if state.gray and not state.table.sources:
         for seat in range(2):

@@ -22,6 +22,7 @@ from azul_search.cli.streams import drop_unwritable_output, prepare_streams
 SECTIONS = {
     "For players": {
         "hint": "Find the best moves in a position.",
+        "rollout": "Play moves out to the end, many times.",
         "show": "Draw a position, or convert it.",
         "new": "Deal a new game.",
         "review": "Judge every move of a game.",

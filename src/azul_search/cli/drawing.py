@@ -11,6 +11,7 @@ from rich.text import Text
 from azul_core import Position
 from azul_core.machine.files import printable
 from azul_search import Candidate, Hint, explain
+from azul_search.uncertainty import shown_margin, shown_win
 
 TILE_STYLES = {
     "B": "bold color(231) on color(26)",
@@ -26,6 +27,11 @@ _FULL_WALL = Position.from_dict({"factories": [""], "players": [{"wall": ["xxxxx
 def console(*, stderr: bool = False) -> Console:
     """A console that prints text as it is. It drops colour in a pipe and under NO_COLOR."""
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def plain(figure: str) -> str:
+    """For a terminal that has no sign for plus or minus."""
+    return figure.replace("±", "+/-") if console().options.ascii_only else figure
 
 
 def tiles(letters: str) -> Text:
@@ -54,15 +60,32 @@ def draw_hint(
 ) -> RenderableType:
     """A hint's moves, and how far its search got."""
     why = [explain(position, candidate) for candidate in hint.moves] if reasons else None
+    notes = [Text(f"{_effort(hint)} in {hint.time_ms:,.0f} ms.", style="dim")]
+    errors = "" if hint.exact else ", with one standard error"
+    notes.append(Text(f"Win chance and margin are Player {hint.seat}'s{errors}.", style="dim"))
+    if any(each.games for each in hint.moves):
+        notes.append(Text("The errors are those of the deals. This round is played as the lines show.", style="dim"))
+    if hint.too_close:
+        more = "More --games" if hint.algorithm == "rollout" else "More time, or `azul rollout`,"
+        verdict = f"{hint.moves[0].move} and {hint.moves[1].move} are too close to call."
+        notes.insert(
+            0, Text.assemble((verdict, "bold"), "" if position.last_round else f" {more} may tell them apart.")
+        )
+    return Group(move_table(position, hint.moves, why, labels), Text(), *notes)
+
+
+def _effort(hint: Hint) -> str:
+    if hint.algorithm == "rollout":
+        if games := sum(each.games or 0 for each in hint.moves):
+            return f"Rolled out: {games:,} games"
+        return (
+            "Proved to the end of the game, with no deal to roll out" if hint.exact else "Searched, with no game played"
+        )
     if hint.exact:
         reach = "Proved to the end of the game"
-    elif hint.round_solved:
-        reach = "Searched to the end of the round"
     else:
-        reach = f"Depth {hint.depth}"
-    work = f"{hint.nodes:,} {'playouts' if hint.algorithm == 'mcts' else 'nodes'} in {hint.time_ms:,.0f} ms"
-    footer = Text(f"{reach}: {work}. Win chance and margin are Player {hint.seat}'s.", style="dim")
-    return Group(move_table(position, hint.moves, why, labels), Text(), footer)
+        reach = "Searched to the end of the round" if hint.round_solved else f"Depth {hint.depth}"
+    return f"{reach}: {hint.nodes:,} {'playouts' if hint.algorithm == 'mcts' else 'nodes'}"
 
 
 def move_table(
@@ -83,13 +106,15 @@ def move_table(
         words.stylize("bold")
         for reason in reasons[index] if reasons else ():
             words.append(f"\n- {reason}")
+        if candidate.games:
+            words.append(f"\n{candidate.games:,} games", style="dim")
         if len(candidate.pv) > 1:
             words.append(f"\nLine: {' '.join(map(str, candidate.pv))}", style="dim")
         table.add_row(
             labels[index] if labels else str(index + 1),
             Text.assemble((str(candidate.move), TILE_STYLES.get(candidate.move.colour or "", "bold"))),
-            f"{candidate.win:.1%}",
-            f"{round(candidate.margin, 1) + 0.0:+.1f}",  # adding 0.0 turns -0.0 into 0.0
+            plain(shown_win(candidate.win, candidate.win_error)),
+            plain(shown_margin(candidate.margin, candidate.margin_error)),
             words,
         )
     return table

@@ -1,6 +1,5 @@
 """`azul hint`: the best moves in a position."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import get_args
@@ -10,7 +9,7 @@ import click
 from azul_core import AzulError, IllegalMove, Move, Position
 from azul_search import Engine, Hint, Interrupted, Limits
 from azul_search.cli.errors import describe_error
-from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions
+from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions, read_moves
 from azul_search.engine import Algorithm, effect
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
@@ -74,13 +73,6 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _moves(texts: Sequence[str]) -> list[Move]:
-    try:
-        return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
-    except AzulError as error:
-        raise error.under("/only") from None
-
-
 def _until_interrupted(search: Search, position: Position, top: int, only: Sequence[Move]) -> tuple[Hint, bool]:
     try:
         return search(position, top=min(top, MAX_TOP), only=only or None), False
@@ -90,7 +82,7 @@ def _until_interrupted(search: Search, position: Position, top: int, only: Seque
 
 def _print_replies(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
     try:
-        positions, asked = load_positions(source), _moves(only)
+        positions, asked = load_positions(source), read_moves(only)
     except AzulError as error:
         _print_failure(error)
         return False
@@ -117,7 +109,7 @@ def _print_failure(error: Exception) -> None:
 def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
     from azul_search.cli.drawing import console, draw_hint, draw_position
 
-    positions, asked = load_positions(source), _moves(only)
+    positions, asked = load_positions(source), read_moves(only)
     screen, succeeded = console(), True
     for index, position in enumerate(positions):
         if index:

@@ -2,13 +2,14 @@
 
 import functools
 import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
-from azul_core import AzulError, Position
+from azul_core import AzulError, Move, Position
 from azul_core.errors import located
 from azul_core.machine.files import read_bytes
 from azul_core.notation.position_files import read_positions
@@ -122,3 +123,11 @@ def load_position(argument: str) -> Position:
     if len(positions) != 1:
         raise AzulError("bad_request", "", f"This command takes one position, but the file holds {len(positions)}")
     return positions[0]
+
+
+def read_moves(texts: Sequence[str]) -> list[Move]:
+    """Those of --only, which may be repeated or hold a list."""
+    try:
+        return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
+    except AzulError as error:
+        raise error.under("/only") from None

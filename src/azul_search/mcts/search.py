@@ -14,6 +14,7 @@ from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Candidate, Hint
 from azul_search.tunings import Overrides, tuned
+from azul_search.uncertainty import win_error
 
 if TYPE_CHECKING:
     from azul_search.mcts import _tree
@@ -21,6 +22,7 @@ else:
     _tree = load("azul_search.mcts._tree")
 
 RECYCLING_NAP = 0.0002  # seconds
+POINTS_ERROR, LOG_ODDS_A_POINT = 1.2, 0.26
 
 
 def playouts_for(depth: int) -> int:
@@ -37,9 +39,11 @@ def _budget(request: SearchRequest) -> int:
     return budget if request.depth is None else min(budget, playouts_for(request.depth))
 
 
-def _reported(move: Candidate, request: SearchRequest) -> Candidate:
+def _reported(move: Candidate, request: SearchRequest, exact: bool) -> Candidate:
     wins = confident(move.wins, request.confidence)
-    return msgspec.structs.replace(move, win=wins[request.position.to_move - 1], wins=wins)
+    win, points = wins[request.position.to_move - 1], 0.0 if exact else POINTS_ERROR
+    error = points and win_error(win, LOG_ODDS_A_POINT * points)
+    return msgspec.structs.replace(move, win=win, wins=wins, win_error=error, margin_error=points)
 
 
 class Mcts:
@@ -83,7 +87,7 @@ class Mcts:
         moves, exact, round_solved, playouts = self._tree.read()
         return Hint(
             best=moves[0].move,
-            moves=tuple([_reported(move, request) for move in moves]),
+            moves=tuple([_reported(move, request, exact) for move in moves]),
             seat=request.position.to_move,
             exact=exact,
             round_solved=round_solved,

@@ -10,7 +10,7 @@ from azul_search import Engine, Stop
 from azul_search.protocol.ops import Partial, carry_out
 from azul_search.protocol.reading import is_bare_position, read_request
 from azul_search.protocol.replies import Doubt, Error, Failure, Reply, Success
-from azul_search.protocol.requests import Request, Search
+from azul_search.protocol.requests import Long, Request
 
 
 def answer(value: Any, engine: Engine, stop: Stop | None = None, partial: Partial | None = None) -> Reply:
@@ -28,7 +28,7 @@ def answer(value: Any, engine: Engine, stop: Stop | None = None, partial: Partia
 def answer_request(request: Request, value: Any, engine: Engine, stop: Stop | None, partial: Partial | None) -> Reply:
     """As `answer`, for a caller that has already read `request` from `value`."""
     if partial:
-        partial = _with_id(partial, request.id) if isinstance(request, Search) and request.progress_ms else None
+        partial = _with_id(partial, request.id) if isinstance(request, Long) and request.progress_ms else None
     warnings: list[AzulWarning] = []
     try:
         with warnings_to(warnings.append):

@@ -21,11 +21,12 @@ _MAX_TURNS = 256  # bounds the replies that are finished, but held behind a sear
 class Search:
     """A long search, from its start until it has its reply."""
 
-    def __init__(self, number: int, request: requests.Search, value: Any) -> None:
+    def __init__(self, number: int, request: requests.Long, value: Any) -> None:
         self.number = number
         self.request = request
         self.value = value
         self.key = _key(request.id)
+        self.is_infinite = isinstance(request, requests.Search) and request.infinite
         self.stop = Stop()
         self.reply: bytes | None = None
 
@@ -78,7 +79,7 @@ class Backlog:
     def add_replies(self, replies: list[bytes]) -> None:
         self._turns.append(replies)
 
-    def start_search(self, request: requests.Search, value: Any) -> Search:
+    def start_search(self, request: requests.Long, value: Any) -> Search:
         """Keeps the place of the request that was taken last."""
         search = Search(self._taken - 1, request, value)
         self._turns.append(search)
@@ -113,7 +114,7 @@ class Backlog:
         for search in self._turns:
             if isinstance(search, Search):
                 stopped = search.number < max(self._stop_all_before, self._stop_before.get(search.key, 0))
-                if stopped or (search.request.infinite and not self.wants_input):  # no stop could ever reach it
+                if stopped or (search.is_infinite and not self.wants_input):  # no stop could ever reach it
                     search.stop.set()
 
     def _forget_stops(self) -> None:

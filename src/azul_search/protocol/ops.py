@@ -27,6 +27,8 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
     match request:
         case requests.Hint():
             return _hint(request, engine, stop, partial)
+        case requests.Rollout():
+            return _rollout(request, engine, stop, partial)
         case requests.Legal():
             position = _position(request)
             return replies.LegalReply(moves=position.legal_moves(), phase=position.phase)
@@ -47,7 +49,7 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
     raise NotImplementedError(type(request).__name__)
 
 
-def _position(request: requests.OnPosition | requests.Hint) -> Position:
+def _position(request: requests.OnPosition | requests.Hint | requests.Rollout) -> Position:
     """The request's position, after its moves."""
     with within("/position"):
         position = Position.parse(request.position)
@@ -63,13 +65,6 @@ def _limits(request: requests.Search) -> Limits:
 
 def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
     position = _position(request)
-
-    def report(so_far: Hint) -> None:
-        if partial:
-            reply = HintReply.of(position, so_far, request.reasons)
-            reply.partial = True
-            partial(reply)
-
     hint = engine.hint(
         position,
         _limits(request),
@@ -79,10 +74,37 @@ def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Pa
         threads=request.threads,
         seed=request.seed,
         stop=stop,
-        progress=report if partial else None,
+        progress=None if partial is None else _reporter(position, request.reasons, partial),
         progress_ms=request.progress_ms or 100,
     )
     return HintReply.of(position, hint, request.reasons)
+
+
+def _rollout(request: requests.Rollout, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
+    position = _position(request)
+    found = engine.rollout(
+        position,
+        top=request.top,
+        only=request.only,
+        games=request.games,
+        time_ms=request.time_ms,
+        depth=request.depth,
+        threads=request.threads,
+        seed=request.seed,
+        stop=stop,
+        progress=None if partial is None else _reporter(position, request.reasons, partial),
+        progress_ms=request.progress_ms or 100,
+    )
+    return HintReply.of(position, found, request.reasons)
+
+
+def _reporter(position: Position, reasons: bool, partial: Partial) -> Callable[[Hint], None]:
+    def report(so_far: Hint) -> None:
+        reply = HintReply.of(position, so_far, reasons)
+        reply.partial = True
+        partial(reply)
+
+    return report
 
 
 def _not_excluded(position: Position, request: requests.Hint) -> list[Move]:
@@ -142,6 +164,7 @@ def _info() -> Success:
             "time_ms": limits.MAX_TIME_MS,
             "nodes": limits.MAX_NODES,
             "depth": limits.MAX_DEPTH,
+            "rollout_games": limits.MAX_ROLLOUT_GAMES,
             "top": limits.MAX_TOP,
             "threads": limits.MAX_THREADS,
             "seed": limits.MAX_SEED,

@@ -34,10 +34,13 @@ class Candidate(Struct, kw_only=True):
     move: Move
     text: str
     win: Chance
+    win_error: float
     margin: float
+    margin_error: float
     wins: tuple[Chance, ...]
     pv: tuple[Move, ...]
     visits: int | UnsetType = UNSET
+    games: int | UnsetType = UNSET
     reasons: list[str] | UnsetType = UNSET
 
     @classmethod
@@ -46,6 +49,8 @@ class Candidate(Struct, kw_only=True):
         candidate = cls(text=position.describe(found.move), **asdict(found))
         if found.visits is None:
             candidate.visits = UNSET
+        if found.games is None:
+            candidate.games = UNSET
         if reasons:
             candidate.reasons = azul_search.explain(position, found)
         return candidate
@@ -58,7 +63,8 @@ class HintReply(Success, kw_only=True):
     seat: Seat
     exact: bool
     round_solved: bool
-    algorithm: Literal["alphabeta", "mcts"]
+    too_close: bool
+    algorithm: Literal["alphabeta", "mcts", "rollout"]
     depth: int
     nodes: int
     time_ms: float
@@ -66,7 +72,7 @@ class HintReply(Success, kw_only=True):
     @classmethod
     def of(cls, position: Position, hint: azul_search.Hint, reasons: bool) -> Self:
         """Takes each field of the API's hint by its name."""
-        reply = cls(**asdict(hint))
+        reply = cls(too_close=hint.too_close, **asdict(hint))
         reply.moves = [Candidate.of(position, found, reasons) for found in hint.moves]
         return reply
 

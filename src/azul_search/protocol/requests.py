@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from azul_search import limits
 from azul_search.engine import Algorithm
 from azul_search.limits import MAX_DEPTH, MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, MAX_TOP
 
@@ -17,14 +18,19 @@ class Request(Struct, forbid_unknown_fields=True, kw_only=True, tag_field="op", 
     id: Any = None
 
 
-class Search(Request, kw_only=True):
+class Long(Request, kw_only=True):
+    """What a `stop` can end."""
+
     time_ms: Annotated[float, Meta(ge=0, le=MAX_TIME_MS)] | None = None
-    nodes: Annotated[int, Meta(ge=0, le=MAX_NODES)] | None = None
-    depth: Annotated[int, Meta(ge=0, le=MAX_DEPTH)] | None = None
-    infinite: bool = False
     threads: Annotated[int, Meta(ge=1, le=MAX_THREADS)] = 1
     seed: Seed = 0
     progress_ms: Annotated[float, Meta(ge=1, le=MAX_TIME_MS)] | None = None
+
+
+class Search(Long, kw_only=True):
+    nodes: Annotated[int, Meta(ge=0, le=MAX_NODES)] | None = None
+    depth: Annotated[int, Meta(ge=0, le=MAX_DEPTH)] | None = None
+    infinite: bool = False
 
 
 class OnPosition(Request, kw_only=True):
@@ -41,6 +47,18 @@ class Hint(Search, kw_only=True):
     only: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
     algorithm: Algorithm = "auto"
+    reasons: bool = False
+
+
+class Rollout(Long, kw_only=True):
+    """The best moves, or the named ones, played out to the game's end."""
+
+    position: PositionValue
+    moves: tuple[str, ...] = ()
+    top: Annotated[int, Meta(ge=1, le=MAX_TOP)] = limits.DEFAULT_ROLLOUT_TOP
+    only: tuple[str, ...] | None = None
+    games: Annotated[int, Meta(ge=1, le=limits.MAX_ROLLOUT_GAMES)] = limits.DEFAULT_ROLLOUT_GAMES
+    depth: Annotated[int, Meta(ge=1, le=limits.MAX_ROLLOUT_DEPTH)] = limits.DEFAULT_ROLLOUT_DEPTH
     reasons: bool = False
 
 
@@ -96,5 +114,6 @@ class Stop(Request, kw_only=True):
 
 
 OPS: dict[str, type[Request]] = {
-    kind.__name__.lower(): kind for kind in (Hint, Evaluate, Legal, Play, Deal, New, Validate, Review, Info, Stop)
+    kind.__name__.lower(): kind
+    for kind in (Hint, Evaluate, Legal, Play, Deal, New, Validate, Review, Rollout, Info, Stop)
 }

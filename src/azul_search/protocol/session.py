@@ -131,7 +131,7 @@ class Session:
         with self._lock:
             self._busy -= 1
 
-    def _answer_quick_ones(self) -> tuple[list[bytes], tuple[requests.Search, Any] | None]:
+    def _answer_quick_ones(self) -> tuple[list[bytes], tuple[requests.Long, Any] | None]:
         replies: list[bytes] = []
         deadline = monotonic() + _BATCH_SECONDS
         while monotonic() < deadline and (frame := self._backlog.take()) is not None:
@@ -142,7 +142,7 @@ class Session:
             except Exception as error:
                 replies.append(wire.encode(failure(error, value)))
                 continue
-            if isinstance(request, requests.Search) and not _is_quick(request):
+            if isinstance(request, requests.Long) and not _is_quick(request):
                 return replies, (request, value)
             replies.append(wire.encode(answer_request(request, value, self._engine, None, None)))
         return replies, None
@@ -175,6 +175,6 @@ def _value(frame: Frame) -> Any:
     return wire.decode(frame)
 
 
-def _is_quick(request: requests.Search) -> bool:
+def _is_quick(request: requests.Long) -> bool:
     """A look one move ahead takes less time than a handover to another thread."""
     return isinstance(request, requests.Hint) and request.depth == 1

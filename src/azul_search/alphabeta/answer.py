@@ -1,0 +1,73 @@
+"""A search's lines as a hint: ordered by what is proved, and each value with its standard error."""
+
+from math import hypot, inf
+
+from azul_core import Move
+from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, line_at, outcome, win_and_margin
+from azul_search.alphabeta.root import Root
+from azul_search.evaluation import confident
+from azul_search.results import Candidate, Hint
+from azul_search.uncertainty import win_error
+
+Outcomes = tuple[int, int]  # the worst and the best that are still possible, from -1 to 1
+
+_OPEN = (-1, 1)
+
+
+def hint_of(root: Root, lines: list[Line], top: int = 0) -> Hint:
+    request, top = root.request, top or root.top
+    if root.moves.has_outcomes:
+        moves = tuple([_candidate(root, line, outcomes) for line, outcomes in _by_outcome(root, lines)[:top]])
+    else:
+        moves = tuple([_candidate(root, line, _OPEN) for line in lines[:top]])
+    seat, exact, elapsed = request.position.to_move, not root.rests_on, request.clock.elapsed_ms()
+    return Hint(moves[0].move, moves, seat, exact, root.round_solved, "alphabeta", root.depth, root.nodes(), elapsed)
+
+
+def _by_outcome(root: Root, lines: list[Line]) -> list[tuple[Line, Outcomes]]:
+    """Proved wins come first and refuted moves last, whatever values they had before the proof."""
+    given = {line.moves[0]: line for line in lines}
+    listed: dict[Move, tuple[Line, Outcomes]] = {move: (line, _OPEN) for move, line in given.items()}
+    for rank in range(root.moves.count):
+        line = line_at(root.moves, rank)
+        listed[line.moves[0]] = given.get(line.moves[0], line), root.moves.outcomes(rank)
+
+    def standing(entry: tuple[Line, Outcomes]) -> int:
+        line, (worst, best) = entry
+        if worst == 1 or best == -1:
+            return -2 * worst
+        # A sure share of the win comes before a line that seems lost.
+        return 0 if worst == 0 or (best == 1 and outcome(line.value) >= 0) else 1
+
+    return sorted(listed.values(), key=standing)
+
+
+def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
+    request, tuning = root.request, root.tuning
+    win, margin = win_and_margin(line.value)
+    worst, best = outcomes
+    points = _points_error(root, line) if line.rests_on else 0.0
+    # A proof of the outcome may have overtaken the margin.
+    margin = min(max(margin, 0.0 if worst >= 0 else -inf), 0.0 if best <= 0 else inf)
+    if worst == best:
+        win, error = (worst + 1) / 2, 0.0
+    else:
+        if outcome(line.value):
+            win = tuning.unproved_win if win else 1 - tuning.unproved_win
+        else:
+            win = confident((win, 1 - win), request.confidence)[0]
+        win = min(max(win, (worst + 1) / 2), (best + 1) / 2)
+        slope = tuning.log_odds_a_point if request.position.last_round is False else tuning.last_log_odds_a_point
+        error = win_error(win, slope * points)
+    wins = (win, 1 - win) if request.position.to_move == 1 else (1 - win, win)
+    return Candidate(line.moves[0], win, margin, wins, line.moves, None, error, points)
+
+
+def _points_error(root: Root, line: Line) -> float:
+    """What more deals would change, and what more depth would."""
+    tuning, end_error = root.tuning, root.end_error
+    by_deals = tuning.unsampled_errors * end_error if line.error is None else line.error
+    if not line.rests_on & INSIDE_THE_ROUND:
+        return by_deals
+    shortfall = 1 - min(root.depth / root.ample_depth, 1)
+    return hypot(by_deals, end_error * (tuning.deep_errors + (tuning.shallow_errors - tuning.deep_errors) * shortfall))

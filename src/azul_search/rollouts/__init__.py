@@ -1,0 +1,1 @@
+"""Sampling deals and playing on from them, with errors. estimator.py serves hints, rollouts and reviews."""

@@ -1,0 +1,116 @@
+"""Plays games on from the ends of a round, on the same deals for each, and keeps their means and standard errors."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from math import fsum, sqrt
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple
+
+from azul_core import Position
+from azul_core.machine.paths import load
+from azul_search.clock import Clock
+from azul_search.limits import MAX_NODES
+
+if TYPE_CHECKING:
+    from azul_search.rollouts import _games
+else:
+    _games = load("azul_search.rollouts._games")
+
+Player = _games.Player
+Outlook = tuple[float, ...]  # its columns: the win chances by seat, then the margins by seat
+
+_NAP = 0.0005  # seconds
+
+
+class Method(NamedTuple):
+    depth: int  # of each move's search, with 2 players
+    rounds: int  # a game that is not over after so many gets the evaluation's value
+    deals: int  # that are played at each deal, to measure the luck of the one that the game goes on from
+
+
+class Estimator:
+    """Game n of an end depends on the seed alone, and counts once all before it are done. So threads change nothing."""
+
+    def __init__(self, ends: Sequence[Position], method: Method, seed: int) -> None:
+        self.ends, self.method, self._seed = ends, method, seed
+        self._totals: list[list[Outlook]] = [[(0.0,) * 2 * end.player_count] for end in ends]  # running
+        self._early: list[dict[int, Outlook]] = [{} for _ in ends]
+        self._begun = [0] * len(ends)
+        self._given_up: list[list[int]] = [[] for _ in ends]
+        self._playing = 0
+        self._lock = threading.Lock()
+
+    def run(
+        self,
+        player: Player,
+        clock: Clock,
+        wanted: Callable[[], Iterable[int]],
+        most_games: int,
+        nodes: int = MAX_NODES,
+        *,
+        leader: bool = True,
+    ) -> None:
+        """Plays the `wanted` ends in turn, until none needs a game or a limit is met. Each thread may call this."""
+        last_node, method = player.nodes + nodes, self.method._asdict()
+        while True:
+            with self._lock:
+                task, playing = self._claim(wanted(), most_games), self._playing
+            if task is None:
+                if not playing or not leader or clock.is_up():
+                    return
+                time.sleep(_NAP)
+                continue
+            end, game = task
+            played = player.play(self.ends[end], self._seed, game, method, max(last_node - player.nodes, 0))
+            with self._lock:
+                self._record(end, game, played and played[0])
+            if played is None:
+                return
+
+    def games(self, end: int) -> int:
+        return len(self._totals[end]) - 1
+
+    def mean(self, end: int, column: int, games: int) -> float:
+        """Of the first `games`."""
+        return self._totals[end][games][column] / games
+
+    def error(self, end: int, column: int, games: int, usual_spread: float) -> float:
+        return _standard_error(self._results(end, column, games), usual_spread)
+
+    def lead(self, end: int, other: int, column: int, games: int, usual_spread: float) -> tuple[float, float]:
+        """Of one end over another on the same deals, and its standard error."""
+        pairs = zip(self._results(end, column, games), self._results(other, column, games), strict=True)
+        leads = [mine - theirs for mine, theirs in pairs]
+        return fsum(leads) / games, _standard_error(leads, usual_spread)
+
+    def _results(self, end: int, column: int, games: int) -> list[float]:
+        totals = self._totals[end]
+        return [totals[game + 1][column] - totals[game][column] for game in range(games)]
+
+    def _claim(self, wanted: Iterable[int], most_games: int) -> tuple[int, int] | None:
+        due = [end for end in wanted if self._begun[end] < most_games or self._given_up[end]]
+        if not due:
+            return None
+        end = min(due, key=self._begun.__getitem__)
+        self._playing += 1
+        if self._given_up[end]:
+            return end, self._given_up[end].pop()
+        self._begun[end] += 1
+        return end, self._begun[end] - 1
+
+    def _record(self, end: int, game: int, result: Outlook | None) -> None:
+        self._playing -= 1
+        if result is None:
+            self._given_up[end].append(game)
+            return
+        totals, early = self._totals[end], self._early[end]
+        early[game] = result
+        while len(totals) - 1 in early:
+            totals.append(tuple(map(add, totals[-1], early.pop(len(totals) - 1))))
+
+
+def _standard_error(values: list[float], usual_spread: float) -> float:
+    """With one game more of the usual spread, so that a few equal results are no certainty."""
+    mean = fsum(values) / len(values)
+    return sqrt(fsum([(value - mean) ** 2 for value in values]) + usual_spread**2) / len(values)

@@ -1,0 +1,107 @@
+# Plays a game on from a position, and measures the luck of each deal on the way.
+#
+# At each deal several are drawn and their rounds played, and the game goes on from one of them, picked at random. Its
+# luck is its value at the round's end, less the mean value. Luck is 0 on average whatever the evaluation's faults, so a
+# result less its luck is as true as the result itself, and far steadier.
+from libc.stdint cimport uint64_t
+from libc.string cimport memset
+
+from azul_core.machine.bits cimport mix
+from azul_core.machine.rng cimport Rng, random_below, seeded_rng
+from azul_core.rules.deal cimport deal_at_random
+from azul_core.rules.movegen cimport play
+from azul_core.rules.projection cimport NO, is_last_round
+from azul_core.rules.state cimport DEAL, MAX_PLAYERS, Phase, State, phase_of
+
+from azul_search.alphabeta.worker cimport Line, Worker
+from azul_search.evaluation.confidence cimport apply_confidence
+from azul_search.evaluation.value cimport Outlook, evaluate
+from azul_search.rollouts.policy cimport choose_line, forget_boards, forget_round
+
+
+# Described in estimator.py.
+cdef struct Method:
+    int depth
+    int rounds
+    int deals
+
+cdef struct Played:
+    Outlook result  # or the evaluation, where the game was stopped
+    Outlook luck
+
+
+cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) noexcept nogil:
+    cdef int seat
+    for seat in range(MAX_PLAYERS):
+        total.win[seat] += weight * more.win[seat]
+        total.margin[seat] += weight * more.margin[seat]
+
+
+cdef inline Outlook outlook_at(Worker* worker, const State* state, float confidence) noexcept nogil:
+    cdef Outlook outlook
+    cdef double wins[MAX_PLAYERS]
+    cdef int seat
+    memset(&outlook, 0, sizeof(Outlook))
+    evaluate(worker.evaluator, state, &outlook)
+    for seat in range(state.players):
+        wins[seat] = outlook.win[seat]
+    apply_confidence(wins, state.players, confidence)
+    for seat in range(state.players):
+        outlook.win[seat] = wins[seat]
+    worker.nodes += 1
+    return outlook
+
+
+cdef inline bint play_round(Worker* worker, State* state, int depth) noexcept nogil:
+    # To the next deal or the game's end. False if a limit has been met.
+    cdef Phase phase = phase_of(state)
+    cdef Line line
+    cdef int ply
+    forget_round(worker)
+    while phase < DEAL:
+        if not choose_line(worker, state, depth, &line):
+            return False
+        for ply in range(line.length):
+            phase = play(state, line.moves[ply])
+    return True
+
+
+cdef inline int play_deal(Worker* worker, State* state, Rng* rng, int rounds, int depth) noexcept nogil:
+    # Returns the number of rounds that it played, or 0 if a limit has been met. The evaluation is at its worst before
+    # a last round, so where it may, it plays on through that.
+    cdef int played = 0
+    while not played or (played < rounds and phase_of(state) == DEAL and is_last_round(state) != NO):
+        deal_at_random(state, rng)
+        if not play_round(worker, state, depth):
+            return 0
+        played += 1
+    return played
+
+
+cdef inline bint play_game(
+    Worker* worker, State state, uint64_t seed, const Method* method, float confidence, Played* played
+) noexcept nogil:
+    # From the end of a round. The deals depend on the seed and the bag alone, so rival moves meet the same ones.
+    cdef State before, after
+    cdef Outlook outlook
+    cdef Rng rng
+    cdef int deal, followed, rounds, rounds_left = method.rounds, rounds_before
+    memset(&played.luck, 0, sizeof(Outlook))
+    played.result = outlook_at(worker, &state, confidence)
+    while rounds_left and phase_of(&state) == DEAL:
+        before, rounds_before = state, rounds_left
+        seed = mix(seed + 1)
+        rng = seeded_rng(seed)
+        followed = random_below(&rng, method.deals)
+        forget_boards(worker)
+        for deal in range(method.deals):
+            after = before
+            rng = seeded_rng(seed + 1 + deal)
+            rounds = play_deal(worker, &after, &rng, rounds_before, method.depth)
+            if not rounds:
+                return False
+            outlook = outlook_at(worker, &after, confidence)
+            add_outlook(&played.luck, &outlook, (deal == followed) - <float>1 / method.deals)
+            if deal == followed:
+                state, played.result, rounds_left = after, outlook, rounds_before - rounds
+    return True

@@ -1,0 +1,176 @@
+"""The third phase of a 2-player search: the close lines' ends are played on through the next round.
+
+Once the search sees the round's end, the choice between close moves rests on the evaluation there. The deals correct
+it, for the mover's close moves and the opponent's close replies alike. A move is worth its worst corrected line.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from math import inf, log, sqrt
+from typing import NamedTuple
+
+from azul_core import Position
+from azul_search.alphabeta.close_lines import close_moves, close_replies
+from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted
+from azul_search.alphabeta.deepening import search_ranks
+from azul_search.alphabeta.root import Root, end_of
+from azul_search.rollouts.estimator import Estimator, Method, Player
+from azul_search.rollouts.posterior import Posterior, line_error, posterior
+from azul_search.rollouts.tuning import Tuning
+
+MOST_GAMES = 2_000  # of an end. Beyond them the error is the policy's, which only a deeper one lessens.
+_FINISHING_DEPTH = 4  # for a line that stops short of the round's end
+
+
+class _Leaf(NamedTuple):
+    line: Line
+    end: int | None  # None if the line ends the game
+    trust: float
+
+
+class Sampling:
+    """One set of close lines, and the games that are played from their ends."""
+
+    def __init__(self, root: Root, players: Sequence[Player], tuning: Tuning, spare: float) -> None:
+        self._root, self._players, self._tuning, self._spare = root, players, tuning, spare
+        self._last_node = root.nodes() + spare
+        self._depth = root.leader.full_depth() if root.round_solved else root.depth
+        last = end_of(root.request.position, root.best[0]).last_round is not False
+        self._error = max(root.end_error, tuning.last_end_error if last else 0)
+        self._ends: dict[Position, int] = {}
+        self._leaves: list[list[_Leaf]] = []  # by move
+        self._unsampled: list[Line] = []  # listed moves for which there was no room
+        self._open: list[int] = []
+        self._turns = 0  # games to hand out before the open ends are chosen again
+        self.nodes = 0
+
+    def prepare(self) -> bool:
+        """Finds the close lines. False if a limit was met, or if more depth is worth more than they are."""
+        root, tuning = self._root, self._tuning
+        root.assign(self._assist)
+        groups = self._close_lines(root.leader)
+        if groups is None:
+            return False
+        self._leaves = [[self._leaf(line) for line in group] for group in groups]
+        self._evaluations = [self._players[0].outlook(end)[self._column] for end in self._ends]
+        depth = max(2, int(min(tuning.most_depth, 2 + log(max(self._spare, 1) / tuning.depth_2_nodes, 3))))
+        self._estimator = Estimator(list(self._ends), Method(depth, 1, tuning.deals), root.request.seed)
+        return bool(self._ends) and not root.leader.stopped
+
+    def run(self, *, until_a_limit: bool) -> None:
+        self._last_node = inf if until_a_limit else self._last_node
+        self._root.assign(self._sample)
+        self._sample(self._root.leader)
+        self._last_node = 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        """Whether no further sampling of these lines could say more."""
+        return self._estimator.method.depth == self._tuning.most_depth and not self._open_ends(MOST_GAMES)
+
+    def best(self) -> list[Line]:
+        found = self._posterior()
+        lines = [min([self._corrected(leaf, found) for leaf in group], key=_value) for group in self._leaves]
+        rest = [line._replace(value=shifted(line.value, found.shared)) for line in self._unsampled]
+        return best_first(lines + rest)
+
+    def runner_up(self) -> Line | None:
+        """Where no move came close, one at the edge of the window stands for all the others."""
+        first, *others = self.best()
+        if others or self._root.moves.count == 1:
+            return others[0] if others else None
+        value = shifted(self._leaves[0][0].line.value, self._posterior().shared - self._window)
+        return Line(value, line_at(self._root.moves, 1).moves, first.rests_on, self._error)
+
+    @property
+    def _window(self) -> float:
+        return self._tuning.close_errors * self._error
+
+    @property
+    def _column(self) -> int:
+        return 1 + self._root.request.position.to_move
+
+    def _close_lines(self, searcher: Searcher) -> list[list[Line]] | None:
+        root, tuning, spare = self._root, self._tuning, self._spare
+        window, most = self._window, int(min(tuning.most_moves, 1 + spare / tuning.nodes_a_move))
+        lines = close_moves(root, searcher, self._depth, window, most)
+        if searcher.stopped or (len(lines) == 1 and spare < tuning.lone_nodes and not root.round_solved):
+            return None
+        if searcher is root.leader:
+            self._unsampled = lines[most:]
+        last_node = root.nodes() + tuning.reply_share * spare
+
+        def has_room(count: int) -> bool:
+            return count <= min(tuning.most_lines, spare / tuning.nodes_a_reply) and root.nodes() < last_node
+
+        return close_replies(root, searcher, self._depth, window, lines[:most], has_room)
+
+    def _assist(self, helper: Searcher) -> None:
+        if search_ranks(helper, self._depth, self._root.top)[0] == self._root.top:
+            self._close_lines(helper)
+
+    def _leaf(self, line: Line) -> _Leaf:
+        tuning, player, searcher = self._tuning, self._players[0], self._root.leader
+        began = player.nodes
+        end = player.finish_round(end_of(self._root.request.position, line), _FINISHING_DEPTH, searcher.nodes_left)
+        searcher.charge(player.nodes - began)
+        if end is None or end.phase == "over" or outcome(line.value):
+            return _Leaf(line, None, 0)
+        trust = max(tuning.least_trust, 1 - tuning.doubt_a_move * (len(line.moves) - 1))
+        return _Leaf(line, self._ends.setdefault(end, len(self._ends)), trust)
+
+    def _sample(self, searcher: Searcher) -> None:
+        root = self._root
+        player = self._players[root.searchers.index(searcher)]
+        charged = player.nodes
+
+        def charge() -> None:
+            nonlocal charged
+            searcher.charge(player.nodes - charged)
+            self.nodes += player.nodes - charged
+            charged = player.nodes
+
+        wanted = partial(self._wanted, charge)
+        self._estimator.run(
+            player, root.request.clock, wanted, MOST_GAMES, searcher.nodes_left, leader=searcher is root.leader
+        )
+        charge()
+
+    def _wanted(self, charge: Callable[[], None]) -> list[int]:
+        charge()
+        if self._root.nodes() >= self._last_node:
+            return []
+        if self._turns <= 0:
+            self._open = self._open_ends(MOST_GAMES)
+            self._turns = len(self._open)
+        self._turns -= 1
+        return self._open
+
+    def _open_ends(self, most_games: int) -> list[int]:
+        """Those whose line may yet be the one that a listed move is valued by."""
+        found, sure = self._posterior(), self._tuning.sure_errors
+        groups = [[(leaf, self._corrected(leaf, found).value) for leaf in group] for group in self._leaves]
+        values = [min(value for _, value in group) for group in groups]
+        listed = sorted(values)[-min(self._root.top, len(values))]
+        ends: dict[int, None] = {}
+        for group, least in zip(groups, values, strict=True):
+            for leaf, value in group:
+                if leaf.end is not None and self._estimator.games(leaf.end) < most_games:
+                    reach = sure * leaf.trust * sqrt(2 * found.own_variances[leaf.end])
+                    if shifted(least, reach) >= listed and shifted(value, -reach) <= least:
+                        ends[leaf.end] = None
+        return list(ends)
+
+    def _posterior(self) -> Posterior:
+        return posterior(self._estimator, self._column, self._evaluations, self._error, self._tuning)
+
+    def _corrected(self, leaf: _Leaf, found: Posterior) -> Line:
+        line, end, trust = leaf
+        if end is None:
+            return line
+        error = line_error(found, end, trust, self._error, self._estimator.method.depth, self._tuning)
+        return Line(shifted(line.value, found.shared + trust * found.own[end]), line.moves, line.rests_on, error)
+
+
+def _value(line: Line) -> int:
+    return line.value

@@ -1,0 +1,145 @@
+"""The game loop, the estimator on it, and rollouts."""
+
+import json
+import signal
+from statistics import fmean, stdev
+
+import pytest
+from click.testing import CliRunner
+from msgspec.structs import asdict
+
+from azul_core import AzulError, Position, WrongPhase
+from azul_search import Engine, Interrupted, Limits, Stop
+from azul_search.alphabeta import Tuning
+from azul_search.cli import azul
+from azul_search.clock import Clock
+from azul_search.evaluation import Evaluators
+from azul_search.rollouts import rollout
+from azul_search.rollouts.estimator import Estimator, Method, Player
+
+ENGINE = Engine(hash_mb=4)
+NO_CLOCK = Clock(None, None, False, None, 0)
+KINDS = [(2, "standard"), (2, "gray"), (3, "gray"), (4, "standard")]
+
+
+@pytest.fixture(autouse=True)
+def quick_lines(monkeypatch):
+    monkeypatch.setattr(rollout, "CHOOSING_NODES", (3000, 50))
+    monkeypatch.setattr(rollout, "LINE_NODES", (3000, 50))
+
+
+def round_of(number, players=2, variant="standard", seed=1):
+    """The positions of that round of a quick game, from its deal to its end."""
+    position, positions = Position.new(players, variant=variant, seed=seed), []
+    while True:
+        positions.append(position)
+        if position.phase == "deal" and position.round > number:
+            return positions
+        if position.phase == "deal":
+            position, positions = position.deal(seed=seed), []
+        else:
+            position = position.play(ENGINE.hint(position, Limits(nodes=100 if players == 2 else 1)).best)
+
+
+def player_for(position):
+    player = Player(asdict(Tuning()))
+    player.begin(Evaluators().get(position), 1, NO_CLOCK, True)
+    return player
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_a_game_is_played_to_a_result_and_depends_on_its_seed_alone(players, variant):
+    end = round_of(2, players, variant)[-1]
+    method, fresh, used = Method(1, 30, 2)._asdict(), player_for(end), player_for(end)
+    others = [used.play(end, 1, game, method, 10**9) for game in range(1, 4)]
+    fair, result = fresh.play(end, 1, 0, method, 10**9)
+    assert (fair, result) == used.play(end, 1, 0, method, 10**9)
+    assert (fair, result) not in others
+    assert sum(result[:players]) == pytest.approx(1) == sum(fair[:players])
+    assert max(result[:players]) in (1, 0.5)
+    assert all(margin == round(margin) for margin in result[players:])
+    assert fresh.play(end, 1, 0, method, 50) is None
+
+
+def test_taking_out_the_luck_lessens_the_spread_and_keeps_the_mean():
+    end = round_of(2)[-1]
+    player = player_for(end)
+    fair = [player.play(end, 1, game, Method(1, 30, 16)._asdict(), 10**9)[0][2] for game in range(60)]
+    plain = [player.play(end, 2, game, Method(1, 30, 1)._asdict(), 10**9)[1][2] for game in range(900)]
+    assert stdev(fair) < stdev(plain) / 2
+    assert fmean(fair) == pytest.approx(fmean(plain), abs=3 * (stdev(fair) ** 2 / 60 + stdev(plain) ** 2 / 900) ** 0.5)
+
+
+def test_ends_meet_the_same_deals_and_a_game_cut_short_is_played_again():
+    end = round_of(1)[-1]
+    estimator, player = Estimator([end, end], Method(1, 1, 2), 5), player_for(end)
+    estimator.run(player, NO_CLOCK, lambda: [0, 1], 8, nodes=2500)
+    assert 0 < estimator.games(0) < 8
+    estimator.run(player, NO_CLOCK, lambda: [0, 1], 8)
+    assert (estimator.games(0), estimator.games(1)) == (8, 8)
+    assert estimator.lead(0, 1, 2, 8, 0) == (0, 0)
+    assert estimator.error(0, 2, 8, 0) > 0.1
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_a_rollout_repeats_by_its_seed_on_any_threads(players, variant):
+    position = round_of(3, players, variant)[4]
+    one, many, other = (
+        ENGINE.rollout(position, top=2, games=3, depth=1, threads=threads, seed=seed)
+        for threads, seed in ((1, 7), (3, 7), (1, 8))
+    )
+    assert one.moves == many.moves != other.moves
+    assert (one.algorithm, one.best, one.exact) == ("rollout", one.moves[0].move, False)
+    for each in one.moves:
+        assert (each.games, each.win, sum(each.wins)) == (3, each.wins[one.seat - 1], pytest.approx(1))
+        assert 0 < each.win_error < 0.3
+        assert each.margin_error > 0
+
+
+def test_it_stops_once_the_leader_is_clear():
+    position = round_of(3)[2]
+    ranked = ENGINE.hint(position, Limits(depth=2), top=256).moves
+    found = ENGINE.rollout(position, only=[ranked[-1].move, ranked[0].move], games=5000, depth=1, threads=2)
+    assert [(each.move, each.games) for each in found.moves] == [(ranked[0].move, 48), (ranked[-1].move, 48)]
+    assert not found.too_close
+
+
+def test_a_last_round_has_no_games_and_keeps_its_proof(case):
+    position = case({"score": 60, "wall": ["BYRK."], "lines": ["W"]}, {"score": 20}, center="BB")
+    found = ENGINE.rollout(position)
+    assert found.exact
+    assert [(each.games, each.win, each.win_error) for each in found.moves] == [(0, 1, 0)] * 3
+
+
+def test_a_stop_and_ctrl_c_give_what_there_is(midgame):
+    stop = Stop()
+
+    def after_a_game(then):
+        return {"progress": lambda so_far: so_far.moves[0].games and then(), "progress_ms": 1, "games": 100_000}
+
+    assert 0 < ENGINE.rollout(midgame, top=1, stop=stop, **after_a_game(stop.set)).moves[0].games < 1000
+    assert [each.games for each in ENGINE.rollout(midgame, stop=stop).moves] == [0, 0, 0]
+    assert len(ENGINE.rollout(midgame, time_ms=0).moves) == 3
+    with pytest.raises(Interrupted) as caught:
+        ENGINE.rollout(midgame, top=1, threads=2, **after_a_game(lambda: signal.raise_signal(signal.SIGINT)))
+    assert caught.value.hint.moves[0].games > 0
+
+
+@pytest.mark.parametrize("options", [{"games": 0}, {"depth": 13}, {"only": ["9B1"]}, {"top": 0}, {"time_ms": -1}])
+def test_a_bad_argument_is_named(midgame, options):
+    with pytest.raises(AzulError) as caught:
+        ENGINE.rollout(midgame, **options)
+    assert caught.value.field.split("/")[1] in options
+
+
+def test_no_rollout_before_the_deal():
+    with pytest.raises(WrongPhase):
+        ENGINE.rollout(round_of(1)[-1])
+
+
+def test_the_command_gives_the_same_results(midgame):
+    words = ["rollout", midgame.to_line(), "--only", "1K1,1K5", "--games", "2", "--seed", "3"]
+    found = ENGINE.rollout(midgame, only=["1K1", "1K5"], games=2, seed=3)
+    reply = json.loads(CliRunner().invoke(azul, [*words, "--json"]).stdout)
+    assert [(each["win"], each["games"]) for each in reply["moves"]] == [(each.win, 2) for each in found.moves]
+    assert "Rolled out: 4 games" in CliRunner().invoke(azul, words).stdout
