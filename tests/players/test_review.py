@@ -6,13 +6,15 @@ from html.parser import HTMLParser
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from azul_core import AzulError, Deal, Game, Move, Position
 from azul_search import Engine, Limits, Stop
 from azul_search.cli import azul
 from azul_search.play.levels import choose
 from azul_search.review import review
-from azul_search.review.moves import verdict
+from azul_search.review.analyst import analyst_for
+from azul_search.review.moves import doubt, first_look, judge_try, verdict
 from azul_search.review.page import render_page
 from azul_search.review.text_graph import draw_graph
 
@@ -110,6 +112,34 @@ def test_verdicts(loss, points, expected):
     assert verdict(loss, points) == expected
 
 
+@pytest.mark.parametrize(
+    ("loss", "error", "points", "points_error", "expected"),
+    [(0.12, 0.09, 2, 1, "good"), (0.12, 0.05, 2, 1, "mistake"), (0, 0, 6, 5, "good"), (0.12, 0.09, 6, 1, "inaccuracy")],
+)
+def test_a_move_is_marked_only_when_its_loss_is_clear_of_its_error(loss, error, points, points_error, expected):
+    assert verdict(loss, points, error, points_error) == expected
+
+
+def test_a_verdict_in_doubt_gets_a_longer_look_and_a_smaller_error(examples):
+    game = Game.load(examples / "game.json")
+    analyst = analyst_for(Limits(nodes=20_000), None, None, 1, 0)
+    first = first_look(analyst, game.positions()[5], game.steps[5], 5).move
+    (judged,) = review(Game(game.positions()[5], game.steps[5:6]), analyst.limits).moves
+    assert doubt(first) > 0
+    assert 0 < judged.loss_error < first.loss_error
+    assert Position.parse(judged.position) == game.positions()[5]
+    assert replace(judge_try(analyst, game.positions()[5], judged.move, [first.best]), step=0) == judged
+
+
+def test_luck_is_steady_between_efforts_and_seeds(examples):
+    game = Game.load(examples / "game.json")
+    index = [i for i, step in enumerate(game.steps) if isinstance(step, Deal)][1]
+    one_deal = Game(game.positions()[index], game.steps[index : index + 1])
+    low, high = (review(one_deal, Limits(nodes=nodes), seed=nodes).deals[0] for nodes in (2_000, 150_000))
+    assert 0 < abs(low.luck[0] - high.luck[0]) < 0.05
+    assert 0 < low.luck_error[0] < 0.08
+
+
 def needs_a_white_tile(bag):
     """Seat 1 wins at once with white, and seat 2 with blue. One factory is dealt."""
     walls = [[row, ".....", ".....", ".....", "....."] for row in ("BYRK.", ".YRKW")]
@@ -142,9 +172,9 @@ def test_a_stopped_review_keeps_what_it_finished():
 
     found = review(game, QUICK, stop=stop, progress=progress)
     assert not found.complete
-    assert found.moves == review_of(2, "standard").moves[:4]
+    assert [judged.move for judged in found.moves] == list(game.steps[:7])  # a first look is half of the work
     assert calls == [(done, len(game.steps)) for done in (1, 2, 3, 4)]
-    assert "stopped after 4 moves" in render_page(game, found)
+    assert "stopped after 7 moves" in render_page(game, found)
 
 
 def test_an_infinite_review_is_refused():

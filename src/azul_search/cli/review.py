@@ -16,24 +16,33 @@ from azul_search.limits import MAX_THREADS
 from azul_search.protocol import wire
 from azul_search.protocol.review_reply import review_reply
 from azul_search.review import review
+from azul_search.review.analyst import DEEP_TIME_MS
 from azul_search.review.page import render_page
 
 
 @click.command()
 @click.argument("record", metavar="GAME")
 @limit_options
+@click.option("--deep", is_flag=True, help="Look ten times as long as usual.")
 @click.option("--threads", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="Threads of each search.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Seed of each search.")
 @click.option("--html", metavar="FILE", help="Also write the review as one self-contained page.")
 @click.option("--json", "as_json", is_flag=True, help="Print the protocol's reply instead of tables.")
 @engine_options
 def command(
-    record: str, limits: Limits | None, threads: int, seed: int, html: str | None, as_json: bool, engine: Engine
+    record: str,
+    limits: Limits | None,
+    deep: bool,
+    threads: int,
+    seed: int,
+    html: str | None,
+    as_json: bool,
+    engine: Engine,
 ) -> None:
     """Judge every move of a game.
 
-    GAME is a record in JSON or plain text, or - for stdin. The limits hold for each search, and a move takes two
-    at most. Ctrl-C shows what is judged so far.
+    GAME is a record in JSON or plain text, or - for stdin. The limits hold for a first look at each move, and a
+    verdict in doubt gets four times as much. Ctrl-C shows what is judged so far.
 
     \b
     Examples:
@@ -41,6 +50,9 @@ def command(
       azul review game.json --html review.html
       azul review game.json --nodes 20000 --json
     """
+    if deep and limits:
+        raise click.UsageError("Give --deep or a limit, not both.")
+    limits = Limits(time_ms=DEEP_TIME_MS) if deep else limits
     game = Game.parse(decode(read_input(record)))
     if html:
         _check_page_path(html, record)

@@ -11,6 +11,7 @@ from azul_search.review import JudgedMove, Review, wording
 from azul_search.review.results import VERDICTS
 from azul_search.review.text_graph import AXIS_WIDTH, draw_graph
 from azul_search.review.wording import MARKS, percent, signed_percent
+from azul_search.uncertainty import shown_win
 
 _STYLES = {"best": "green", "good": "", "inaccuracy": "yellow", "mistake": "color(208)", "blunder": "bold red"}
 _SEAT_STYLES = ("blue", "yellow", "green", "magenta")
@@ -22,7 +23,7 @@ def print_report(game: Game, review: Review) -> None:
     console = drawing.console()
     names = wording.names(review)
     for number, deal, moves in wording.rounds(review):
-        luck = f"  {wording.luck_of(deal, review)}" if deal else ""
+        luck = f"  {drawing.plain(wording.luck_of(deal, review))}" if deal else ""
         console.print(Text.assemble((f"Round {number}", "bold"), luck))
         console.print(_move_table(moves, names), "")
     _print_worst(console, review, names)
@@ -32,6 +33,10 @@ def print_report(game: Game, review: Review) -> None:
     console.print(wording.outcome(game, review), style="bold")
     if not review.complete:
         console.print(f"The review was stopped after {len(review.moves)} moves.")
+
+
+def _within(figure: str, error: float, unit: float = 0.01) -> str:
+    return drawing.plain(wording.give_or_take(figure, error, unit))
 
 
 def _table(left: list[str], right: list[str]) -> Table:
@@ -54,7 +59,7 @@ def _move_table(moves: list[tuple[int, JudgedMove]], names: list[str]) -> Table:
             Text(move.verdict, _STYLES[move.verdict]),
             str(move.best) if bettered else "",
             percent(move.win),
-            percent(move.loss) if bettered else "",
+            _within(percent(move.loss), move.loss_error) if bettered else "",
             f"{move.points_lost:.1f}" if bettered else "",
         )
     return table
@@ -68,10 +73,10 @@ def _print_worst(console: Console, review: Review, names: list[str]) -> None:
     for number, move in errors[:_WORST_SHOWN]:
         console.print(Text.assemble(f"Move {number}, {names[move.seat - 1]}: ", (move.verdict, _STYLES[move.verdict])))
         for label, text, win, reasons in (
-            (f"Played {move.move}", move.text, move.win, move.reasons),
-            (f"Best   {move.best}", move.best_text, move.best_win, move.best_reasons),
+            (f"Played {move.move}", move.text, shown_win(move.win, move.win_error), move.reasons),
+            (f"Best   {move.best}", move.best_text, shown_win(move.best_win, move.best_win_error), move.best_reasons),
         ):
-            console.print(f"  {label}  {text} ({percent(win)} to win)")
+            console.print(f"  {label}  {text} ({drawing.plain(win)} to win)")
             for reason in reasons:
                 console.print(Padding(f"- {reason}", (0, 0, 0, 4), style="dim", expand=False))
         console.print()
@@ -95,7 +100,11 @@ def _summary_table(review: Review, names: list[str]) -> Table:
     for verdict in VERDICTS:
         counts = (str(player.verdicts[verdict]) for player in review.players)
         table.add_row(Text(verdict.capitalize(), _STYLES[verdict]), *counts)
-    table.add_row("Win chance lost", *(percent(player.loss) for player in review.players))
-    table.add_row("Points lost", *(f"{player.points_lost:.1f}" for player in review.players))
-    table.add_row("Luck of the deals", *(signed_percent(player.luck) for player in review.players))
+    table.add_row("Win chance lost", *(_within(percent(player.loss), player.loss_error) for player in review.players))
+    table.add_row(
+        "Points lost", *(_within(f"{player.points_lost:.0f}", player.points_lost_error, 1) for player in review.players)
+    )
+    table.add_row(
+        "Luck of the deals", *(_within(signed_percent(player.luck), player.luck_error) for player in review.players)
+    )
     return table

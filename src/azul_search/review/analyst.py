@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from azul_core import Move, Position
+from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits
+from azul_search.limits import MAX_NODES, MAX_TIME_MS, Limits
 from azul_search.results import Hint
+
+# A move takes up to 2 of these at first, and the second looks 2.5 for each move, so 60 moves take 9.5 s at most.
+DEFAULT_TIME_MS = 35
+DEEP_TIME_MS = 10 * DEFAULT_TIME_MS
 
 
 class Stopped(Exception):
@@ -22,14 +26,17 @@ class Analyst:
     threads: int
     seed: int
 
-    def search(self, position: Position, only: Sequence[Move] | None = None, *, share: int = 1) -> Hint:
-        """Values each move of `only`, or else the best move, with one `share`-th of the time and the nodes."""
+    def search(self, position: Position, only: Sequence[Move] | None = None, *, effort: float = 1) -> Hint:
+        """Values each move of `only`, or else the best move, with `effort` times the time and the nodes."""
         time_ms, nodes = self.limits.time_ms, self.limits.nodes
         limits = Limits(
-            time_ms=time_ms and max(1, time_ms // share),
-            nodes=nodes and max(1, nodes // share),
+            time_ms=time_ms and min(time_ms * effort, MAX_TIME_MS),
+            nodes=nodes and min(max(1, int(nodes * effort)), MAX_NODES),
             depth=self.limits.depth,
         )
+        return self.search_with(limits, position, only)
+
+    def search_with(self, limits: Limits, position: Position, only: Sequence[Move] | None = None) -> Hint:
         top = len(only) if only else 1
         hint = self.engine.hint(
             position, limits, top=top, only=only, threads=self.threads, seed=self.seed, stop=self.stop
@@ -37,3 +44,11 @@ class Analyst:
         if self.stop.is_set():
             raise Stopped
         return hint
+
+
+def analyst_for(limits: Limits | None, engine: Engine | None, stop: Stop | None, threads: int, seed: int) -> Analyst:
+    if limits and limits.infinite:
+        raise AzulError("bad_request", "/infinite", "A review cannot be infinite: it would never leave the first move.")
+    if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
+        limits = Limits(time_ms=DEFAULT_TIME_MS)
+    return Analyst(Engine() if engine is None else engine, limits, Stop() if stop is None else stop, threads, seed)

@@ -1,25 +1,59 @@
-"""Measures the luck of a deal.
+"""Measures the luck of a deal: the win chance after it, less that after an average deal from the same bag.
 
-The jump in win chance across a deal is not luck alone: the search also sees a round further after it. So the
-real deal is set beside others drawn from the same bag, and all are searched alike.
+Luck gets the same effort in every review but a very quick one, so that it compares between games and reviews.
 """
 
-from statistics import fmean
+from math import hypot, sqrt
+from typing import NamedTuple
 
 from azul_core import Position
 from azul_core.undealt import before_deal
-from azul_search.review.analyst import Analyst
+from azul_search.engine import average_deal_of, plays_alphabeta
+from azul_search.limits import MAX_DEPTH, Limits
+from azul_search.review.analyst import Analyst, Stopped
 
-OTHER_DEALS = 8
-SHARE = 3  # each deal gets a third of a move's search
+AVERAGE_ERROR = 0.009  # that the average deal's games are played down to
+NODES = 700_000  # for the real deal, with 2 players
+PLAYOUTS = 16_000  # and with more
+FULL_EFFORT = {"time_ms": 10, "nodes": 2_000, "depth": 8}  # lower limits than these get less
+_SAME_DEALS = 64
 
 
-def luck(analyst: Analyst, undealt: Position, dealt: Position) -> tuple[float, ...]:
-    """The win chance that each seat gained over an average deal."""
-    others = [undealt.deal(seed=seed) for seed in range(OTHER_DEALS)]
-    # When few tiles are left, deals repeat, and a repeat must not differ by the clock's noise.
-    wins = {each: analyst.search(each, share=SHARE).moves[0].wins for each in dict.fromkeys([dealt, *others])}
-    return tuple(round(real - fmean(wins[each][i] for each in others), 4) + 0.0 for i, real in enumerate(wins[dealt]))
+class Luck(NamedTuple):
+    """By seat."""
+
+    gained: tuple[float, ...]
+    errors: tuple[float, ...]
+
+
+def luck(analyst: Analyst, undealt: Position, dealt: Position) -> Luck:
+    if _is_the_only_deal(undealt, dealt):
+        return Luck((0.0,) * dealt.player_count, (0.0,) * dealt.player_count)
+    effort = _effort(analyst.limits)
+    wanted_error = AVERAGE_ERROR / sqrt(effort)
+    average = average_deal_of(analyst.engine, undealt, wanted_error, analyst.threads, analyst.seed, analyst.stop)
+    if average is None:
+        raise Stopped
+    real = analyst.search_with(_limits_for(analyst, dealt, effort), dealt).moves[0]
+    gained = tuple(round(win - usual, 4) + 0.0 for win, usual in zip(real.wins, average[0], strict=True))
+    return Luck(gained, tuple(round(hypot(real.win_error, error), 4) for error in average[1]))
+
+
+def _effort(limits: Limits) -> float:
+    shares = [limit / full for name, full in FULL_EFFORT.items() if (limit := getattr(limits, name)) is not None]
+    return max(min(1.0, *shares) ** 2, 0.001)
+
+
+def _limits_for(analyst: Analyst, dealt: Position, effort: float) -> Limits:
+    """A depth limit keeps alpha-beta within the round, where the average deal's games end too."""
+    if dealt.player_count > 2 or not plays_alphabeta(analyst.engine):
+        return Limits(nodes=round(effort * PLAYOUTS))
+    return Limits(nodes=round(effort * NODES), depth=None if dealt.last_round else MAX_DEPTH)
+
+
+def _is_the_only_deal(undealt: Position, dealt: Position) -> bool:
+    """As when the bag has one colour left, or just one factory's tiles."""
+    return all(undealt.deal(seed=seed) == dealt for seed in range(_SAME_DEALS))
 
 
 def before_first_deal(start: Position) -> Position | None:

@@ -1,19 +1,19 @@
-"""Walks through a game, and adds up what each player lost and was dealt."""
+"""Walks through a game, looks again where a verdict is in doubt, and adds up what each player lost and was dealt."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from math import hypot
 
-from azul_core import AzulError, Game, Move
+from azul_core import Game, Move
 from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import Limits
-from azul_search.review.analyst import Analyst, Stopped
-from azul_search.review.deals import before_first_deal, luck
-from azul_search.review.moves import judge_move
+from azul_search.review.analyst import Analyst, Stopped, analyst_for
+from azul_search.review.deals import Luck, before_first_deal, luck
+from azul_search.review.moves import Judgement, doubt, first_look, second_look
 from azul_search.review.results import VERDICTS, GraphPoint, JudgedDeal, JudgedMove, PlayerSummary, Review
 
-# A move takes two searches at most and a deal three, so 60 moves and 6 deals take (120 + 18) * 90 ms = 12.4 s at most.
-DEFAULT_TIME_MS = 90
+SECOND_LOOKS = 0.42  # for each move, at most
 
 
 def review(
@@ -28,36 +28,27 @@ def review(
 ) -> Review:
     """Judges each move and deal of a game.
 
-    `limits` hold for each search, of which a move takes two at most. `progress` is called with the steps done
-    and their total. Once `stop` is set, the review returns what it has finished.
+    `limits` hold for each search of a first look at a move, and a verdict that is in doubt gets four times as much.
+    `progress` is called once for each of the game's steps, with the work done so far and its total, in steps. Once
+    `stop` is set, the review returns what it has finished.
     """
-    engine, stop = Engine() if engine is None else engine, Stop() if stop is None else stop
-    analyst = Analyst(engine, _finite(limits), stop, threads, seed)
-    positions = game.positions()
-    moves: list[JudgedMove] = []
-    lucks: dict[int, tuple[float, ...]] = {}  # by the index of the dealt position
-    wins: dict[int, tuple[float, ...]] = {}  # by the index of the position
+    walk = _Walk(game, analyst_for(limits, engine, stop, threads, seed), progress)
     complete = False
     with suppress(Stopped):
-        if undealt := before_first_deal(game.start):
-            lucks[0] = luck(analyst, undealt, game.start)
-        for index, step in enumerate(game.steps):
-            if isinstance(step, Move):
-                judged, before = judge_move(analyst, positions[index], step, index)
-                moves.append(judged)
-                wins.setdefault(index, before)
-                wins[index + 1] = judged.wins
-            else:
-                lucks[index + 1] = luck(analyst, positions[index], positions[index + 1])
-            if progress is not None:
-                progress(index + 1, len(game.steps))
-        last = len(game.steps)
-        if last in lucks:  # the record ends on a deal, so no move has valued it
-            wins[last] = analyst.search(positions[last]).moves[0].wins
+        walk.look_at_every_step()
+        walk.look_again()
         complete = True
+    moves = [judgement.move for judgement in walk.moves.values()]
+    wins = walk.wins()
     deals = [
-        JudgedDeal(step=index - 1 if index else None, round=positions[index].round, wins=wins[index], luck=gained)
-        for index, gained in lucks.items()
+        JudgedDeal(
+            step=index - 1 if index else None,
+            round=game.positions()[index].round,
+            wins=wins[index],
+            luck=found.gained,
+            luck_error=found.errors,
+        )
+        for index, found in walk.lucks.items()
         if index in wins
     ]
     return Review(
@@ -69,12 +60,48 @@ def review(
     )
 
 
-def _finite(limits: Limits | None) -> Limits:
-    if limits and limits.infinite:
-        raise AzulError("bad_request", "/infinite", "A review cannot be infinite: it would never leave the first move.")
-    if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
-        return Limits(time_ms=DEFAULT_TIME_MS)
-    return limits
+class _Walk:
+    """Its findings are by the index of a position: the one before a move, or the one after a deal."""
+
+    def __init__(self, game: Game, analyst: Analyst, progress: Callable[[int, int], None] | None) -> None:
+        self._game, self._analyst, self._progress = game, analyst, progress
+        self.moves: dict[int, Judgement] = {}
+        self.lucks: dict[int, Luck] = {}
+        self._final_wins: dict[int, tuple[float, ...]] = {}
+        self._reported = 0
+
+    def look_at_every_step(self) -> None:
+        analyst, steps, positions = self._analyst, self._game.steps, self._game.positions()
+        if undealt := before_first_deal(self._game.start):
+            self.lucks[0] = luck(analyst, undealt, self._game.start)
+        for index, step in enumerate(steps):
+            if isinstance(step, Move):
+                self.moves[index] = first_look(analyst, positions[index], step, index)
+            else:
+                self.lucks[index + 1] = luck(analyst, positions[index], positions[index + 1])
+            self._report((index + 1) / len(steps) / 2)
+        if len(steps) in self.lucks:  # the record ends on a deal, so no move has valued it
+            self._final_wins[len(steps)] = analyst.search(positions[-1]).moves[0].wins
+
+    def look_again(self) -> None:
+        limits = self._analyst.limits
+        doubtful = sorted((each.move for each in self.moves.values() if doubt(each.move)), key=doubt, reverse=True)
+        # A depth by itself gives a second look no more to go on.
+        due = doubtful[: max(2, round(SECOND_LOOKS * len(self.moves)))] if limits.time_ms or limits.nodes else []
+        for count, judged in enumerate(due, 1):
+            self.moves[judged.step] = second_look(self._analyst, self._game.positions()[judged.step], judged)
+            self._report((1 + count / len(due)) / 2)
+        self._report(1)
+
+    def wins(self) -> dict[int, tuple[float, ...]]:
+        before = {index: judgement.wins_before for index, judgement in self.moves.items()}
+        return before | {index + 1: judgement.move.wins for index, judgement in self.moves.items()} | self._final_wins
+
+    def _report(self, share: float) -> None:
+        total = len(self._game.steps)
+        while self._progress is not None and self._reported < int(share * total + 0.5):
+            self._reported += 1
+            self._progress(self._reported, total)
 
 
 def _summary(game: Game, seat: int, moves: list[JudgedMove], deals: list[JudgedDeal]) -> PlayerSummary:
@@ -85,6 +112,9 @@ def _summary(game: Game, seat: int, moves: list[JudgedMove], deals: list[JudgedD
         moves=len(own),
         verdicts={verdict: sum(move.verdict == verdict for move in own) for verdict in VERDICTS},
         loss=round(sum((move.loss for move in own), 0.0), 4),
+        loss_error=round(hypot(*(move.loss_error for move in own)), 4),
         points_lost=round(sum((move.points_lost for move in own), 0.0), 2),
+        points_lost_error=round(hypot(*(move.points_lost_error for move in own)), 2),
         luck=round(sum((deal.luck[seat - 1] for deal in deals), 0.0), 4),
+        luck_error=round(hypot(*(deal.luck_error[seat - 1] for deal in deals)), 4),
     )

@@ -7,7 +7,8 @@ from azul_core import Game, Move, Position
 from azul_search.review import wording
 from azul_search.review.page_figures import draw_graph, draw_position
 from azul_search.review.results import JudgedMove, PlayerSummary, Review
-from azul_search.review.wording import MARKS, percent, signed_percent
+from azul_search.review.wording import MARKS, give_or_take, percent, signed_percent
+from azul_search.uncertainty import shown_margin, shown_win
 
 
 def render_page(game: Game, review: Review) -> str:
@@ -49,14 +50,14 @@ def render_page(game: Game, review: Review) -> str:
 
 
 def _card(player: PlayerSummary, name: str) -> str:
-    counts = player.verdicts.items()
+    counts, points = player.verdicts.items(), give_or_take(f"{player.points_lost:.0f}", player.points_lost_error, 1)
     bar = "".join(f"<i class='{verdict}' style='flex:{count}'></i>" for verdict, count in counts if count)
     legend = "".join(f"<li class='{verdict}'><b>{count}</b> {verdict}</li>" for verdict, count in counts)
     return (
         f"<section class='card seat{player.seat}'><h2><i class='swatch'></i>{name}</h2><dl>"
-        f"<div><dt>Win chance lost</dt><dd>{percent(player.loss)}</dd></div>"
-        f"<div><dt>Points lost</dt><dd>{player.points_lost:.1f}</dd></div>"
-        f"<div><dt>Luck of the deals</dt><dd>{signed_percent(player.luck)}</dd></div>"
+        f"<div><dt>Win chance lost</dt><dd>{give_or_take(percent(player.loss), player.loss_error)}</dd></div>"
+        f"<div><dt>Points lost</dt><dd>{points}</dd></div>"
+        f"<div><dt>Luck of the deals</dt><dd>{give_or_take(signed_percent(player.luck), player.luck_error)}</dd></div>"
         f"</dl><div class='bar'>{bar}</div><ul>{legend}</ul></section>"
     )
 
@@ -70,12 +71,26 @@ def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -
         f"<span><b class='verdict {move.verdict}'>{move.verdict}</b></span>",
         f"<span><code>{move.best if bettered else ''}</code></span>",
         f"<span>{percent(move.win)}</span>",
-        f"<span>{percent(move.loss) if bettered else ''}</span>",
+        f"<span>{give_or_take(percent(move.loss), move.loss_error) if bettered else ''}</span>",
         f"<span>{f'{move.points_lost:.1f}' if bettered else ''}</span>",
     ]
-    options = _option("Played", move.text, move.win, move.margin, move.reasons, move.pv)
+    options = _option(
+        "Played",
+        move.text,
+        shown_win(move.win, move.win_error),
+        shown_margin(move.margin, move.margin_error),
+        move.reasons,
+        move.pv,
+    )
     if bettered:
-        options += _option("Best", move.best_text, move.best_win, move.best_margin, move.best_reasons, move.best_pv)
+        options += _option(
+            "Best",
+            move.best_text,
+            shown_win(move.best_win, move.best_win_error),
+            shown_margin(move.best_margin, move.best_margin_error),
+            move.best_reasons,
+            move.best_pv,
+        )
     erred = move.verdict in MARKS
     return (
         f"<details id='move-{number}'{' open' if move.verdict in ('mistake', 'blunder') else ''}>"
@@ -84,9 +99,9 @@ def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -
     )
 
 
-def _option(label: str, text: str, win: float, margin: float, reasons: tuple[str, ...], pv: tuple[Move, ...]) -> str:
+def _option(label: str, text: str, win: str, margin: str, reasons: tuple[str, ...], pv: tuple[Move, ...]) -> str:
     items = "".join(f"<li>{escape(reason)}</li>" for reason in reasons)
     return (
-        f"<div><p class='kicker'>{label}: {percent(win)} to win, margin {margin:+.1f}</p><h3>{escape(text)}</h3>"
+        f"<div><p class='kicker'>{label}: {win} to win, margin {margin}</p><h3>{escape(text)}</h3>"
         f"<ul>{items}</ul><p class='note'>Line: <code>{' '.join(map(str, pv))}</code></p></div>"
     )

@@ -1,5 +1,9 @@
-"""What a review finds. Chances run from 0 to 1, and tuples are by seat."""
+"""What a review finds. Chances run from 0 to 1, and tuples are by seat.
 
+Errors are standard errors. They have defaults for the sake of old pickles alone.
+"""
+
+from math import inf
 from typing import Any, Literal, get_args
 
 import msgspec
@@ -33,6 +37,13 @@ class JudgedMove(msgspec.Struct, frozen=True, kw_only=True):
     points_lost: float  # margin given away, never below 0
     verdict: Verdict
     exact: bool  # both moves are proved to the game's end
+    position: str = ""  # as one line
+    win_error: float = inf
+    margin_error: float = inf
+    best_win_error: float = inf
+    best_margin_error: float = inf
+    loss_error: float = inf  # 0 if the played move is the best
+    points_lost_error: float = inf
 
 
 class JudgedDeal(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,6 +53,7 @@ class JudgedDeal(msgspec.Struct, frozen=True, kw_only=True):
     round: int
     wins: tuple[float, ...]  # after the deal
     luck: tuple[float, ...]  # win chance gained over an average deal
+    luck_error: tuple[float, ...] = ()
 
 
 class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
@@ -54,6 +66,9 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     loss: float
     points_lost: float
     luck: float
+    loss_error: float = inf
+    points_lost_error: float = inf
+    luck_error: float = inf
 
 
 class GraphPoint(msgspec.Struct, frozen=True, kw_only=True):

@@ -1,6 +1,7 @@
 """Words and figures that the terminal and the page show alike."""
 
 from collections.abc import Iterator
+from math import inf
 
 from azul_core import Game
 from azul_core.machine.files import printable
@@ -16,6 +17,11 @@ def percent(chance: float) -> str:
 
 def signed_percent(change: float) -> str:
     return f"{round(100 * change):+}%".replace("+0%", "0%")
+
+
+def give_or_take(figure: str, error: float, unit: float = 0.01) -> str:
+    """The figure with its standard error, in whole units, unless that rounds to nothing."""
+    return f"{figure} ± {round(error / unit)}" if unit / 2 < error < inf else figure
 
 
 def names(review: Review) -> list[str]:
@@ -36,8 +42,10 @@ def outcome(game: Game, review: Review) -> str:
 
 
 def luck_of(deal: JudgedDeal, review: Review) -> str:
-    seats = zip(names(review), deal.luck, strict=True)
-    return "Luck of the deal: " + ", ".join(f"{name} {signed_percent(luck)}" for name, luck in seats)
+    seats = zip(names(review), deal.luck, deal.luck_error or [0.0] * len(deal.luck), strict=True)
+    return "Luck of the deal: " + ", ".join(
+        f"{name} {give_or_take(signed_percent(luck), error)}" for name, luck, error in seats
+    )
 
 
 def rounds(review: Review) -> Iterator[tuple[int, JudgedDeal | None, list[tuple[int, JudgedMove]]]]:
