@@ -22,23 +22,25 @@ def reasons(plies: Sequence[Ply]) -> Iterator[str]:
         yield f"Expects player {worst.seat} to drop {tiles} to the floor with {worst.move}{with_penalty(worst)}"
 
 
-def _denied(ply: Ply) -> Iterator[str]:
-    """Each started line that the table could complete before the move, and no longer can."""
+def denied_lines(ply: Ply) -> dict[int, list[int]]:
+    """By seat, each started line that the table could complete before the move, and no longer can."""
     colour = ply.move.colour
     if colour is None:
-        return
+        return {}
     had, left = (
         (position.center + "".join(position.factories)).count(colour) for position in (ply.before, ply.untiled)
     )
-    for seat, board in enumerate(ply.before.boards, 1):
-        lines = [
-            str(size)
-            for size, tiles in enumerate(board.lines, 1)
-            if colour in tiles and left < size - len(tiles) <= had
-        ]
-        if lines and seat != ply.seat:
-            name = COLOUR_NAMES[colour]
-            yield f"Denies player {seat} the {name} to complete line {' or '.join(lines)} this round"
+    denied = {
+        seat: [size for size, tiles in enumerate(board.lines, 1) if colour in tiles and left < size - len(tiles) <= had]
+        for seat, board in enumerate(ply.before.boards, 1)
+    }
+    return {seat: lines for seat, lines in denied.items() if lines and seat != ply.seat}
+
+
+def _denied(ply: Ply) -> Iterator[str]:
+    for seat, lines in denied_lines(ply).items():
+        name = COLOUR_NAMES[ply.move.colour or ""]
+        yield f"Denies player {seat} the {name} to complete line {' or '.join(map(str, lines))} this round"
 
 
 def _least_dropped(position: Position) -> int:

@@ -26,18 +26,20 @@ class Analyst:
     threads: int
     seed: int
 
-    def search(self, position: Position, only: Sequence[Move] | None = None, *, effort: float = 1) -> Hint:
-        """Values each move of `only`, or else the best move, with `effort` times the time and the nodes."""
+    def search(
+        self, position: Position, only: Sequence[Move] | None = None, *, effort: float = 1, top: int = 1
+    ) -> Hint:
+        """Values each move of `only`, or else the `top` best, with `effort` times the time and the nodes."""
         time_ms, nodes = self.limits.time_ms, self.limits.nodes
         limits = Limits(
             time_ms=time_ms and min(time_ms * effort, MAX_TIME_MS),
             nodes=nodes and min(max(1, int(nodes * effort)), MAX_NODES),
             depth=self.limits.depth,
         )
-        return self.search_with(limits, position, only)
+        return self.search_with(limits, position, only, top)
 
-    def search_with(self, limits: Limits, position: Position, only: Sequence[Move] | None = None) -> Hint:
-        top = len(only) if only else 1
+    def search_with(self, limits: Limits, position: Position, only: Sequence[Move] | None = None, top: int = 1) -> Hint:
+        top = len(only) if only else top
         hint = self.engine.hint(
             position, limits, top=top, only=only, threads=self.threads, seed=self.seed, stop=self.stop
         )

@@ -3,12 +3,14 @@
 Errors are standard errors. They have defaults for the sake of old pickles alone.
 """
 
+from collections.abc import Mapping
 from math import inf
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 import msgspec
 
 from azul_core import Move
+from azul_search.review.json_values import from_json_values, to_json_values
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -89,4 +91,9 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of the protocol's `review` reply, as JSON would hold them."""
-        return msgspec.json.decode(msgspec.json.encode(self, enc_hook=str), type=dict[str, Any])
+        return to_json_values(self)
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        """Reads what `to_dict` or the protocol gave."""
+        return from_json_values(fields, cls, "review")

@@ -24,6 +24,11 @@ def give_or_take(figure: str, error: float, unit: float = 0.01) -> str:
     return f"{figure} ± {round(error / unit)}" if unit / 2 < error < inf else figure
 
 
+def shown_loss(loss: float, error: float) -> str:
+    """A mean of many losses, such as "2.4% ± 0.3"."""
+    return f"{loss:.1%} ± {max(100 * error, 0.1):.1f}" if error else f"{loss:.1%}"
+
+
 def names(review: Review) -> list[str]:
     return [printable(player.name) for player in review.players]
 

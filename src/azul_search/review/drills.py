@@ -1,0 +1,180 @@
+"""Drills: positions to try again, and when each comes back. Times are the caller's, in seconds since 1970."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Literal, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from azul_core import AzulError, Move, Position
+from azul_search.clock import Stop
+from azul_search.engine import Engine
+from azul_search.limits import Limits
+from azul_search.reasons.kinds import KIND_NAMES
+from azul_search.review.analyst import Stopped, analyst_for
+from azul_search.review.json_values import from_json_values, to_json_values
+from azul_search.review.moves import judge_try
+from azul_search.review.profiles import choose_player, kind_of, moves_of
+from azul_search.review.results import JudgedMove, Review
+from azul_search.review.wording import MARKS, give_or_take, percent
+
+VERSION = 1
+DAY = 24 * 60 * 60
+WAITS = (0, 1, 3, 7)  # in days: after a miss, and after each success in a row that follows it
+OTHERS_BETWEEN = 3  # drills before a missed one comes back in the same sitting
+CLEAR_MISTAKE_ERRORS = 2
+
+Count = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class Drill(msgspec.Struct, frozen=True, kw_only=True):
+    """A position with a better move to find. Its line tells it from the other drills."""
+
+    position: str
+    best: Move
+    played: Move | None = None  # the mistake that was made here; None in a puzzle
+    loss: float = 0.0  # of that mistake, or of a puzzle's second best move
+    misses: Count = 0
+    streak: Count = 0  # successes since the last miss
+    due: float | None = 0.0  # None once it is learnt
+
+
+class Deck(msgspec.Struct, frozen=True, kw_only=True):
+    """A player's drills, and how far they have got with each."""
+
+    format: Literal["azul-drills"] = "azul-drills"
+    version: int = VERSION
+    drills: tuple[Drill, ...] = ()
+    games: tuple[str, ...] = ()  # the caller's keys of the games whose mistakes are in, so that none is reviewed twice
+
+    def counts(self, now: float) -> dict[str, int]:
+        """How many drills are `new`, `due` again, `waiting` for a later day, and `learnt`."""
+        states = [_state(drill, now) for drill in self.drills]
+        return {state: states.count(state) for state in ("new", "due", "waiting", "learnt")}
+
+    def to_dict(self) -> dict[str, Any]:
+        return to_json_values(self)
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Self:
+        if not isinstance(fields, Mapping) or fields.get("format") != "azul-drills":
+            raise AzulError("bad_request", "/format", 'This is no deck of drills: its format is not "azul-drills"')
+        if fields.get("version") != VERSION:
+            cause = f"These drills are of version {fields.get('version')!r:.20}, and this release reads {VERSION}"
+            raise AzulError("bad_request", "/version", cause)
+        deck = from_json_values(fields, cls, "deck of drills")
+        for index, drill in enumerate(deck.drills):
+            try:
+                Position.from_line(drill.position).play(drill.best)
+            except AzulError as error:
+                raise AzulError(error.code, f"/drills/{index}", f"Drill {index + 1}: {error.message}") from None
+        return deck
+
+
+class Attempt(msgspec.Struct, frozen=True, kw_only=True):
+    """A judged try, and the deck after it."""
+
+    deck: Deck
+    solved: bool
+    judged: JudgedMove  # the move that was tried, or the drill's own if the player gave up
+    text: str
+
+
+def add_mistakes(deck: Deck, reviews: Sequence[Review], player: str | None = None) -> Deck:
+    """Adds the player's clear mistakes. A position that the deck has keeps its progress."""
+    player = choose_player([[each.name for each in review.players] for review in reviews], player)
+    mistakes = (move for review in reviews for move in moves_of(review, player) if is_clear_mistake(move))
+    return with_drills(
+        deck, (Drill(position=each.position, best=each.best, played=each.move, loss=each.loss) for each in mistakes)
+    )
+
+
+def next_drill(deck: Deck, now: float, asked: Sequence[str] = ()) -> Drill | None:
+    """A missed drill that is due, or else the costliest new one. `asked` are this sitting's positions, in order."""
+    recent = asked[-OTHERS_BETWEEN:]
+    ready = [each for each in deck.drills if _state(each, now) in ("new", "due") and each.position not in recent]
+    return min(ready, key=lambda each: (not each.misses, each.due, -each.loss), default=None)
+
+
+def try_drill(
+    deck: Deck,
+    position: str,
+    move: Move | str | None,
+    now: float,
+    limits: Limits | None = None,
+    *,
+    engine: Engine | None = None,
+    stop: Stop | None = None,
+) -> Attempt | None:
+    """Judges a move in the drill of that position, as a review would. None for the move gives the drill up.
+
+    Any move that a review would leave unmarked solves it. The result is None only if `stop` was set.
+    """
+    drill = next((each for each in deck.drills if each.position == position), None)
+    if drill is None:
+        raise AzulError("bad_request", "/position", "The deck has no drill of this position")
+    start, tried = Position.from_line(position), drill.best if move is None else move
+    try:
+        start.play(tried)
+    except AzulError as error:
+        raise error.under("/move") from None
+    try:
+        judged = judge_try(analyst_for(limits, engine, stop, 1, 0), start, Move.parse(tried), [drill.best])
+    except Stopped:
+        return None
+    solved = move is not None and judged.verdict not in MARKS
+    after = _after_success(drill, now) if solved else replace(drill, misses=drill.misses + 1, streak=0, due=now)
+    outcome = f"The best move is {judged.best}." if move is None else _outcome(judged)
+    return Attempt(
+        deck=replace(deck, drills=tuple(after if each is drill else each for each in deck.drills)),
+        solved=solved,
+        judged=judged,
+        text=f"{outcome} {_return(after, now)}".strip(),
+    )
+
+
+def is_clear_mistake(move: JudgedMove) -> bool:
+    losses = (move.loss, move.loss_error), (move.points_lost, move.points_lost_error)
+    is_sure = any(lost > CLEAR_MISTAKE_ERRORS * error for lost, error in losses)
+    return bool(move.position) and move.verdict in ("mistake", "blunder") and is_sure
+
+
+def with_drills(deck: Deck, drills: Iterable[Drill]) -> Deck:
+    by_position: dict[str, Drill] = {}
+    for drill in (*deck.drills, *drills):
+        by_position.setdefault(drill.position, drill)
+    return replace(deck, drills=tuple(by_position.values()))
+
+
+def _state(drill: Drill, now: float) -> str:
+    if drill.due is None:
+        return "learnt"
+    return "new" if not drill.misses else "due" if drill.due <= now or not drill.streak else "waiting"
+
+
+def _after_success(drill: Drill, now: float) -> Drill:
+    if _state(drill, now) == "waiting":
+        return drill  # a success counts only after its wait
+    streak = drill.streak + 1
+    return replace(
+        drill, streak=streak, due=now + WAITS[streak] * DAY if drill.misses and streak < len(WAITS) else None
+    )
+
+
+def _outcome(judged: JudgedMove) -> str:
+    if judged.verdict == "best":
+        return f"Right: {judged.move} is the best move."
+    if judged.verdict == "good":
+        return f"Right: {judged.move} is about as good as the best move, {judged.best}."
+    loss = give_or_take(percent(judged.loss), judged.loss_error)
+    points = give_or_take(f"{judged.points_lost:.0f}", judged.points_lost_error, 1)
+    kind = kind_of(judged)
+    about = f" ({KIND_NAMES[kind].lower()})" if kind else ""
+    return f"Missed{about}: beside {judged.best}, {judged.move} loses {loss} in win chance and {points} in points."
+
+
+def _return(drill: Drill, now: float) -> str:
+    if drill.due is None:
+        return "This one is learnt." if drill.misses else ""
+    days = round((drill.due - now) / DAY)
+    return f"It comes back {'soon' if days < 1 else 'in a day' if days == 1 else f'in {days} days'}."
