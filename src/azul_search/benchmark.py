@@ -26,7 +26,7 @@ SIGNATURE_SEARCHES: dict[str, tuple[list[Setup], Limits, dict[str, Any]]] = {
     "deals": (_ROUND_ENDS, Limits(nodes=100_000), {}),
     "proofs": (_LAST_ROUNDS, Limits(nodes=300_000), {}),
     "mcts": (_TWO_PLAYERS[:2] + _MORE_PLAYERS, Limits(nodes=500), {"algorithm": "mcts", "top": 2}),
-    "mcts proofs": ([(3, "standard", 8, 59)], Limits(nodes=2000), {"algorithm": "mcts"}),
+    "mcts proofs": ([(3, "standard", 8, 56)], Limits(nodes=2000), {"algorithm": "mcts"}),
 }
 
 

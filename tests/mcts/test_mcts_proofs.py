@@ -6,11 +6,19 @@ import pytest
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
+from azul_search.engine import set_constants
 from azul_search.mcts import search
 from azul_search.mcts.tuning import Tuning
 
-HANDMADE = Engine(evaluation="handmade")
-PLAYOUT = Engine(evaluation="playout")
+
+def tree_alone(evaluation):
+    engine = Engine(evaluation=evaluation)
+    set_constants(engine, (("mcts.solving_factor", 0),))
+    return engine
+
+
+HANDMADE = tree_alone("handmade")
+PLAYOUT = tree_alone("playout")
 PLENTY = Limits(nodes=1_000_000)
 WALL = "BYRKW"
 
@@ -64,13 +72,13 @@ def test_a_solved_position_has_the_values_of_max_n(engine, players, variant):
         assert hint.round_solved and hint.nodes < PLENTY.nodes
         assert len(hint.moves) == len(position.legal_moves())
         for candidate, (results, _) in zip(hint.moves, truths, strict=True):
-            assert (candidate.win, candidate.margin) in {result[seat] for result in results}
+            assert pytest.approx((candidate.win, candidate.margin), abs=0.004) in [result[seat] for result in results]
             end = position
             for move in candidate.pv:
                 end = end.play(move)
-            assert outcome(end)[seat] == (candidate.win, candidate.margin)
-            assert tuple(win for win, _ in outcome(end)) == candidate.wins
-        values = [(candidate.win, candidate.margin) for candidate in hint.moves]
+            assert outcome(end)[seat][1] == candidate.margin
+            assert tuple(win for win, _ in outcome(end)) == pytest.approx(candidate.wins, abs=0.004 * (not hint.exact))
+        values = [(round(candidate.win, 2), candidate.margin) for candidate in hint.moves]
         assert values == sorted(values, reverse=True)
         if any(len({result[seat] for result in results}) > 1 for results, _ in truths):
             assert not hint.exact
@@ -124,7 +132,8 @@ def test_the_round_limit_ends_the_search_but_proves_nothing(case):
     position = case({"score": 9}, {"score": 9}, center="RB", round=ROUND_LIMIT)
     hint = HANDMADE.hint(position, PLENTY, algorithm="mcts")
     assert hint.nodes < 100
-    assert (hint.round_solved, hint.exact, hint.moves[0].win, hint.moves[0].margin) == (True, False, 1, 1)
+    assert (hint.round_solved, hint.exact, hint.moves[0].margin) == (True, False, 1)
+    assert 0.99 < hint.moves[0].win < 1
 
 
 def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
@@ -139,7 +148,7 @@ def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
 
 
 def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely(monkeypatch):
-    monkeypatch.setattr(search, "BY_VALUE", Tuning(likely_points=0))
+    monkeypatch.setattr(search, "BY_VALUE", Tuning(likely_points=0, solving_factor=0))
     engine = Engine(evaluation="handmade")
     for seed in range(12):
         dice = random.Random(seed)

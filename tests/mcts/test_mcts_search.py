@@ -116,7 +116,7 @@ def test_ctrl_c_carries_the_best_so_far():
 
 
 def in_one_megabyte(position, nodes, threads):
-    mcts = Mcts(1, Evaluators(handmade=True))
+    mcts = Mcts(1, Evaluators(handmade=True), (("mcts.solving_factor", 0),))
     hint = mcts.search(SearchRequest(position, None, 256, nodes, None, threads, 0, Clock(None, None, False, None, 0)))
     assert mcts._tree.recyclings >= 2
     return hint

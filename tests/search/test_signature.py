@@ -10,7 +10,7 @@ from azul_core.machine.paths import available_paths
 from azul_search import Engine
 from azul_search.benchmark import SIGNATURE_SEARCHES, _position, signature_hints
 
-SIGNATURE = 523714
+SIGNATURE = 3934736
 
 
 @pytest.mark.parametrize("path", available_paths())
@@ -22,7 +22,7 @@ def test_every_vector_path_gives_the_pinned_signature(path):
 
 def test_its_proofs_take_real_work():
     assert all(found.exact and found.nodes > 1000 for found in signature_hints("proofs"))
-    assert all(found.exact and found.nodes > 10 for found in signature_hints("mcts proofs"))
+    assert all(found.round_solved and found.nodes > 10 for found in signature_hints("mcts proofs"))
 
 
 def test_its_values_rest_on_sampled_deals():

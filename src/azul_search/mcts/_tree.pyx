@@ -1,15 +1,19 @@
 """The search tree as Python sees it: plant it, grow it from any number of threads, read it."""
 cimport cython
-from libc.stdint cimport uint64_t
+from cpython.buffer cimport PyBUF_WRITE
+from cpython.memoryview cimport PyMemoryView_FromMemory
+from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from azul_core.machine.bits cimport load_shared, mix, store_shared
+from azul_core.machine.bits cimport load_shared, mix, popcount, store_shared
 from azul_core.machine.rng cimport seeded_rng
 from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.movegen cimport MAX_MOVES, distinct_moves, play
+from azul_core.rules.projection cimport NO, is_last_round
 from azul_core.rules.state cimport State
+from azul_core.rules.wall cimport ROWS, row_bits
 
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
@@ -24,17 +28,18 @@ from azul_search.mcts.nodes cimport (
     SETTLED,
     Arena,
     Block,
+    Cursor,
     Edge,
     Span,
     Tuning,
     best_edge,
     chance,
+    edges_of,
+    next_edge,
 )
 from azul_search.mcts.recycle cimport recycle
 from azul_search.mcts.select cimport rank_moves
 from azul_search.mcts.spinlock cimport give_way, lock, unlock
-
-from azul_search.results import Candidate
 
 cdef enum:
     CACHE_LINE = 64
@@ -64,11 +69,22 @@ cdef bint ask_function(void* context, const State* state, Edge* edges, int count
     return True
 
 
+cdef int stage_of(const State* state) noexcept:
+    cdef int seat, row, longest = 0
+    if is_last_round(state) != NO:
+        return ROWS - 1
+    for seat in range(state.players):
+        for row in range(ROWS):
+            longest = max(longest, popcount(row_bits(state.boards[seat].wall, row)))
+    return min(longest, ROWS - 2)
+
+
 @cython.final
 cdef class Tree:
     """Holds one search at a time, in a fixed amount of memory."""
 
     cdef void* memory
+    cdef size_t capacity  # in blocks
     cdef Tuning tuning
     cdef object function
     cdef Clock clock
@@ -77,6 +93,7 @@ cdef class Tree:
     cdef uint64_t least_visits  # that saved a subtree from the last recycling
     cdef Root root
     cdef readonly int recyclings
+    cdef readonly int stage  # as errors.py counts it
 
     def __cinit__(self, size_t size, dict tuning not None, function):
         self.tuning = tuning
@@ -85,7 +102,7 @@ cdef class Tree:
         if not self.memory:
             raise MemoryError(f"There is no room for a tree of {size >> 20} MB")
         self.arena.blocks = <Block*>(<size_t>self.memory + CACHE_LINE & ~<size_t>(CACHE_LINE - 1))
-        self.arena.capacity = size // sizeof(Block)
+        self.capacity = size // sizeof(Block)
 
     def __dealloc__(self):
         free(self.memory)
@@ -110,18 +127,24 @@ cdef class Tree:
         int threads,
         Evaluator evaluator not None,
         Clock clock not None,
+        double spare_bytes,
     ):
-        """Starts afresh with the first playout, which values every move. Returns whether more are called for."""
+        """Starts afresh with the first playout, which values every move. Returns whether more are called for.
+
+        Up to half of the memory is left spare.
+        """
         cdef Worker worker
         cdef Root* root = &self.root
         cdef int at
         self.clock = clock
+        self.arena.capacity = self.capacity - <size_t>min(spare_bytes / sizeof(Block), self.capacity / 2.0)
         self.arena.untouched = FIRST_BLOCK
         self.arena.spare = NOWHERE
         self.arena.used = self.arena.full = self.recyclings = 0
         self.least_visits = 2
         self.equip(&worker, evaluator)
         root.state = position.state
+        self.stage = stage_of(&root.state)
         root.seed = mix(seed)
         root.top = top
         root.budget = budget
@@ -187,23 +210,51 @@ cdef class Tree:
             store_shared(&self.arena.full, not done)
             unlock(&self.arena.spinlock)
 
-    def read(self):
+    def allow(self, uint64_t budget):
+        """Sets the number of playouts in all, while no thread is growing the tree. Returns whether more are due."""
+        self.root.budget = max(budget, self.root.playouts)
+        return self.root.proof != SETTLED and self.root.playouts < budget
+
+    def spare_memory(self):
+        """What plant() was told to leave. It is valid for as long as the tree lives."""
+        cdef size_t size = (self.capacity - self.arena.capacity) * sizeof(Block)
+        return PyMemoryView_FromMemory(<char*>&self.arena.blocks[self.arena.capacity], size, PyBUF_WRITE)
+
+    def settle(self, Move move not None, float win, float margin, bint tied):
+        """Takes the mover's final result for a move from elsewhere, while no thread is growing the tree."""
+        cdef Cursor cursor = edges_of(&self.arena, self.root.node)
+        cdef Edge* edge
+        cdef int seat = self.root.state.turn
+        while cursor.left:
+            edge = next_edge(&cursor)
+            if edge.move == move.code:
+                edge.value.win[seat], edge.value.margin[seat] = win, margin
+                edge.proof, edge.tied = SETTLED, tied
+                if edge.child:
+                    self.arena.blocks[edge.child].span.low[seat] = INT16_MIN
+                    self.arena.blocks[edge.child].span.high[seat] = INT16_MAX
+        self.root.proof = proof_of(&self.arena, self.root.node)
+
+    def read(self, int top):
         """The best moves so far, whether they are exact, whether the round is solved, and the number of playouts."""
         cdef Edge* ranked[MAX_MOVES]
         cdef Edge best[MAX_MOVES]
+        cdef Span spans[MAX_MOVES]
         cdef Root* root = &self.root
         cdef int i, count
         # Making a Python object can run any code, so none is made under a spinlock.
         lock(&root.node.spinlock)
-        count = rank_moves(&self.arena, root.node, root.state.turn, root.top, &self.tuning, ranked)
+        count = rank_moves(&self.arena, root.node, root.state.turn, top, &self.tuning, ranked)
         for i in range(count):
             best[i] = ranked[i][0]
+            if best[i].proof == SETTLED:
+                spans[i] = span_of(&self.arena, ranked[i])
         playouts, proof = root.playouts, root.proof
         cdef bint exact = proof == SETTLED and self.is_exact(ranked, count)
         unlock(&root.node.spinlock)
         if not self.tuning.random_games:
             best[0].visits += 1  # the first playout, which valued every move
-        return tuple([self.candidate(&best[i]) for i in range(count)]), exact, proof >= ROUND_SOLVED, playouts
+        return [self.reading(&best[i], &spans[i]) for i in range(count)], exact, proof >= ROUND_SOLVED, playouts
 
     cdef bint is_exact(self, Edge** ranked, int count) noexcept:
         # No tie may change a listed move's result, or lift another move above it.
@@ -217,12 +268,11 @@ cdef class Tree:
                 return False
         return True
 
-    cdef object candidate(self, const Edge* edge):
+    cdef tuple reading(self, const Edge* edge, const Span* span):
         cdef int seat = self.root.state.turn
-        cdef list wins = [chance(edge, other) for other in range(self.root.state.players)]
-        return Candidate(
-            move_for(edge.move), wins[seat], edge.value.margin[seat], tuple(wins), self.line(edge[0]), edge.visits
-        )
+        cdef tuple wins = tuple([chance(edge, other) for other in range(self.root.state.players)])
+        ends = (span.low[seat], span.high[seat]) if edge.proof == SETTLED else None
+        return move_for(edge.move), wins, edge.value.margin[seat], self.line(edge[0]), edge.visits, ends
 
     cdef tuple line(self, Edge edge):
         cdef State state = self.root.state

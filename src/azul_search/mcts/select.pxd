@@ -66,6 +66,13 @@ cdef inline Choice choose_move(
     return choice
 
 
+cdef inline float standing(const Edge* edge, int seat) noexcept nogil:
+    # A proved win comes before any estimate, and a refuted move after, whatever their margins.
+    if edge.proof != SETTLED:
+        return 0
+    return 200 * ((edge.value.win[seat] == 1) - (edge.value.win[seat] == 0))
+
+
 cdef inline int rank_moves(
     const Arena* arena, Block* node, int seat, int top, const Tuning* tuning, Edge** ranked
 ) noexcept nogil:
@@ -77,7 +84,7 @@ cdef inline int rank_moves(
     top = least(top, node.listed)
     for i in range(node.listed):
         edges[i] = next_edge(&cursor)
-        keys[i] = sort_key(trust(edges[i], node, seat, tuning), i)
+        keys[i] = sort_key(trust(edges[i], node, seat, tuning) + standing(edges[i], seat), i)
     partial_sort(&keys[0], &keys[top], &keys[node.listed])
     for i in range(node.listed):
         ranked[i] = edges[keys[i] & 255]

@@ -9,6 +9,7 @@ import msgspec
 
 Size = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 Width = Annotated[float, msgspec.Meta(ge=1e-4, le=1000)]
+Share = Annotated[float, msgspec.Meta(ge=0, le=0.99)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
 
 
@@ -30,6 +31,14 @@ class Tuning(msgspec.Struct, frozen=True):
     grow_after: Count = 0  # visits to any other position before it becomes a node
     cross_every: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 4  # one playout in so many may enter solved lines
     random_games: bool = False
+
+    # The rest is for Python alone.
+    optimism: Size = 0.25  # how many of its standard errors are taken off a searched value when it is reported
+    forced_playouts: Annotated[int, msgspec.Meta(ge=1, le=10**9)] = 4096  # for the value of the only legal move
+    solving_factor: Size = 1.5  # a last round is solved if that should take less than so many times the limits
+    warm_up_share: Share = 0.06  # of the limits or of the solve's time, whichever is less
+    first_move_share: Share = 0.5  # of the limits: a solve whose first move takes longer is given up
+    solving_share: Share = 0.92
 
 
 BY_VALUE = Tuning()

@@ -50,7 +50,7 @@ cdef inline int filling_of(const Board* board) noexcept nogil:
 
 
 cdef inline void note_ending(const State* state, const Board* tiled, Ending* ending) noexcept nogil:
-    # The floor of `tiled` holds only what its lines spilled.
+    # The floor spaces that `tiled` has in use, as by a spilled line, come on top of those that the ranks go by.
     cdef int spaces, score, extra = final_rank(state, bonus(tiled, state.gray), full_rows(tiled.wall))
     for spaces in range(FLOOR_SPACES + 1):
         score = after_floor(tiled.score, least(spaces + tiled.floor_spaces, FLOOR_SPACES))
@@ -85,6 +85,14 @@ cdef inline void list_endings(
             tile_line(&tiled, line, lowest_bit(columns), state.gray)
             list_endings(state, &tiled, line + 1, left, filling + digit_of(line, colour), endings)
             columns &= columns - 1
+
+
+cdef inline int best_rank(const State* state, const Board* board) noexcept nogil:
+    # Of a board that takes no more tiles.
+    cdef Ending ending
+    memset(&ending, UNLISTED, sizeof(Ending))
+    list_endings(state, board, 0, 0, -filling_of(board), &ending)
+    return ending.ranks[0]
 
 
 cdef inline uint32_t harmless_fillings(const Ending* endings) noexcept nogil:

@@ -1,0 +1,19 @@
+from azul_core import Move, Position
+from azul_search.clock import Clock
+
+LOWEST: int
+WON: int
+
+def win_and_margin(result: int) -> tuple[float, float]: ...
+def tree_size(position: Position) -> float: ...
+
+class Round:
+    def __init__(self, position: Position, memory: memoryview, clock: Clock) -> None: ...
+
+class Solver:
+    @property
+    def nodes(self) -> int: ...
+    def __init__(self, round: Round, thread: int) -> None: ...
+    def solve(
+        self, move: Move, alpha: int, any_ties: bool, nodes: int
+    ) -> tuple[int, int, tuple[int, ...], tuple[Move, ...]] | None: ...
