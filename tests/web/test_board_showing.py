@@ -25,7 +25,7 @@ def test_why_not_answers_in_view_also_for_a_listed_move(page):
     listed = page.locator("#candidates[aria-busy=false] .choice").nth(1).get_attribute("data-move")
     for move in listed, "1BF":
         page.get_by_label("Why not").select_option(move)
-        expect(page.locator("#why-not-answer")).to_contain_text(re.compile(f"{move} is (worse|as good|the better)"))
+        expect(page.locator("#why-not-answer")).to_contain_text(re.compile(f"{move} is (worse|as good|too close)"))
         expect_in_view(page.locator("#why-not-answer"))
 
 

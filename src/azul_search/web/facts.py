@@ -8,6 +8,7 @@ import azul_search
 from azul_core import AzulError, Position, Tally
 from azul_core.position import BONUSES
 from azul_core.values import COLOUR_NAMES, COLOURS
+from azul_search.limits import DEFAULT_ROLLOUT_GAMES, MAX_ROLLOUT_GAMES
 from azul_search.play.levels import LEVELS
 from azul_search.review.wording import MARKS
 
@@ -28,6 +29,7 @@ def about() -> dict[str, Any]:
         "bonuses": BONUSES,
         "levels": {name: level.description for name, level in LEVELS.items()},
         "marks": MARKS,
+        "rollout_games": {"first": DEFAULT_ROLLOUT_GAMES, "most": MAX_ROLLOUT_GAMES},
     }
 
 

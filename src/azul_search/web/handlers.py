@@ -19,6 +19,7 @@ class Handler(NamedTuple):
     read: Callable[[bytes], Any]
     searches: bool = False
     max_bytes: int = wire.MAX_REQUEST_BYTES
+    is_long: bool = False  # a search that the user asks for knowing that it takes minutes
 
 
 def _typed(kind: type[T], handler: Callable[[T], Any]) -> Callable[[bytes], Any]:
@@ -40,5 +41,8 @@ HANDLERS = {
     "save": Handler(_typed(games.Save, games.save)),
     "hint": Handler(_typed(searches.Hint, searches.hint), searches=True),
     "review": Handler(_typed(searches.Review, searches.review), searches=True),
+    "deep-review": Handler(_typed(searches.Review, searches.deep_review), searches=True, is_long=True),
+    "rollout": Handler(_typed(searches.Rollout, searches.rollout), searches=True, is_long=True),
+    "judge": Handler(_typed(searches.Try, searches.judge), searches=True),
     "choose": Handler(_typed(searches.Choose, searches.choose), searches=True),
 }

@@ -4,19 +4,24 @@ import secrets
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct
 
-from azul_core import Position
-from azul_search import Engine, Stop
+import azul_search.review
+from azul_core import Game, Move, Position
+from azul_search import Engine, Limits, Stop
 from azul_search.play.levels import choose as choose_at_level
-from azul_search.protocol.answer import answer
-from azul_search.protocol.ops import Partial
+from azul_search.review.analyst import DEEP_TIME_MS, Stopped, analyst_for
+from azul_search.review.moves import judge_try
+from azul_search.web import figures
+from azul_search.web.figures import Reply
 from azul_search.web.games import with_fitted_lid
 
 MAX_HINT_MS = 60_000
+TRY_LIMITS = Limits(time_ms=DEEP_TIME_MS / 2)  # about a second in all, so that a verdict stands beside a hint
 _PROGRESS_MS = 150
 
-Job = Callable[[Engine, Stop, Partial], object]
+Partial = Callable[[Reply], None]
+Job = Callable[[Engine, Stop, Partial], Reply]
 
 
 class Hint(Struct):
@@ -26,9 +31,21 @@ class Hint(Struct):
     only: list[str] | None = None
 
 
+class Rollout(Struct):
+    position: str
+    only: list[str]
+    games: int
+
+
 class Review(Struct):
     game: Any
     fit_lid: bool = False
+
+
+class Try(Struct):
+    position: str
+    move: str
+    rivals: list[str] = []
 
 
 class Choose(Struct):
@@ -36,16 +53,60 @@ class Choose(Struct):
     level: str
 
 
-def _ask(request: dict[str, Any]) -> Job:
-    return lambda engine, stop, partial: answer(request | {"progress_ms": _PROGRESS_MS}, engine, stop, partial)
+def _ranking(position: Position, search: Callable[..., azul_search.Hint], reasons: bool) -> Job:
+    def job(engine: Engine, stop: Stop, partial: Partial) -> Reply:
+        def report(so_far: azul_search.Hint) -> None:
+            partial(figures.of_hint(position, so_far, reasons) | {"partial": True})
+
+        found = search(engine, stop=stop, progress=report, progress_ms=_PROGRESS_MS)
+        return figures.of_hint(position, found, reasons) | {"stopped": stop.is_set()}
+
+    return job
 
 
 def hint(request: Hint) -> Job:
-    return _ask(structs.asdict(request) | {"reasons": True})
+    position, limits = Position.parse(request.position), Limits(request.time_ms)
+    return _ranking(
+        position, lambda engine, **run: engine.hint(position, limits, top=request.top, only=request.only, **run), True
+    )
 
 
-def review(request: Review) -> Job:
-    return _ask({"op": "review", "game": with_fitted_lid(request.game) if request.fit_lid else request.game})
+def rollout(request: Rollout) -> Job:
+    position = Position.parse(request.position)
+    return _ranking(
+        position, lambda engine, **run: engine.rollout(position, only=request.only, games=request.games, **run), False
+    )
+
+
+def review(request: Review, limits: Limits | None = None) -> Job:
+    game = Game.parse(with_fitted_lid(request.game) if request.fit_lid else request.game)
+
+    def job(engine: Engine, stop: Stop, partial: Partial) -> Reply:
+        def report(done: int, total: int) -> None:
+            partial({"partial": True, "done": done, "total": total})
+
+        return figures.of_review(azul_search.review.review(game, limits, engine=engine, stop=stop, progress=report))
+
+    return job
+
+
+def deep_review(request: Review) -> Job:
+    return review(request, Limits(time_ms=DEEP_TIME_MS))
+
+
+def judge(request: Try) -> Job:
+    position = Position.parse(request.position)
+    move, *rivals = map(Move.parse, (request.move, *request.rivals))
+    for each in move, *rivals:
+        position.play(each)  # refuses one that is illegal
+
+    def job(engine: Engine, stop: Stop, _: Partial) -> Reply:
+        try:
+            return figures.of_move(judge_try(analyst_for(TRY_LIMITS, engine, stop, 1, 0), position, move, rivals))
+        except Stopped:
+            return {"interrupted": True}
+
+    return job
 
 
 def choose(request: Choose) -> Job:

@@ -3,16 +3,18 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-import msgspec
 from starlette.types import ASGIApp, Receive, Send
 
 from azul_search import Engine, Stop
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
+from azul_search.review.json_values import to_json_values
+from azul_search.web.figures import Reply
 from azul_search.web.searches import Job
 
 MAX_SEARCHES = 4  # at once; each has its own table, and further ones wait
 MAX_JOB_SECONDS = 120.0  # a review has no time limit of its own
+MAX_LONG_JOB_SECONDS = 1200.0
 
 
 class Streams:
@@ -28,27 +30,28 @@ class Streams:
         for stop in self._stops:
             stop.set()
 
-    def response(self, job: Job) -> ASGIApp:
-        return lambda scope, receive, send: self._stream(job, receive, send)
+    def response(self, job: Job, is_long: bool = False) -> ASGIApp:
+        seconds = MAX_LONG_JOB_SECONDS if is_long else MAX_JOB_SECONDS
+        return lambda scope, receive, send: self._stream(job, seconds, receive, send)
 
-    async def _stream(self, job: Job, receive: Receive, send: Send) -> None:
+    async def _stream(self, job: Job, seconds: float, receive: Receive, send: Send) -> None:
         loop = asyncio.get_running_loop()
-        replies: asyncio.Queue[object] = asyncio.Queue()
+        replies: asyncio.Queue[Reply] = asyncio.Queue()
         stop = Stop()
 
-        def report(reply: object) -> None:
+        def report(reply: Reply) -> None:
             loop.call_soon_threadsafe(replies.put_nowait, reply)
 
         def work() -> None:
             try:
                 report(job(self._engine, stop, report))
             except Exception as error:
-                report(failure(error))
+                report(to_json_values(failure(error)))
 
         # The body has been read, so the only message left to come is that the page has gone.
         gone = asyncio.ensure_future(receive())
         gone.add_done_callback(lambda _: stop.set())
-        deadline = loop.call_later(MAX_JOB_SECONDS, stop.set)
+        deadline = loop.call_later(seconds, stop.set)
         self._stops.add(stop)
         self._threads.submit(work)
         try:
@@ -57,9 +60,9 @@ class Streams:
             more = True
             while more:
                 reply = await replies.get()
-                more = bool(getattr(reply, "partial", False))
+                more = "partial" in reply
                 if self._closing:
-                    reply = msgspec.json.decode(wire.encode(reply)) | {"interrupted": True}
+                    reply |= {"interrupted": True}
                 await send({"type": "http.response.body", "body": wire.encode(reply) + b"\n", "more_body": more})
         finally:
             stop.set()

@@ -10,6 +10,7 @@ import { isTextField, onKey } from "./keys.js";
 import { hasUnsaved } from "./library.js";
 import { followOpponent } from "./opponent.js";
 import { returnToWork } from "./returning.js";
+import { followRollout } from "./rollout.js";
 import { complain, say, state, update, watch } from "./state.js";
 import { openDialog } from "./views/dialogs.js";
 import { notices } from "./views/notices.js";
@@ -66,7 +67,7 @@ async function start() {
     update({ setup, notices: told }); // a draft stays open, and so does the word on a link that did not
   }
   isReady = true;
-  for (const watcher of [followOpponent, followAnalysis, keep, () => drawPage(page)]) watch(watcher);
+  for (const watcher of [followOpponent, followAnalysis, followRollout, keep, () => drawPage(page)]) watch(watcher);
   update();
   addEventListener("keydown", onKey);
   addEventListener("click", onClick, true);

@@ -10,15 +10,13 @@ export function retry(mistake) {
   update({ retry: { mistake, tried: null, judged: null, revealed: false }, focus: ".table button" });
 }
 
-// A try is judged as the review judged the game's move.
+// The game's own move keeps the review's verdict. Any other is searched beside the review's best move.
 async function judge(puzzle) {
   const { mistake, tried } = puzzle;
   const original = judgements().get(mistake);
-  if (tried === mistake) puzzle.judged = original;
-  if (tried.step === original.best) puzzle.judged = { verdict: "best", text: original.best_text };
   try {
-    const game = { start: tried.parent.view.line, steps: [tried.step] };
-    puzzle.judged ??= (await ask("review", { game })).moves[0];
+    const request = { position: tried.parent.view.line, move: tried.step, rivals: [original.best] };
+    puzzle.judged = tried === mistake ? original : await ask("judge", request);
   } catch (error) {
     complain(error, () => judge(puzzle));
   }

@@ -1,4 +1,4 @@
-// Has the game reviewed, and finds its judgements. A review is {result, last}: it covers the path to `last`.
+// Has the game reviewed, and finds its judgements. A review is {result, last, isDeep}: it covers the path to `last`.
 
 import { ask } from "./engine.js";
 import { amendGame, show } from "./game.js";
@@ -11,7 +11,7 @@ let controller = null;
 
 export const markOf = (judged) => state.about.marks[judged?.verdict];
 
-export async function startReview() {
+export async function startReview(isDeep = false) {
   const last = gameOf(state.lines);
   if (state.reviewing) return;
   if (!last.parent) return say("There are no moves to review yet.");
@@ -21,9 +21,13 @@ export async function startReview() {
   try {
     const onPartial = ({ done, total }) => update({ reviewing: { done, total } });
     const request = { game: recordOf(state.game, last), fit_lid: true };
-    amendGame({ review: { last, result: await ask("review", request, { signal, onPartial }) } });
+    const result = await ask(isDeep ? "deep-review" : "review", request, { signal, onPartial });
+    const { review } = state.game;
+    if (result.complete || review?.last !== last || !review.result.complete)
+      amendGame({ review: { last, result, isDeep } });
+    else say("Time ran out, so the earlier review stays.");
   } catch (error) {
-    complain(error, startReview);
+    complain(error, () => startReview(isDeep));
   }
   if (controller.signal === signal) update({ reviewing: null });
 }

@@ -16,7 +16,10 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 
 export const percent = (chance) => `${Math.round(100 * chance)}%`;
 
-export const cost = ({ loss, points_lost: points }) => `${percent(loss)} of win chance and ${points.toFixed(1)} points`;
+// The first release's reviews have no errors, and so nothing `shown`.
+export function cost({ shown, loss, points_lost: points }) {
+  return `${shown?.loss ?? percent(loss)} of win chance and ${shown?.points_lost ?? points.toFixed(0)} points`;
+}
 
 export function signed(number, digits = 0) {
   const size = Math.abs(number).toFixed(digits);

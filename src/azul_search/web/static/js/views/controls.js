@@ -48,6 +48,17 @@ export function card(id, title, ...children) {
   return h("section.card", { id, key: id, "aria-label": title }, children);
 }
 
+export function progressBar(label, share) {
+  const props = { role: "progressbar", "aria-label": label, "aria-valuenow": Math.round(100 * share) };
+  return h("div.bar", { ...props, vars: { share } });
+}
+
+// A figure as the engine worded it, with its error set smaller.
+export function withError(text) {
+  const [value, error] = text.split(" ± ");
+  return [value, error && h("small.give", { title: "One standard error" }, ` ± ${error}`)];
+}
+
 // Props that show a move on the board while the element is pointed at or has the focus.
 export function previewing(move) {
   const [enter, leave] = [() => point(move), () => point(null)];

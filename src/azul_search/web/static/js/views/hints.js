@@ -4,10 +4,12 @@ import { askHere, setHints, toggleThreat } from "../analysis.js";
 import { h } from "../dom.js";
 import { enterLine, inTurn } from "../game.js";
 import { canMove, play, point } from "../moving.js";
+import { rollOut, rolloutHere } from "../rollout.js";
 import { state } from "../state.js";
-import { percent, playerName, range, signed } from "../words.js";
-import { button, card, previewing, select } from "./controls.js";
+import { percent, playerName, range } from "../words.js";
+import { button, card, previewing, select, withError } from "./controls.js";
 import { moveLabel, tile } from "./pieces.js";
+import { rolloutPanel } from "./rollout.js";
 
 const TIMES = [1, 3, 10, 60].map((seconds) => [1000 * seconds, `${seconds} s`]);
 const TOPS = range(5).map((count) => [count, count > 1 ? `${count} moves` : "1 move"]);
@@ -28,7 +30,7 @@ export const reasonList = (reasons) =>
     reasons.map((reason) => h("li", null, reason)),
   );
 
-function candidate({ move, text, win, margin, pv, reasons = [] }, { node, threat }, seat) {
+function candidate({ move, text, win, shown, pv, reasons = [] }, { node, threat }, seat) {
   const { onfocus, onblur, ...hover } = previewing(move);
   const choice = h(
     "button.choice",
@@ -40,9 +42,9 @@ function candidate({ move, text, win, margin, pv, reasons = [] }, { node, threat
       onblur,
     },
     h("span.words", null, state.about.colours[move[1]] && tile(move[1]), text),
-    h("span.win", { title: "Chance to win" }, percent(win)),
+    h("span.win", { title: "Chance to win" }, withError(shown.win)),
     h("span.bar", { vars: { share: win } }),
-    h("span.note", { title: "Expected final lead" }, `${signed(margin, 1)} pts`),
+    h("span.note", { title: "Expected final lead" }, `${shown.margin} pts`),
   );
   const step = (each, index) => {
     const onclick = () => inTurn(() => enterLine(node, pv, index));
@@ -64,12 +66,14 @@ function progress({ reply, running }) {
   return [running && "Searching…", solved || depth, work].filter(Boolean).join(" · ");
 }
 
-// How a move stands to the best one. Both values come from one search.
+const STANDINGS = { equal: "as good", close: "too close to call", worse: "worse" };
+
+// How a move stands to the best one. Both values come from one search, in which the move may have come first.
 function comparison(own, best) {
-  const figures = ({ win, margin }) => `${percent(win)} and ${signed(margin, 1)} points`;
+  const figures = ({ shown }) => `${shown.win} and ${shown.margin} points`;
   if (own === best) return `${own.move} is the best move.`;
-  const lead = Math.round(100 * own.win) - Math.round(100 * best.win) || Math.round(10 * (own.margin - best.margin));
-  const standing = lead > 0 ? "the better move" : lead < 0 ? "worse" : "as good";
+  const standing =
+    STANDINGS[own.standing] ?? (best.standing === "worse" ? "the better move" : STANDINGS[best.standing]);
   return `${own.move} is ${standing}: ${figures(own)}, against ${figures(best)} for ${best.move}.`;
 }
 
@@ -99,6 +103,17 @@ function threatButton(isOn) {
   return state.node.view.threat && canMove() && button("Threat", toggleThreat, props);
 }
 
+// It plays out the two moves that are compared, or else those listed.
+function rolloutButton({ node, reply, compare }) {
+  const isPair = compare && compare !== reply?.best;
+  const onclick = () => rollOut(isPair ? [reply.best, compare] : reply.moves.map(({ move }) => move));
+  const title = `Play ${isPair ? "both moves" : "the listed moves"} out to the game's end, many times`;
+  const disabled = !reply || Boolean(rolloutHere()?.running);
+  return !node.view.last_round && button("Roll out", null, { class: "small", title, disabled, onclick });
+}
+
+const tooClose = ([first, second]) => `${first.move} and ${second.move} are too close to call.`;
+
 // The questions stand above the list, whose height changes as it streams in.
 function findings(analysis) {
   const { reply, threat, node, compare } = analysis;
@@ -107,9 +122,12 @@ function findings(analysis) {
     ? h("p.name", null, `If it were ${playerName(node.view.threat.position.to_move)}'s turn:`)
     : whyNot(analysis);
   return [
-    h("div.why-not.note", { key: "questions" }, question, threatButton(threat)),
+    h("div.why-not.note", { key: "questions" }, question, !threat && rolloutButton(analysis), threatButton(threat)),
     compare && !threat && whyNotAnswer(analysis),
+    !threat && rolloutHere() && rolloutPanel(rolloutHere()),
     reply && !threat && chances(reply.moves[0].wins),
+    // It keeps its room when empty, or the list would jump.
+    h("p.close-call", { key: "close" }, reply?.too_close && tooClose(reply.moves)),
     h("ol", { id: "candidates", "aria-busy": analysis.running, onmouseleave: () => point(null) }, list),
     h("p.note", { key: "progress" }, progress(analysis)),
   ];

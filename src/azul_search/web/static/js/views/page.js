@@ -1,6 +1,7 @@
 // Puts the page together, and looks after focus and scrolling.
 
 import { h, patch } from "../dom.js";
+import { rolloutHere } from "../rollout.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
 import { dialogBox, openDialog } from "./dialogs.js";
@@ -70,7 +71,10 @@ function keepInSight(page) {
   const answer = page.querySelector("#why-not-answer");
   const answered = answer && `${analysis.compare} ${answer.childElementCount} ${analysis.running}`;
   if (answer && answered !== drawn.answered) answer.scrollIntoView({ block: "nearest" });
-  drawn = { node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
+  const rollout = rolloutHere();
+  const rolled = rollout?.running && `${rollout.games} ${page.querySelector("#rollout")?.childElementCount}`;
+  if (rolled && rolled !== drawn.rolled) page.querySelector("#rollout")?.scrollIntoView({ block: "nearest" });
+  drawn = { rolled, node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
 }
 
 // On a phone one bar of controls is fixed to the bottom of the screen.

@@ -8,7 +8,7 @@ import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
 import { cancelReview, judgements, markOf, mistakes, nextMistake, startReview } from "../review.js";
 import { state } from "../state.js";
 import { cost, playerName, signed } from "../words.js";
-import { button, card } from "./controls.js";
+import { button, card, progressBar, withError } from "./controls.js";
 import { graph } from "./graph.js";
 import { reasonList } from "./hints.js";
 import { seatDot } from "./pieces.js";
@@ -36,7 +36,9 @@ function here({ result, last }) {
     return judgement(judged, h("div.row", null, actions));
   }
   const deal = result.deals.find(({ step }) => path(last)[(step ?? -1) + 1] === node);
-  const lucks = deal?.luck.map((luck, index) => `${playerName(index + 1)} ${signedPercent(luck)}`);
+  const lucks = deal?.luck.map(
+    (luck, index) => `${playerName(index + 1)} ${deal.shown?.luck[index] ?? signedPercent(luck)}`,
+  );
   return deal && h("p.judgement", { key: "luck" }, `Luck of this deal: ${lucks.join(", ")}.`);
 }
 
@@ -51,10 +53,11 @@ function summary(players) {
     h("th", { title: "Win chance gained from the deals" }, "Luck"),
     h("td"),
   ];
-  const row = ({ seat, verdicts, points_lost: points, luck }) => {
+  const row = ({ seat, verdicts, points_lost: points, luck, shown }) => {
     const [first] = mistakes(seat);
     const props = { ...small, disabled: !first, "aria-label": `Retry the mistakes of ${playerName(seat)}` };
-    const figures = [...marks.map(([verdict]) => verdicts[verdict]), points.toFixed(0), signedPercent(luck)];
+    const totals = shown ? [shown.points_lost, shown.luck] : [points.toFixed(0), signedPercent(luck)];
+    const figures = [...marks.map(([verdict]) => verdicts[verdict]), ...totals.map(withError)];
     const cells = [...figures, button("Retry", () => retry(first), props)].map((cell) => h("td", null, cell));
     return h("tr", null, h("th.name", { scope: "row" }, seatDot(seat), " ", playerName(seat)), cells);
   };
@@ -67,27 +70,19 @@ export function reviewCard() {
   const last = gameOf(state.lines);
   const header = (...controls) => h("header.row", null, h("h2", null, "Review"), h("span.push"), controls);
   if (reviewing) {
-    const share = reviewing.done / reviewing.total;
-    const bar = {
-      role: "progressbar",
-      "aria-label": "Review",
-      "aria-valuenow": Math.round(100 * share),
-      vars: { share },
-    };
-    return card(
-      "review",
-      "Review",
-      header(button("Cancel", null, { ...small, onclick: cancelReview })),
-      h("div.bar", bar),
-    );
+    const cancel = button("Cancel", null, { ...small, onclick: cancelReview });
+    return card("review", "Review", header(cancel), progressBar("Review", reviewing.done / reviewing.total));
   }
   const start = (label) => button(label, () => void startReview(), small);
+  const deeper = { ...small, title: "Review again, with ten times the time" };
   if (!review) return last.parent && card("review", "Review", header(start("Judge every move")));
   return card(
     "review",
     "Review",
     header(
       review.last !== last && start("Update"),
+      review.last === last &&
+        (review.isDeep ? h("span.note", null, "Deep") : button("Look deeper", () => void startReview(true), deeper)),
       button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length }),
     ),
     review.result.graph.length > 0 && graph(review),
@@ -102,12 +97,8 @@ export function retryCard() {
   const original = judgements().get(mistake);
   const all = mistakes(original.seat);
   const isSolved = judged && !markOf(judged);
-  const answer = h(
-    "div.judgement.best",
-    { key: "answer" },
-    h("b", null, `Best: ${original.best_text}.`),
-    reasonList(original.best_reasons),
-  );
+  const { best_text: best, best_reasons: reasons } = judged ?? original;
+  const answer = h("div.judgement.best", { key: "answer" }, h("b", null, `Best: ${best}.`), reasonList(reasons));
   const isOver = isSolved || revealed;
   return h(
     "section.card.dock",

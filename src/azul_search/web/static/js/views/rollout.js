@@ -1,0 +1,53 @@
+// A rollout's progress, and each move's result.
+
+import { h } from "../dom.js";
+import { closeRollout, gamesNext, gamesPlayed, isSettled, rollOut, stopRollout } from "../rollout.js";
+import { button, previewing, progressBar, withError } from "./controls.js";
+import { moveLabel } from "./pieces.js";
+
+const COUNT = new Intl.NumberFormat("en");
+
+function outcome(rollout) {
+  const { reply, running, isWhole, games } = rollout;
+  const played = gamesPlayed(reply);
+  if (running) return played ? `Playing up to ${COUNT.format(games)} games a move…` : "Playing this round out first…";
+  if (!played) return isWhole ? "Nothing more is dealt, so these are a search's values." : "Stopped before any game.";
+  const [first, second] = reply.moves;
+  const lead = isSettled(rollout) ? "is clearly the best" : "leads";
+  const verdict = reply.too_close ? `and ${second.move} are too close to call` : lead;
+  return [!isWhole && "Stopped. ", second && h("b", null, `${first.move} ${verdict}. `), "The errors are the deals'."];
+}
+
+function row({ move, text, shown, games }) {
+  const { onmousemove, onmouseleave } = previewing(move);
+  const figures = [withError(shown.win), withError(shown.margin), COUNT.format(games)];
+  return h(
+    "tr",
+    { key: move, title: text, onmousemove, onmouseleave },
+    h("th", { scope: "row" }, h("span.step", null, moveLabel(move))),
+    figures.map((figure) => h("td", null, figure)),
+  );
+}
+
+export function rolloutPanel(rollout) {
+  const { only, games, reply, running, isWhole } = rollout;
+  const small = (label, onclick) => button(label, null, { class: "small", onclick });
+  const canGoOn = !running && !isSettled(rollout) && gamesNext(rollout) > gamesPlayed(reply);
+  const head = ["", "Win", "Lead", "Games"].map((title) => h("th", null, title));
+  return h(
+    "div.judgement.stack",
+    { key: "rollout", id: "rollout", role: "group", "aria-label": "Rollout", "aria-busy": running },
+    h(
+      "div.row",
+      null,
+      h("b", null, "Rollout"),
+      h("span.push"),
+      canGoOn && small("More games", () => rollOut(only, gamesNext(rollout), reply)),
+      running ? small("Stop", stopRollout) : small("Close", closeRollout),
+    ),
+    running && progressBar("Rollout", gamesPlayed(reply) / games),
+    (gamesPlayed(reply) > 0 || isWhole) &&
+      h("table.summary", null, h("thead", null, h("tr", null, head)), h("tbody", null, reply.moves.map(row))),
+    h("p.note", null, outcome(rollout)),
+  );
+}
