@@ -8,7 +8,7 @@ from azul_core import AzulError
 from azul_core.machine.files import printable
 from azul_core.machine.resources import shortage
 
-_DOCUMENTS = {"POSITION", "GAME"}
+_DOCUMENTS = {"POSITION", "GAME", "GAME...", "[GAME]..."}
 
 
 def describe_error(error: Exception, command: click.Command | None = None, typed: Sequence[str] = ()) -> str:

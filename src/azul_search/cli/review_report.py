@@ -72,14 +72,18 @@ def _print_worst(console: Console, review: Review, names: list[str]) -> None:
         console.print("The costliest moves", style="bold")
     for number, move in errors[:_WORST_SHOWN]:
         console.print(Text.assemble(f"Move {number}, {names[move.seat - 1]}: ", (move.verdict, _STYLES[move.verdict])))
-        for label, text, win, reasons in (
-            (f"Played {move.move}", move.text, shown_win(move.win, move.win_error), move.reasons),
-            (f"Best   {move.best}", move.best_text, shown_win(move.best_win, move.best_win_error), move.best_reasons),
-        ):
-            console.print(f"  {label}  {text} ({drawing.plain(win)} to win)")
-            for reason in reasons:
-                console.print(Padding(f"- {reason}", (0, 0, 0, 4), style="dim", expand=False))
+        print_choices(console, move)
         console.print()
+
+
+def print_choices(console: Console, move: JudgedMove) -> None:
+    """The played move, unless it is the best, and the best one, with their reasons."""
+    played = f"Played {move.move}", move.text, shown_win(move.win, move.win_error), move.reasons
+    best = f"Best   {move.best}", move.best_text, shown_win(move.best_win, move.best_win_error), move.best_reasons
+    for label, text, win, reasons in [best] if move.move == move.best else [played, best]:
+        console.print(f"  {label}  {text} ({drawing.plain(win)} to win)")
+        for reason in reasons:
+            console.print(Padding(f"- {reason}", (0, 0, 0, 4), style="dim", expand=False))
 
 
 def _print_graphs(console: Console, review: Review, names: list[str]) -> None:

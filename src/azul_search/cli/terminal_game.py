@@ -1,7 +1,6 @@
 """The dialogue of `azul play`."""
 
 import shlex
-import sys
 from contextlib import suppress
 
 from rich.text import Text
@@ -11,6 +10,7 @@ from azul_core.machine.files import printable
 from azul_core.notation.game_text import read_deal
 from azul_search import Engine, Limits, explain
 from azul_search.cli import drawing
+from azul_search.cli.prompt import ask
 from azul_search.play.levels import choose
 from azul_search.play.session import Session
 
@@ -55,9 +55,6 @@ class TerminalGame:
         return self.session.game.final
 
     def run(self) -> None:
-        if sys.stdin.isatty():
-            with suppress(ImportError):
-                import readline  # noqa: F401  (gives input() line editing and history)
         self.session.record().save(self.path)  # a path that cannot be written fails before anyone has played
         self.saved = True
         self.say(f"Saving to {self.path}. Commands: {', '.join(_COMMANDS)}.", "dim")
@@ -88,17 +85,7 @@ class TerminalGame:
     def ask(self) -> str:
         position = self.position
         who = f"Deal {position.round}" if position.phase == "deal" else self.session.names[position.to_move - 1]
-        try:
-            line = input(f"{printable(who)}> ")
-        except (EOFError, KeyboardInterrupt):
-            self.say("")
-            raise
-        except UnicodeDecodeError:
-            raise AzulError("bad_request", "", "That is not UTF-8 text") from None
-        line = line.strip("\ufeff \t\r")
-        if not sys.stdin.isatty():
-            self.say(line)
-        return line
+        return ask(self.console, who)
 
     def obey(self, line: str) -> None:
         position = self.position

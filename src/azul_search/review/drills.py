@@ -10,11 +10,10 @@ from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import Limits
-from azul_search.reasons.kinds import KIND_NAMES
 from azul_search.review.analyst import Stopped, analyst_for
 from azul_search.review.json_values import from_json_values, to_json_values
 from azul_search.review.moves import judge_try
-from azul_search.review.profiles import choose_player, kind_of, moves_of
+from azul_search.review.profiles import choose_player, kind_label, moves_of
 from azul_search.review.results import JudgedMove, Review
 from azul_search.review.wording import MARKS, give_or_take, percent
 
@@ -168,8 +167,7 @@ def _outcome(judged: JudgedMove) -> str:
         return f"Right: {judged.move} is about as good as the best move, {judged.best}."
     loss = give_or_take(percent(judged.loss), judged.loss_error)
     points = give_or_take(f"{judged.points_lost:.0f}", judged.points_lost_error, 1)
-    kind = kind_of(judged)
-    about = f" ({KIND_NAMES[kind].lower()})" if kind else ""
+    about = kind_label(judged)
     return f"Missed{about}: beside {judged.best}, {judged.move} loses {loss} in win chance and {points} in points."
 
 

@@ -12,6 +12,7 @@ from azul_search.review.analyst import Analyst, Stopped, analyst_for
 from azul_search.review.deals import Luck, before_first_deal, luck
 from azul_search.review.moves import Judgement, doubt, first_look, second_look
 from azul_search.review.results import VERDICTS, GraphPoint, JudgedDeal, JudgedMove, PlayerSummary, Review
+from azul_search.review.wording import seat_names
 
 SECOND_LOOKS = 0.42  # for each move, at most
 
@@ -108,7 +109,7 @@ def _summary(game: Game, seat: int, moves: list[JudgedMove], deals: list[JudgedD
     own = [move for move in moves if move.seat == seat]
     return PlayerSummary(
         seat=seat,
-        name=(game.names and game.names[seat - 1]) or f"Player {seat}",
+        name=seat_names(game)[seat - 1],
         moves=len(own),
         verdicts={verdict: sum(move.verdict == verdict for move in own) for verdict in VERDICTS},
         loss=round(sum((move.loss for move in own), 0.0), 4),

@@ -6,7 +6,7 @@ from importlib.resources import files
 from azul_core import Game, Move, Position
 from azul_search.review import wording
 from azul_search.review.page_figures import draw_graph, draw_position
-from azul_search.review.results import JudgedMove, PlayerSummary, Review
+from azul_search.review.results import JudgedMove, PlayerSummary, Review, Verdict
 from azul_search.review.wording import MARKS, give_or_take, percent, signed_percent
 from azul_search.uncertainty import shown_margin, shown_win
 
@@ -39,26 +39,35 @@ def render_page(game: Game, review: Review) -> str:
             *(_move(n, move, positions[move.step], names) for n, move in moves),
             "</section>",
         ]
+    return document(f"{title}: Azul game review", parts)
+
+
+def document(title: str, parts: list[str]) -> str:
+    """The title and the parts come escaped."""
     style = files(__package__).joinpath("page.css").read_text(encoding="utf-8")
     body = "\n".join(filter(None, parts))
     return (
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>\n"
         "<meta name='viewport' content='width=device-width, initial-scale=1'>\n"
-        f"<title>{title}: Azul game review</title>\n<style>\n{style}</style></head>\n"
+        f"<title>{title}</title>\n<style>\n{style}</style></head>\n"
         f"<body><main>\n{body}\n</main></body></html>\n"
     )
 
 
+def verdict_bar(counts: dict[Verdict, int]) -> str:
+    bar = "".join(f"<i class='{verdict}' style='flex:{count}'></i>" for verdict, count in counts.items() if count)
+    legend = "".join(f"<li class='{verdict}'><b>{count}</b> {verdict}</li>" for verdict, count in counts.items())
+    return f"<div class='bar'>{bar}</div><ul>{legend}</ul>"
+
+
 def _card(player: PlayerSummary, name: str) -> str:
-    counts, points = player.verdicts.items(), give_or_take(f"{player.points_lost:.0f}", player.points_lost_error, 1)
-    bar = "".join(f"<i class='{verdict}' style='flex:{count}'></i>" for verdict, count in counts if count)
-    legend = "".join(f"<li class='{verdict}'><b>{count}</b> {verdict}</li>" for verdict, count in counts)
+    points = give_or_take(f"{player.points_lost:.0f}", player.points_lost_error, 1)
     return (
         f"<section class='card seat{player.seat}'><h2><i class='swatch'></i>{name}</h2><dl>"
         f"<div><dt>Win chance lost</dt><dd>{give_or_take(percent(player.loss), player.loss_error)}</dd></div>"
         f"<div><dt>Points lost</dt><dd>{points}</dd></div>"
         f"<div><dt>Luck of the deals</dt><dd>{give_or_take(signed_percent(player.luck), player.luck_error)}</dd></div>"
-        f"</dl><div class='bar'>{bar}</div><ul>{legend}</ul></section>"
+        f"</dl>{verdict_bar(player.verdicts)}</section>"
     )
 
 
@@ -74,6 +83,14 @@ def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -
         f"<span>{give_or_take(percent(move.loss), move.loss_error) if bettered else ''}</span>",
         f"<span>{f'{move.points_lost:.1f}' if bettered else ''}</span>",
     ]
+    return (
+        f"<details id='move-{number}'{' open' if move.verdict in ('mistake', 'blunder') else ''}>"
+        f"<summary class='row'>{''.join(cells)}</summary>{move_details(move, position, names)}</details>"
+    )
+
+
+def move_details(move: JudgedMove, position: Position, names: list[str]) -> str:
+    """The played move and the best one, with the position if the move is marked."""
     options = _option(
         "Played",
         move.text,
@@ -82,7 +99,7 @@ def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -
         move.reasons,
         move.pv,
     )
-    if bettered:
+    if move.best != move.move:
         options += _option(
             "Best",
             move.best_text,
@@ -91,12 +108,7 @@ def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -
             move.best_reasons,
             move.best_pv,
         )
-    erred = move.verdict in MARKS
-    return (
-        f"<details id='move-{number}'{' open' if move.verdict in ('mistake', 'blunder') else ''}>"
-        f"<summary class='row'>{''.join(cells)}</summary><div class='options'>{options}</div>"
-        f"{draw_position(position, names) if erred else ''}</details>"
-    )
+    return f"<div class='options'>{options}</div>{draw_position(position, names) if move.verdict in MARKS else ''}"
 
 
 def _option(label: str, text: str, win: str, margin: str, reasons: tuple[str, ...], pv: tuple[Move, ...]) -> str:

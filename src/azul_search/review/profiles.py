@@ -10,6 +10,7 @@ import msgspec
 
 from azul_core import AzulError, Position
 from azul_search.reasons.kinds import KIND_NAMES, Kind, kind_of_mistake
+from azul_search.reasons.plies import counted
 from azul_search.review.json_values import to_json_values
 from azul_search.review.results import VERDICTS, JudgedMove, Review, Verdict
 from azul_search.review.wording import MARKS, shown_loss
@@ -125,6 +126,32 @@ def kind_of(move: JudgedMove) -> Kind | None:
     return kind_of_mistake(Position.from_line(move.position), *lines)
 
 
+def kind_label(move: JudgedMove) -> str:
+    """Such as " (the floor)", to follow other words."""
+    kind = kind_of(move)
+    return f" ({KIND_NAMES[kind].lower()})" if kind else ""
+
+
+def costliest(reviews: Sequence[Review], player: str) -> list[tuple[int, int, JudgedMove]]:
+    """The player's marked moves, each after its review's index and its number in the game."""
+    marked = [
+        (index, review.moves.index(move) + 1, move)
+        for index, review in enumerate(reviews)
+        for move in moves_of(review, player)
+        if move.verdict in MARKS
+    ]
+    return sorted(marked, key=lambda each: (-each[2].loss, -each[2].points_lost))
+
+
+def headline(profile: Profile) -> str:
+    overall = profile.overall
+    return (
+        f"{profile.player} lost {overall.text} in win chance a move, and {overall.points_lost:.1f} ± "
+        f"{overall.points_lost_error:.1f} points, over {counted(overall.moves, 'move')} in "
+        f"{counted(len(profile.games), 'game')}."
+    )
+
+
 def _by_frequency(seatings: Sequence[Sequence[str]]) -> list[str]:
     spellings: dict[str, str] = {}
     counts: Counter[str] = Counter()
@@ -136,19 +163,19 @@ def _by_frequency(seatings: Sequence[Sequence[str]]) -> list[str]:
 def _losses(
     key: str, label: str, games: Games, total: float, counts: Callable[[JudgedMove], bool] = lambda _: True
 ) -> Losses:
-    counted = [move for game in games for move in game if counts(move)]
+    own = [move for game in games for move in game if counts(move)]
     loss, loss_error = _mean([[move.loss * counts(move) for move in game] for game in games])
     points, points_error = _mean([[move.points_lost * counts(move) for move in game] for game in games])
     return Losses(
         key=key,
         label=label,
-        moves=len(counted),
-        mistakes=sum(move.verdict in MARKS for move in counted),
+        moves=len(own),
+        mistakes=sum(move.verdict in MARKS for move in own),
         loss=round(loss, 5),
         loss_error=round(loss_error, 5),
         points_lost=round(points, 3),
         points_lost_error=round(points_error, 3),
-        share=round(sum(move.loss for move in counted) / total, 4) if total else 0.0,
+        share=round(sum(move.loss for move in own) / total, 4) if total else 0.0,
         text=shown_loss(loss, loss_error),
     )
 

@@ -29,6 +29,11 @@ def shown_loss(loss: float, error: float) -> str:
     return f"{loss:.1%} ± {max(100 * error, 0.1):.1f}" if error else f"{loss:.1%}"
 
 
+def seat_names(game: Game) -> list[str]:
+    given = game.names or [""] * game.start.player_count
+    return [name or f"Player {seat}" for seat, name in enumerate(given, 1)]
+
+
 def names(review: Review) -> list[str]:
     return [printable(player.name) for player in review.players]
 
