@@ -5,12 +5,15 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from math import inf
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec.structs import replace
 
 from azul_core import AzulError, Move, Position, WrongPhase
 from azul_search.alphabeta import Tuning
 from azul_search.clock import Clock, Stop
-from azul_search.evaluation import Evaluators, confident, outlook_of
+from azul_search.evaluation import Evaluators, confident, is_loaded, outlook_of
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.limits import (
     DEFAULT_HASH_MB,
@@ -30,6 +33,7 @@ from azul_search.limits import (
 )
 from azul_search.phases import AlphaBeta
 from azul_search.request import SearchRequest
+from azul_search.request import effect as effect
 from azul_search.results import Evaluation, Hint, Interrupted
 from azul_search.rollouts import tuning as rollouts
 from azul_search.rollouts.players import Players
@@ -128,13 +132,19 @@ class Engine:
         stop: Stop | None = None,
         progress: Callable[[Hint], object] | None = None,
         progress_ms: float = 100,
+        level: str | None = None,
     ) -> Hint:
-        """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`."""
+        """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`.
+        With a `level`, the first move is the one that it plays."""
         position, limits = Position.parse(position), limits or Limits()
         if not isinstance(limits, Limits):
             raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
         request = self._request(position, limits, top, only, threads, seed, stop, progress, progress_ms)
         alphabeta = self._suits_alphabeta(position, algorithm)
+        if level is not None or limits.clock_ms is not None:
+            options = {"algorithm": algorithm, "threads": threads, "seed": seed, "stop": stop, "progress": progress}
+            found = self._play(request, limits, level, {**options, "progress_ms": progress_ms})
+            return replace(found, time_ms=request.clock.elapsed_ms())
         workspace = self._workspace()
         if self._confident and self._leaves is None:
             request.confidence = workspace.evaluators.confidence(position)
@@ -198,6 +208,38 @@ class Engine:
         wins, margins = outlook_of(workspace.evaluators.get(position), position)
         self._idle.append(workspace)
         return Evaluation(confident(wins, workspace.evaluators.confidence(position)), margins, position.projected())
+
+    def _play(self, request: SearchRequest, limits: Limits, level: str | None, options: dict[str, Any]) -> Hint:
+        """A hint on a game clock or at a level, by way of hints with plain limits."""
+        position, time_ms, engine = request.position, limits.time_ms, self
+        if level is not None:
+            from azul_search import levels
+
+            settings = levels.find_level(level)
+            if limits.infinite:
+                raise AzulError("bad_request", "/infinite", "infinite cannot be given with a level")
+        if limits.clock_ms is not None:
+            from azul_search.time_management import LOADING_MS, allotted_ms
+
+            if self._handmade or self._network is not None or is_loaded(position) or limits.clock_ms > LOADING_MS:
+                workspace = self._workspace()
+                workspace.evaluators.get(position)  # first, so that loading takes from all moves alike
+                self._idle.append(workspace)
+                allotted = allotted_ms(position, limits.clock_ms - request.clock.elapsed_ms(), limits.increment_ms or 0)
+            else:
+                engine, allotted = _handmade_engine(), 0
+            if not allotted:
+                return engine.hint(position, Limits(depth=1), top=request.top, only=request.only, **options)
+            allotted += request.clock.elapsed_ms()
+            time_ms = allotted if time_ms is None else min(time_ms, allotted)
+
+        def search(limits: Limits, **choice: Any) -> Hint:
+            left = None if time_ms is None else min(max(time_ms - request.clock.elapsed_ms(), 0), limits.time_ms or inf)
+            return self.hint(position, limits if left is None else replace(limits, time_ms=left), **options | choice)
+
+        if level is not None:
+            return levels.hint_at(settings, request, search, self.evaluate)
+        return search(Limits(nodes=request.nodes, depth=request.depth), top=request.top, only=request.only)
 
     @staticmethod
     def _request(
@@ -293,12 +335,6 @@ def _wait_for_stop(clock: Clock, found: Hint) -> None:
         time.sleep(0.002)
 
 
-def effect(position: Position, move: Move) -> object:
-    """Equal for two moves that differ only by identical factories."""
-    source = position.factories[move.source - 1] if isinstance(move.source, int) else move.source
-    return source, move.colour, move.line, move.column
-
-
 def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
     moves: dict[object, Move] = {}
     for index, given in enumerate([only] if isinstance(only, str | Move) else only):
@@ -318,6 +354,12 @@ def _shared_engine() -> Engine:
     return Engine()
 
 
+@cache
+def _handmade_engine() -> Engine:
+    """For a clock that is too short to load a network in."""
+    return Engine(hash_mb=1, evaluation="handmade")
+
+
 def hint(
     position: Position,
     *,
@@ -329,7 +371,12 @@ def hint(
     algorithm: Algorithm = "auto",
     threads: int = 1,
     seed: int = 0,
+    clock_ms: float | None = None,
+    increment_ms: float | None = None,
+    level: str | None = None,
 ) -> Hint:
     """`Engine.hint` on an engine with the usual settings."""
-    limits = Limits(time_ms, nodes, depth)
-    return _shared_engine().hint(position, limits, top=top, only=only, algorithm=algorithm, threads=threads, seed=seed)
+    limits = Limits(time_ms, nodes, depth, False, clock_ms, increment_ms)
+    return _shared_engine().hint(
+        position, limits, top=top, only=only, algorithm=algorithm, threads=threads, seed=seed, level=level
+    )

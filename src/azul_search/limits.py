@@ -44,12 +44,17 @@ def check_number(name: str, value: Number, low: int, high: int, *, whole: bool =
 
 
 class Limits(msgspec.Struct, frozen=True):
-    """A search ends at the first limit that it meets, or when nothing is left to find. With none given: 1,000 ms."""
+    """A search ends at the first limit that it meets, or when nothing is left to find. With none given: 1,000 ms.
+
+    `clock_ms` is the mover's time for the rest of the game, and `increment_ms` what each move then adds to it.
+    """
 
     time_ms: float | None = None
     nodes: int | None = None
     depth: int | None = None
     infinite: bool = False
+    clock_ms: float | None = None
+    increment_ms: float | None = None
 
     def __post_init__(self) -> None:
         if self.time_ms is not None:
@@ -60,8 +65,16 @@ class Limits(msgspec.Struct, frozen=True):
             force_setattr(self, "depth", check_number("depth", self.depth, 0, MAX_DEPTH))
         if type(self.infinite) is not bool:
             force_setattr(self, "infinite", spelling.flag(self.infinite, "/infinite", "infinite"))
-        if self.infinite and (self.time_ms, self.nodes, self.depth) != (None, None, None):
-            raise AzulError("bad_request", "/infinite", "infinite cannot be given with time_ms, nodes or depth")
+        if self.clock_ms is not None:
+            force_setattr(self, "clock_ms", check_number("clock_ms", self.clock_ms, 0, MAX_TIME_MS, whole=False))
+        if self.increment_ms is not None:
+            increment_ms = check_number("increment_ms", self.increment_ms, 0, MAX_TIME_MS, whole=False)
+            force_setattr(self, "increment_ms", increment_ms)
+            if self.clock_ms is None:
+                raise AzulError("bad_request", "/increment_ms", "An increment needs a clock to add to: give clock_ms")
+        if self.infinite and (self.time_ms, self.nodes, self.depth, self.clock_ms) != (None, None, None, None):
+            message = "infinite cannot be given with time_ms, nodes, depth or clock_ms"
+            raise AzulError("bad_request", "/infinite", message)
 
 
 def time_allowed(limits: Limits) -> float | None:

@@ -25,6 +25,12 @@ class SearchRequest(msgspec.Struct):
     infinite: bool = False
 
 
+def effect(position: Position, move: Move) -> object:
+    """Equal for two moves that differ only by identical factories."""
+    source = position.factories[move.source - 1] if isinstance(move.source, int) else move.source
+    return source, move.colour, move.line, move.column
+
+
 def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:
     """Runs work(0) here and work(1), work(2)... beside it. When work(0) returns, the clock halts the others."""
 

@@ -54,7 +54,12 @@ class Hint(msgspec.Struct, frozen=True):
     @property
     def too_close(self) -> bool:
         """Whether the first two moves are within their errors of each other."""
-        return len(self.moves) > 1 and not self.exact and _lead_in_errors(*self.moves[:2]) < CLOSE_ERRORS
+        if len(self.moves) < 2 or self.exact:
+            return False
+        first, second = self.moves[:2]
+        if second.win > first.win:  # as after a level's mistake
+            first, second = second, first
+        return _lead_in_errors(first, second) < CLOSE_ERRORS
 
 
 class Evaluation(msgspec.Struct, frozen=True):

@@ -17,7 +17,8 @@ from azul_core.batch import Batch  # noqa: E402
 from azul_search import Engine, Limits  # noqa: E402
 from azul_search.envs import AzulEnv, AzulVectorEnv  # noqa: E402
 from azul_search.envs.opponents import replies  # noqa: E402
-from azul_search.play.levels import LEVELS, choose  # noqa: E402
+from azul_search.levels import LEVELS  # noqa: E402
+from azul_search.play.levels import choose  # noqa: E402
 
 
 def play(env, seed):

@@ -1,10 +1,15 @@
+import json
 from itertools import pairwise
 
 import pytest
+from click.testing import CliRunner
 
 from azul_core import AzulError, Position, WrongPhase
-from azul_search import Engine
-from azul_search.play.levels import LEVELS, choose
+from azul_search import Engine, hint
+from azul_search.cli import azul
+from azul_search.levels import LEVELS
+from azul_search.play.levels import choose
+from azul_search.protocol.answer import answer
 
 ENGINE = Engine(hash_mb=4)
 
@@ -55,3 +60,34 @@ def test_an_unknown_level_is_refused_with_the_known_ones():
 def test_no_level_moves_before_the_deal(level):
     with pytest.raises(WrongPhase):
         choose(ENGINE, Position.from_dict({"factories": [""], "players": [{}, {}]}), level)
+
+
+@pytest.mark.parametrize("level", ["beginner", "medium", "hard"])
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_hint_at_a_level_lists_its_move_first_and_then_each_other_once(level, players):
+    position = Position.parse("BBYR-BBYR-YRKK" + "_0" * (players + 1))
+    found = ENGINE.hint(position, level=level, top=256, seed=3)
+    assert found.best == found.moves[0].move == found.moves[0].pv[0] == choose(ENGINE, position, level, 3)
+    assert len({candidate.move for candidate in found.moves}) == len(found.moves) == 2 * 3 * 6
+
+
+def test_a_level_chooses_among_only_and_a_limit_cuts_its_search_short():
+    position = Position.new(seed=1)
+    assert str(hint(position, level="easy", only=["1KF"]).best) == "1KF"
+    assert hint(position, level="expert", nodes=200).nodes < 1000 < hint(position, level="expert").nodes
+    assert hint(position, level="hard", nodes=10**9).nodes < 2000
+
+
+def test_the_protocol_and_the_command_take_a_level():
+    position = Position.new(seed=1)
+    expected = [str(choose(ENGINE, position, "beginner", seed)) for seed in range(4)]
+    assert len(set(expected)) > 1
+    for seed, move in enumerate(expected):
+        assert str(answer({"position": position.to_line(), "level": "Beginner", "seed": seed}, ENGINE).best) == move
+        arguments = ["hint", position.to_line(), "--level", "beginner", "--seed", str(seed)]
+        assert json.loads(CliRunner().invoke(azul, [*arguments, "--json"]).stdout)["best"] == move
+    assert expected[-1] in CliRunner().invoke(azul, arguments).stdout
+    assert answer({"position": position.to_line(), "level": "wizard"}, ENGINE).error.field == "/level"
+    assert (
+        answer({"position": position.to_line(), "level": "easy", "infinite": True}, ENGINE).error.field == "/infinite"
+    )

@@ -9,7 +9,15 @@ import click
 from azul_core import AzulError, IllegalMove, Move, Position
 from azul_search import Engine, Hint, Interrupted, Limits
 from azul_search.cli.errors import describe_error
-from azul_search.cli.options import SEED, Between, engine_options, limit_options, load_positions, read_moves
+from azul_search.cli.options import (
+    SEED,
+    Between,
+    clock_options,
+    engine_options,
+    limit_options,
+    load_positions,
+    read_moves,
+)
 from azul_search.engine import Algorithm, effect
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.protocol import wire
@@ -18,9 +26,22 @@ from azul_search.protocol.replies import HintReply
 Search = Callable[..., Hint]
 
 
+def _check_level(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is not None:
+        from azul_search.levels import find_level
+
+        try:
+            find_level(name)
+        except AzulError as error:
+            raise click.BadParameter(error.message) from None
+    return name
+
+
 @click.command()
 @click.argument("source", metavar="POSITION")
 @limit_options
+@clock_options
+@click.option("--level", callback=_check_level, metavar="NAME", help="List first what this level of `azul play` plays.")
 @click.option("--infinite", is_flag=True, help="Search until Ctrl-C.")
 @click.option("--top", type=Between(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
 @click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
@@ -38,6 +59,7 @@ Search = Callable[..., Hint]
 def command(
     source: str,
     limits: Limits | None,
+    level: str | None,
     infinite: bool,
     top: int | None,
     only: tuple[str, ...],
@@ -60,15 +82,15 @@ def command(
       azul hint BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0 --top 5 --time-ms 200
       azul new | azul hint - --json --nodes 100000
     """
-    if infinite and limits:
-        raise click.UsageError("Give --infinite or a limit, not both.")
-    search = partial(
-        engine.hint, limits=limits or Limits(infinite=infinite), algorithm=algorithm, threads=threads, seed=seed
-    )
+    if infinite and (limits or level):
+        raise click.UsageError(f"Give --infinite or a {'limit' if limits else 'level'}, not both.")
+    limits = limits or Limits(infinite=infinite)
+    search = partial(engine.hint, limits=limits, algorithm=algorithm, threads=threads, seed=seed, level=level)
     if as_json:
         succeeded = _print_replies(source, search, top, only, bool(reasons))
     else:
-        succeeded = _draw_hints(source, search, top, only, reasons is not False)
+        plays = level is not None or limits.clock_ms is not None
+        succeeded = _draw_hints(source, search, top, only, reasons is not False, plays)
     if not succeeded:
         raise click.exceptions.Exit(1)
 
@@ -106,7 +128,8 @@ def _print_failure(error: Exception) -> None:
     click.echo(wire.encode(failure(error)))
 
 
-def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool) -> bool:
+def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str], reasons: bool, plays: bool) -> bool:
+    """Where the engine `plays`, on a clock or at a level, it searches once, among the moves of `only`."""
     from azul_search.cli.drawing import console, draw_hint, draw_position
 
     positions, asked = load_positions(source), read_moves(only)
@@ -116,7 +139,10 @@ def _draw_hints(source: str, search: Search, top: int | None, only: Sequence[str
             screen.print()
         screen.print(draw_position(position), "")
         try:
-            hint, labels, interrupted = _compare(search, position, top, asked)
+            if plays:
+                labels, (hint, interrupted) = None, _until_interrupted(search, position, top or 3, asked)
+            else:
+                hint, labels, interrupted = _compare(search, position, top, asked)
         except AzulError as error:
             click.ClickException(describe_error(error, command, ["--only", "--algorithm"])).show()
             succeeded = False

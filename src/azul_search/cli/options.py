@@ -53,6 +53,26 @@ def limit_options(command: Command) -> Command:
     return with_limits
 
 
+def clock_options(command: Command) -> Command:
+    """Adds --clock-ms and --increment-ms to `limits`. It goes below `limit_options`."""
+    milliseconds = Between(0, MAX_TIME_MS, whole=False)
+
+    @click.option("--clock-ms", type=milliseconds, metavar="MS", help="A player's time for the rest of the game.")
+    @click.option("--increment-ms", type=milliseconds, metavar="MS", help="What each move adds to that clock.")
+    @functools.wraps(command)
+    def with_clock(
+        *args: Any, limits: Limits | None, clock_ms: float | None, increment_ms: float | None, **others: Any
+    ) -> Any:
+        if clock_ms is not None:
+            each = limits or Limits()
+            limits = Limits(each.time_ms, each.nodes, each.depth, clock_ms=clock_ms, increment_ms=increment_ms)
+        elif increment_ms is not None:
+            raise click.UsageError("--increment-ms needs --clock-ms.")
+        return command(*args, limits=limits, **others)
+
+    return with_clock
+
+
 def engine_options(command: Command) -> Command:
     """Adds --hash, --network and --evaluation. The command gets `engine`: an Engine with those settings."""
 

@@ -15,7 +15,7 @@ from azul_core.undealt import before_deal
 from azul_search import Engine
 from azul_search.cli.options import SEED, engine_options, load_position
 from azul_search.cli.terminal_game import TerminalGame
-from azul_search.play.levels import LEVELS
+from azul_search.levels import LEVELS
 from azul_search.play.session import HUMAN, Session
 
 _DEFAULT_LEVEL = "medium"

@@ -9,8 +9,8 @@ from azul_search.batch import hint_batch
 from azul_search.batch.hints import ROWS_AT_A_TIME
 from azul_search.batch.work import NO_MOVE, Positions, engine_or_usual, evaluators_of, loops, share_out
 from azul_search.clock import Stop
+from azul_search.levels import LEVELS, limits_of
 from azul_search.limits import Limits
-from azul_search.play.levels import LEVELS, limits_of
 
 RANDOM = "random"
 

@@ -1,7 +1,6 @@
 """What a position is worth with no search: by a network, or by the hand-made formula."""
 
 import os
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import AzulError, Position
@@ -30,10 +29,19 @@ class _Choice(NamedTuple):
     confidence: float
 
 
-@cache
+_loaded: dict[str, _Choice] = {}
+
+
 def _shipped(name: str) -> _Choice:
-    network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
-    return _Choice(network.weights(), network.confidence)
+    if name not in _loaded:
+        network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
+        _loaded[name] = _Choice(network.weights(), network.confidence)
+    return _loaded[name]
+
+
+def is_loaded(position: Position) -> bool:
+    """Whether this process has the shipped network for that kind of game in memory."""
+    return shipped_name(position.variant, position.player_count) in _loaded
 
 
 class Evaluators:

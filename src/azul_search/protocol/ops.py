@@ -59,15 +59,13 @@ def _position(request: requests.OnPosition | requests.Hint | requests.Rollout) -
 _checked_limits = lru_cache(16)(Limits)  # a stream of quick requests repeats its limits
 
 
-def _limits(request: requests.Search) -> Limits:
-    return _checked_limits(request.time_ms, request.nodes, request.depth, request.infinite)
-
-
 def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
     position = _position(request)
     hint = engine.hint(
         position,
-        _limits(request),
+        _checked_limits(
+            request.time_ms, request.nodes, request.depth, request.infinite, request.clock_ms, request.increment_ms
+        ),
         top=request.top,
         only=_not_excluded(position, request) if request.exclude and position.legal_moves() else request.only,
         algorithm=request.algorithm,
@@ -76,6 +74,7 @@ def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Pa
         stop=stop,
         progress=None if partial is None else _reporter(position, request.reasons, partial),
         progress_ms=request.progress_ms or 100,
+        level=request.level,
     )
     return HintReply.of(position, hint, request.reasons)
 
@@ -144,7 +143,7 @@ def _review(request: requests.Review, engine: Engine, stop: Stop | None, partial
             reported = time.monotonic()
             partial(replies.ReviewProgress(partial=True, done=done, total=total))
 
-    limits = _limits(request)
+    limits = Limits(request.time_ms, request.nodes, request.depth, request.infinite)
     found = review(game, limits, engine=engine, threads=request.threads, seed=request.seed, stop=stop, progress=report)
     return review_reply(found)
 

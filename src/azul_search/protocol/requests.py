@@ -47,6 +47,9 @@ class Hint(Search, kw_only=True):
     only: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
     algorithm: Algorithm = "auto"
+    clock_ms: Annotated[float, Meta(ge=0, le=MAX_TIME_MS)] | None = None
+    increment_ms: Annotated[float, Meta(ge=0, le=MAX_TIME_MS)] | None = None
+    level: str | None = None
     reasons: bool = False
 
 

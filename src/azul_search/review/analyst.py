@@ -51,6 +51,8 @@ class Analyst:
 def analyst_for(limits: Limits | None, engine: Engine | None, stop: Stop | None, threads: int, seed: int) -> Analyst:
     if limits and limits.infinite:
         raise AzulError("bad_request", "/infinite", "A review cannot be infinite: it would never leave the first move.")
+    if limits and limits.clock_ms is not None:
+        raise AzulError("bad_request", "/clock_ms", "A review has no game clock: give time_ms for each move.")
     if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
         limits = Limits(time_ms=DEFAULT_TIME_MS)
     return Analyst(Engine() if engine is None else engine, limits, Stop() if stop is None else stop, threads, seed)

@@ -4,8 +4,8 @@ from azul_core import Move, Position
 from azul_search.engine import Engine, set_constants
 from azul_search.lab.matches.client import Client, Forfeit, split_command
 from azul_search.lab.matches.sides import Side
+from azul_search.levels import find_level
 from azul_search.limits import DEFAULT_HASH_MB, Limits
-from azul_search.play import levels
 
 START_FACTOR = 10  # a program's first reply may take this many timeouts, for it may have a model to load
 
@@ -68,10 +68,10 @@ class _Level(Player):
         self._engine, self._level = engine, level
 
     def choose(self, position: Position, seed: int) -> Move:
-        return levels.choose(self._engine, position, self._level, seed)
+        return self._engine.hint(position, level=self._level, seed=seed).best
 
     def check(self, position: Position) -> None:
-        levels.find_level(self._level)
+        find_level(self._level)
 
 
 class _Program(Player):

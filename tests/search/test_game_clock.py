@@ -1,0 +1,109 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from azul_core import AzulError, Game, Position
+from azul_search import Engine, Limits, hint
+from azul_search.cli import azul
+from azul_search.protocol.answer import answer
+from azul_search.review import review
+from azul_search.time_management import REPLY_MS, allotted_ms
+
+OPENING = Position.new(seed=1)
+KINDS = [(2, "standard"), (2, "gray"), (3, "standard"), (4, "gray")]
+
+
+def turns(players, variant, seed):
+    """Seat 1's positions in one game."""
+    position = Position.new(players, variant=variant, seed=seed)
+    while position.phase != "over":
+        if position.phase == "deal":
+            position = position.deal(seed=seed + position.round)
+            continue
+        if position.to_move == 1:
+            yield position
+        position = position.play(hint(position, depth=1).best)
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+@pytest.mark.parametrize(("start", "increment"), [(20, 0), (1000, 0), (5, 1000), (60_000, 500)])
+def test_a_clock_lasts_the_game_though_every_move_takes_all_its_time_and_the_pipes(players, variant, start, increment):
+    for seed in range(3):
+        clock = start
+        for position in turns(players, variant, seed):
+            clock -= allotted_ms(position, clock, increment) + REPLY_MS
+            assert clock > 0
+            clock += increment
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_most_of_a_clock_is_spent_by_the_games_end(players, variant):
+    clock = 10_000
+    for position in turns(players, variant, 1):
+        clock -= allotted_ms(position, clock, 0)
+    assert clock < 2_500
+
+
+def test_a_rounds_first_take_gets_more_than_its_last_and_a_forced_move_nothing():
+    assert allotted_ms(OPENING, 1000, 0) > 3 * allotted_ms(Position.parse("0-0-0-0-0_RB_0_0"), 1000, 0) > 0
+    board = {"lines": ["B", "B", "B", "B", "B"]}
+    forced = Position.from_dict({"factories": [""], "center": "R", "players": [board, {}]})
+    assert hint(forced, clock_ms=10**8).depth == 1
+
+
+def test_an_increment_is_spent_too_but_not_before_it_is_there():
+    assert allotted_ms(OPENING, 1000, 100) > allotted_ms(OPENING, 1000, 0) + 50
+    assert allotted_ms(OPENING, 100, 10**6) < 50
+
+
+def test_an_empty_clock_gives_a_look_one_move_ahead_and_other_limits_still_hold():
+    assert hint(OPENING, depth=1, top=2).moves == hint(OPENING, clock_ms=0, top=2).moves
+    assert hint(OPENING, clock_ms=10**8, nodes=3000).nodes <= 3100
+    assert hint(OPENING, clock_ms=10**8, time_ms=0).depth == 1
+    assert hint(OPENING, clock_ms=10**8, level="easy").best == hint(OPENING, level="easy").best
+
+
+def test_a_clock_too_short_to_load_the_network_in_is_answered_without_it():
+    script = """
+from azul_core import Position
+from azul_search import Engine, Limits, evaluation, hint
+position = Position.new(seed=1)
+found = hint(position, clock_ms=10)
+assert not evaluation.is_loaded(position)
+assert found.moves == Engine(evaluation="handmade").hint(position, Limits(depth=1)).moves
+hint(position, clock_ms=200)
+assert evaluation.is_loaded(position)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_protocol_and_the_command_take_a_clock():
+    line = OPENING.to_line()
+    assert answer({"position": line, "clock_ms": 0, "increment_ms": "5"}, Engine()).depth == 1
+    assert answer({"position": line, "clock_ms": 10**6, "depth": 3}, Engine()).depth == 3
+    assert json.loads(CliRunner().invoke(azul, ["hint", line, "--clock-ms", "0", "--json"]).stdout)["depth"] == 1
+    assert "needs --clock-ms" in CliRunner().invoke(azul, ["hint", line, "--increment-ms", "5"]).stderr
+
+
+@pytest.mark.parametrize(
+    ("given", "field"),
+    [
+        ({"clock_ms": -1}, "/clock_ms"),
+        ({"clock_ms": float("nan")}, "/clock_ms"),
+        ({"increment_ms": 5}, "/increment_ms"),
+        ({"clock_ms": 5, "increment_ms": True}, "/increment_ms"),
+        ({"clock_ms": 5, "infinite": True}, "/infinite"),
+    ],
+)
+def test_a_wrong_clock_is_refused_by_name(given, field):
+    with pytest.raises(AzulError) as refusal:
+        Limits(**given)
+    assert refusal.value.field == field
+
+
+def test_a_review_refuses_a_clock(fixtures):
+    with pytest.raises(AzulError, match="no game clock"):
+        review(Game.load(fixtures / "game-1.json"), Limits(clock_ms=100))
