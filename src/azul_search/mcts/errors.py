@@ -22,6 +22,8 @@ FACTORS = {
 # More visits help only slowly, since each line still ends in the evaluation.
 FIRST_VISITS = 4
 DECAY = 0.13
+MANY_VISITS = 128  # from here on they help less still
+LATE_DECAY = 0.03
 RANDOM_GAME = (0.5, 12)  # the spread of one random game's win and margin
 
 
@@ -29,6 +31,8 @@ def errors_of(win: float, visits: int, stage: int, players: int, gray: bool) -> 
     """Of the win chance and of the margin."""
     points, log_odds = FACTORS[players, gray]
     left = (visits + FIRST_VISITS) ** -DECAY
+    if visits > MANY_VISITS:
+        left *= (visits / MANY_VISITS) ** (DECAY - LATE_DECAY)
     return win_error(win, LOG_ODDS[stage] * log_odds * left), POINTS[stage] * points * left
 
 
