@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from azul_core import Position
 from azul_search.alphabeta.close_lines import close_moves, close_replies
-from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted
+from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted, win_and_margin
 from azul_search.alphabeta.deepening import search_ranks
 from azul_search.alphabeta.root import Root, end_of
 from azul_search.rollouts.estimator import Estimator, Method, Player
@@ -19,6 +19,7 @@ from azul_search.rollouts.posterior import Posterior, line_error, posterior
 from azul_search.rollouts.tuning import Tuning
 
 MOST_GAMES = 2_000  # of an end. Beyond them the error is the policy's, which only a deeper one lessens.
+_CHOOSING_MOVES = 3  # with fewer left in the round, there is less to choose
 _FINISHING_DEPTH = 4  # for a line that stops short of the round's end
 
 
@@ -70,6 +71,7 @@ class Sampling:
 
     def best(self) -> list[Line]:
         found = self._posterior()
+        found = found._replace(shared=found.shared + self._later_choices(found))
         lines = [min([self._corrected(leaf, found) for leaf in group], key=_value) for group in self._leaves]
         rest = [line._replace(value=shifted(line.value, found.shared)) for line in self._unsampled]
         return best_first(lines + rest)
@@ -160,6 +162,23 @@ class Sampling:
                     if shifted(least, reach) >= listed and shifted(value, -reach) <= least:
                         ends[leaf.end] = None
         return list(ends)
+
+    def _later_choices(self, found: Posterior) -> float:
+        """What the round's further moves are worth to the mover, in points, once each has had a look like this one.
+
+        Every choice gains a little from its look, for each player in turn, and the sum of that series is half a gain.
+        The opponent chooses next, and what their replies have already taken from the lines is part of it.
+        """
+        first = self._leaves[0][0]
+        if first.end is None:
+            return 0.0
+        learned = first.trust * sqrt(self._error**2 - found.own_variances[first.end])
+        taken = 0.0
+        for group in self._leaves:
+            margins = [win_and_margin(self._corrected(leaf, found).value)[1] for leaf in group]
+            taken += (margins[0] - min(margins)) / len(self._leaves)
+        choices = min(len(first.line.moves) - 1, _CHOOSING_MOVES) / _CHOOSING_MOVES
+        return choices * (self._tuning.reply_credit * taken - self._tuning.choice_gain * learned / 2)
 
     def _posterior(self) -> Posterior:
         return posterior(self._estimator, self._column, self._evaluations, self._error, self._tuning)

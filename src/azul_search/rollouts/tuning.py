@@ -40,5 +40,7 @@ class Tuning(Struct, frozen=True):
     shared_noise: Positive = 2.0  # of one deal's result, at all the ends alike
     least_trust: Share = 0.6  # the longer a line, the more other ends its move may lead to
     doubt_a_move: Share = 0.06
+    choice_gain: Share = 0.6  # what a choice gains from its look, against what is learned of one end
+    reply_credit: Share = 1.0  # how much of what the replies took counts towards that
     policy_error: Positive = 0.35  # what sampling leaves at depth 1. It falls with the root of the depth.
     line_error: Positive = 0.5  # what it leaves of an end's error, for a line with no trust
