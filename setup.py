@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCE = Path("src")
-HOT = {"_speed", "_batch", "_loops", "_root", "_games", "_tree", "_solver", "_value", "_kernels"}
+HOT = {"_speed", "_batch", "_first_depth", "_loops", "_root", "_games", "_tree", "_solver", "_value", "_kernels"}
 WINDOWS = os.name == "nt"
 X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
 # These paths have kernels of their own. Elsewhere, to pack neighbouring fields into vectors only stalls the loads.

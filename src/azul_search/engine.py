@@ -4,14 +4,16 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
 from azul_core import AzulError, Move, Position, WrongPhase
+from azul_core.machine.paths import load
 from azul_search.alphabeta import Tuning
+from azul_search.alphabeta.errors import errors_of
 from azul_search.clock import Clock, Stop
 from azul_search.evaluation import Evaluators, confident, is_loaded, outlook_of
 from azul_search.evaluation.netfile import Network, read_network
@@ -31,16 +33,19 @@ from azul_search.limits import (
     check_number,
     time_allowed,
 )
-from azul_search.phases import AlphaBeta
 from azul_search.request import SearchRequest
 from azul_search.request import effect as effect
 from azul_search.results import Evaluation, Hint, Interrupted
 from azul_search.rollouts import tuning as rollouts
 from azul_search.rollouts.players import Players
-from azul_search.tunings import Overrides, check_overrides
+from azul_search.tunings import Overrides, check_overrides, tuned
 
 if TYPE_CHECKING:
+    from azul_search.alphabeta import _first_depth
     from azul_search.mcts import BatchEvaluation, Mcts
+    from azul_search.phases import AlphaBeta
+else:
+    _first_depth = load("azul_search.alphabeta._first_depth")
 
 Algorithm = Literal["auto", "alphabeta", "mcts"]
 
@@ -54,19 +59,25 @@ class _Workspace:
         evaluators: Evaluators,
         leaves: "Literal['playout'] | BatchEvaluation | None",
         constants: Overrides,
+        confident: bool,
     ):
         self.evaluators = evaluators
         self.players = Players(evaluators)
+        errors = cache(partial(errors_of, tuned(Tuning(), "alphabeta", constants)))
+        self.first_depth = _first_depth.FirstDepth(evaluators, errors, confident)
         self._hash_mb = hash_mb
         self._leaves = leaves
         self._constants = constants
         self._searcher: AlphaBeta | Mcts | None = None
+        self._is_alphabeta = False
 
     def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
         # Only one is kept, so that the table and the tree never hold memory together.
-        if self._searcher is None or isinstance(self._searcher, AlphaBeta) != alphabeta:
-            self._searcher = None
+        if self._searcher is None or self._is_alphabeta != alphabeta:
+            self._searcher, self._is_alphabeta = None, alphabeta
             if alphabeta:
+                from azul_search.phases import AlphaBeta
+
                 self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self.players, self._constants)
             else:
                 from azul_search.mcts import Mcts
@@ -136,9 +147,26 @@ class Engine:
     ) -> Hint:
         """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`.
         With a `level`, the first move is the one that it plays."""
-        position, limits = Position.parse(position), limits or Limits()
-        if not isinstance(limits, Limits):
+        if type(position) is not Position:
+            position = Position.parse(position)
+        if not isinstance(limits := limits or Limits(), Limits):
             raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
+        if (
+            limits.depth == 1
+            and only is None
+            and level is None
+            and progress is None
+            and self._leaves is None
+            and type(top) is type(threads) is type(seed) is int
+            and top == threads == 1
+            and 0 <= seed <= MAX_SEED
+            and algorithm in ("auto", "alphabeta")
+        ):
+            workspace = self._workspace()
+            quick = workspace.first_depth.hint(position)
+            self._idle.append(workspace)
+            if quick is not None:
+                return quick
         request = self._request(position, limits, top, only, threads, seed, stop, progress, progress_ms)
         alphabeta = self._suits_alphabeta(position, algorithm)
         if level is not None or limits.clock_ms is not None:
@@ -270,9 +298,8 @@ class Engine:
         try:
             return self._idle.pop()
         except IndexError:
-            return _Workspace(
-                self._hash_mb, Evaluators(self._network, handmade=self._handmade), self._leaves, self._constants
-            )
+            evaluators = Evaluators(self._network, handmade=self._handmade)
+            return _Workspace(self._hash_mb, evaluators, self._leaves, self._constants, self._confident)
 
     def _suits_alphabeta(self, position: Position, algorithm: str) -> bool:
         possible = position.player_count == 2 and self._leaves is None

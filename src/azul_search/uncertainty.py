@@ -11,9 +11,11 @@ def unproved(win: float) -> float:
 
 def win_error(win: float, log_odds_error: float) -> float:
     """Half the way from 0 or 1 to a win chance is far in log-odds, so the error follows the wider side."""
-    least = min(unproved(win), 1 - unproved(win))
+    win = win if UNPROVED < win < 1 - UNPROVED else unproved(win)
+    least = win if win < 0.5 else 1 - win
     reach = 1 / (1 + exp(-log(least / (1 - least)) - 2 * log_odds_error))
-    return max((reach - least) / 2, least * (1 - least) * log_odds_error)
+    by_reach, by_slope = (reach - least) / 2, least * (1 - least) * log_odds_error
+    return by_reach if by_reach > by_slope else by_slope  # max() would cost a depth-1 hint several per cent
 
 
 def shown_win(win: float, error: float) -> str:

@@ -9,14 +9,13 @@ from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves
 from azul_core.rules.table cimport takes_left
-from azul_core.rules.wall cimport ROWS
 
 from azul_search.alphabeta.leaf cimport estimate
 from azul_search.alphabeta.move_filter cimport MoveFilter, clear_filter
 from azul_search.alphabeta.move_picker cimport MovePicker, has_moves, keep_order, pick_move, put_off_if_busy
 from azul_search.alphabeta.node cimport search_late_move, search_move
 from azul_search.alphabeta.reductions cimport is_selective, reduction
-from azul_search.alphabeta.root_moves cimport RootList, RootMove, note_outcome, promote
+from azul_search.alphabeta.root_moves cimport RootList, RootMove, longest_line, note_outcome, promote
 from azul_search.alphabeta.transposition cimport TranspositionTable
 from azul_search.alphabeta.tuning cimport Tuning
 from azul_search.alphabeta.values cimport (
@@ -74,8 +73,7 @@ cdef class RootMoves:
 
     @property
     def longest_line(self):
-        """To the round's end, gray placements included."""
-        return takes_left(&self.root.state.table) + 2 * ROWS * self.root.state.gray
+        return longest_line(&self.root.state)
 
     cdef RootMove* at(self, int rank) except NULL:
         if not 0 <= rank < self.root.count:

@@ -1,9 +1,10 @@
 """A search's lines as a hint: ordered by what is proved, and each value with its standard error."""
 
-from math import hypot, inf
+from math import inf
 
 from azul_core import Move
 from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, line_at, outcome, win_and_margin
+from azul_search.alphabeta.errors import errors_of
 from azul_search.alphabeta.root import Root
 from azul_search.evaluation import confident
 from azul_search.results import Candidate, Hint
@@ -46,7 +47,7 @@ def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
     request, tuning = root.request, root.tuning
     win, margin = win_and_margin(line.value)
     worst, best = outcomes
-    points = _points_error(root, line) if line.rests_on else 0.0
+    points, log_odds = _errors(root, line) if line.rests_on else (0.0, 0.0)
     # A proof of the outcome may have overtaken the margin.
     margin = min(max(margin, 0.0 if worst >= 0 else -inf), 0.0 if best <= 0 else inf)
     if worst == best:
@@ -57,17 +58,13 @@ def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
         else:
             win = confident((win, 1 - win), request.confidence)[0]
         win = min(max(win, (worst + 1) / 2), (best + 1) / 2)
-        slope = tuning.log_odds_a_point if request.position.last_round is False else tuning.last_log_odds_a_point
-        error = win_error(win, slope * points)
+        error = win_error(win, log_odds)
     wins = (win, 1 - win) if request.position.to_move == 1 else (1 - win, win)
     return Candidate(line.moves[0], win, margin, wins, line.moves, None, error, points)
 
 
-def _points_error(root: Root, line: Line) -> float:
-    """What more deals would change, and what more depth would."""
-    tuning, end_error = root.tuning, root.end_error
-    by_deals = tuning.unsampled_errors * end_error if line.error is None else line.error
-    if not line.rests_on & INSIDE_THE_ROUND:
-        return by_deals
-    shortfall = 1 - min(root.depth / root.ample_depth, 1)
-    return hypot(by_deals, end_error * (tuning.deep_errors + (tuning.shallow_errors - tuning.deep_errors) * shortfall))
+def _errors(root: Root, line: Line) -> tuple[float, float]:
+    position, inside = root.request.position, bool(line.rests_on & INSIDE_THE_ROUND)
+    return errors_of(
+        root.tuning, position._longest_row, position.last_round, root.moves.longest_line, root.depth, inside, line.error
+    )

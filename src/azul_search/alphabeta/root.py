@@ -4,6 +4,7 @@ from math import inf
 
 from azul_core import Position
 from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, Searcher, best_first, line_at
+from azul_search.alphabeta.errors import ample_depth, end_error
 from azul_search.alphabeta.thread_pool import Job, ThreadPool
 from azul_search.alphabeta.tuning import Tuning
 from azul_search.request import SearchRequest
@@ -31,12 +32,11 @@ class Root:
 
     @property
     def end_error(self) -> float:
-        """Of the evaluation at one end of this round against its neighbours, in points. It grows with the walls."""
-        return self.tuning.first_end_error + self.tuning.end_error_a_round * self.request.position._longest_row
+        return end_error(self.tuning, self.request.position._longest_row)
 
     @property
     def ample_depth(self) -> int:
-        return self.moves.longest_line + self.tuning.ample_depth
+        return ample_depth(self.tuning, self.moves.longest_line)
 
     def lines(self, searcher: Searcher, count: int) -> list[Line]:
         return best_first([line_at(searcher.moves, rank) for rank in range(count)])

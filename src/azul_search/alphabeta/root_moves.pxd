@@ -2,6 +2,8 @@
 from azul_core.machine.bits cimport least, most
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode
 from azul_core.rules.state cimport State
+from azul_core.rules.table cimport takes_left
+from azul_core.rules.wall cimport ROWS
 
 from azul_search.alphabeta.values cimport HORIZON, Score, Value, outcome_of
 from azul_search.alphabeta.worker cimport Line
@@ -22,6 +24,11 @@ cdef struct RootList:
     bint has_outcomes  # some move's worst or best is proved
     int order[MAX_MOVES]
     RootMove moves[MAX_MOVES]
+
+
+cdef inline int longest_line(const State* state) noexcept nogil:
+    # To the round's end, gray placements included.
+    return takes_left(&state.table) + 2 * ROWS * state.gray
 
 
 cdef inline void note_outcome(RootList* root, RootMove* move, Score score, Value alpha, Value beta) noexcept nogil:

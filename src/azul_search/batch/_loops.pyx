@@ -8,8 +8,8 @@ from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, legal_
 from azul_core.rules.random_play cimport random_move
 from azul_core.rules.state cimport TILING, State, phase_of
 
-from azul_search.alphabeta.leaf cimport estimate
-from azul_search.alphabeta.values cimport INFINITE, POINT, Value, margin_of, win_of
+from azul_search.alphabeta.first_depth cimport Best, best_estimate
+from azul_search.alphabeta.values cimport POINT, margin_of, win_of
 from azul_search.alphabeta.worker cimport Worker as AlphaBetaWorker
 from azul_search.batch.worth cimport worth_of_move
 from azul_search.evaluation.confidence cimport apply_confidence
@@ -60,27 +60,23 @@ def alphabeta_moves(
 ):
     """Alpha-beta's first depth, for 2 players. Each state must have a move."""
     cdef AlphaBetaWorker worker
-    cdef MoveCode moves[MAX_MOVES]
     cdef const State* state
-    cdef Value value, best
+    cdef Best best
     cdef double chances[2]
     cdef Py_ssize_t index
-    cdef int at
     memset(&worker, 0, sizeof(AlphaBetaWorker))
     worker.evaluator = &evaluator.state
     with nogil:
         for index in range(states.shape[0]):
-            state, best = state_at(states, index), -INFINITE
-            for at in range(distinct_moves(state, moves)):
-                value = estimate(&worker, state, moves[at]).value
-                if value > best:
-                    best, codes[index] = value, moves[at]
-            chances[0] = win_of(best)
+            state = state_at(states, index)
+            best = best_estimate(&worker, state)
+            codes[index] = best.move
+            chances[0] = win_of(best.score.value)
             chances[1] = 1 - chances[0]
             apply_confidence(chances, 2, confidence)
             wins[index, state.turn] = chances[0]
             wins[index, 1 - state.turn] = 1 - chances[0]
-            margins[index] = <double>margin_of(best) / <int>POINT
+            margins[index] = <double>margin_of(best.score.value) / <int>POINT
 
 
 def mcts_moves(

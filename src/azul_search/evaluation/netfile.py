@@ -4,7 +4,7 @@ import os
 import struct
 import sys
 import zlib
-from array import array
+from typing import BinaryIO
 
 import msgspec
 
@@ -54,38 +54,43 @@ class Network(msgspec.Struct, frozen=True):
 def _swapped_if_big_endian(values: bytes) -> bytes:
     if sys.byteorder == "little":
         return values
+    from array import array
+
     numbers = array("h", values)
     numbers.byteswap()
     return numbers.tobytes()
 
 
-def _parse(content: bytes) -> Network:
-    if not content.startswith(MAGIC):
+def _read(file: BinaryIO) -> Network:
+    """The weights are read apart from the header, since each copy of them costs a quick hint 2 per cent."""
+    header = file.read(_HEADER.size)
+    if not header.startswith(MAGIC):
         raise ValueError("it is not a network file")
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
-    if len(content) < _HEADER.size:
+    if len(header) < _HEADER.size:
         raise ValueError("it is cut short")
-    _, version, checksum, width, gray, fewest, most = _HEADER.unpack_from(content)
+    _, version, checksum, width, gray, fewest, most = _HEADER.unpack(header)
+    header += file.read(_CONFIDENCE.size if version > 1 else 0)
+    values = file.read(MAX_BYTES + 1 - len(header))
+    if len(header) + len(values) > MAX_BYTES:
+        raise ValueError(f"it is larger than {MAX_BYTES >> 20} MiB")
     if not 1 <= version <= VERSION:
         raise ValueError(f"its format is version {version}, and this release reads versions 1 to {VERSION}")
-    if zlib.crc32(content[_CHECKED_FROM:]) != checksum:
+    if zlib.crc32(values, zlib.crc32(header[_CHECKED_FROM:])) != checksum:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
-    start = _HEADER.size + (_CONFIDENCE.size if version > 1 else 0)
-    check_size(max(len(content) - start, 0), width, version == 1)
-    (hundredths,) = _CONFIDENCE.unpack_from(content, _HEADER.size) if version > 1 else (100,)
+    check_size(len(values), width, version == 1)
+    (hundredths,) = _CONFIDENCE.unpack_from(header, _HEADER.size) if version > 1 else (100,)
     if not 25 <= hundredths <= 400:
         raise ValueError(f"its confidence is {hundredths / 100}, not from 0.25 to 4")
-    values = _swapped_if_big_endian(content[start:])
+    values = _swapped_if_big_endian(values)
     return Network("gray" if gray else "standard", range(fewest, most + 1), width, values, hundredths / 100, version)
 
 
 def read_network(path: str | os.PathLike[str]) -> Network:
     try:
         with open(path, "rb") as file:
-            return _parse(file.read(MAX_BYTES + 1))
+            return _read(file)
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise AzulError("bad_request", "/network", f"Cannot use the network {os.fspath(path)!r}: {cause}") from None

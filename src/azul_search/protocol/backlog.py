@@ -53,14 +53,17 @@ class Backlog:
         return bool(self._waiting) and len(self._turns) < _MAX_TURNS
 
     def add(self, frames: list[Frame], ended: bool) -> None:
-        for frame in frames:
-            if isinstance(frame, bytes) and (stop := _as_stop(frame)):
-                if stop.target is None:
-                    self._stop_all_before = self._added
-                else:
-                    self._stop_before[_key(stop.target)] = self._added
-            self._added += 1
-            self._added_size += _size(frame)
+        texts = [frame for frame in frames if type(frame) is bytes]
+        joined = b"".join(texts)
+        if _may_hold_stop(joined):
+            for number, frame in enumerate(frames, self._added):
+                if isinstance(frame, bytes) and (stop := _as_stop(frame)):
+                    if stop.target is None:
+                        self._stop_all_before = number
+                    else:
+                        self._stop_before[_key(stop.target)] = number
+        self._added += len(frames)
+        self._added_size += len(joined) + _FRAME_OVERHEAD * len(texts) + _ERROR_SIZE * (len(frames) - len(texts))
         self._waiting += frames
         self.ended = ended
         self._apply_stops()
@@ -73,7 +76,7 @@ class Backlog:
         except IndexError:
             return None
         self._taken += 1
-        self._taken_size += _size(frame)
+        self._taken_size += len(frame) + _FRAME_OVERHEAD if type(frame) is bytes else _ERROR_SIZE
         return frame
 
     def add_replies(self, replies: list[bytes]) -> None:
@@ -123,10 +126,6 @@ class Backlog:
             self._stop_before = {key: number for key, number in self._stop_before.items() if number >= self._taken}
 
 
-def _size(frame: Frame) -> int:
-    return len(frame) + _FRAME_OVERHEAD if isinstance(frame, bytes) else _ERROR_SIZE
-
-
 def _key(identity: Any) -> bytes:
     """Equal for equal ids, however they were spelled."""
     with suppress(msgspec.DecodeError):
@@ -137,8 +136,12 @@ def _key(identity: Any) -> bytes:
     return msgspec.json.encode(identity, order="sorted")
 
 
+def _may_hold_stop(text: bytes) -> bool:
+    return _BACKSLASH in text or (b'"op' in text and b"stop" in text.lower())  # a needle that ends in " is slow
+
+
 def _as_stop(text: bytes) -> requests.Stop | None:
-    if _BACKSLASH in text or (b'"op"' in text and b"stop" in text.lower()):
+    if _may_hold_stop(text):
         with suppress(AzulError):
             if isinstance(request := read_request(wire.decode(text)), requests.Stop):
                 return request

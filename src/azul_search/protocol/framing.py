@@ -11,7 +11,7 @@ from azul_search.protocol import wire
 Frame = bytes | AzulError
 
 _UTF8_MARK = codecs.BOM_UTF8
-_BRACE = ord("{")
+_BRACE, _CLOSING_BRACE = b"{}"
 _OPENERS = (b"{", b"[")
 _CLOSERS = (b"}", b"]")
 _WANTS_MORE = (b"{", b"[", b",", b":")  # at the end of a line
@@ -36,8 +36,7 @@ class Framer:
     def feed(self, data: bytes) -> list[Frame]:
         """The requests that `data` completes. Empty data is the end of input."""
         text = self._text.to_utf8(data) + (b"" if data else b"\n")
-        lines = text.splitlines()
-        rest = lines.pop() if lines and not text.endswith((b"\n", b"\r")) else b""
+        *lines, rest = text.replace(b"\r", b"\n").split(b"\n")  # several times as quick as splitlines()
         if lines:
             self._extend_line(lines[0])
             lines[0] = b"" if self._line_refused else bytes(self._line)
@@ -45,13 +44,22 @@ class Framer:
             self._line_refused = False
         # A byte-order mark may start any line, since files get joined.
         lines = [line for raw in lines if (line := raw.removeprefix(_UTF8_MARK).rstrip())]
-        for line, following in zip(lines, [*lines[1:], rest], strict=False):
-            self._take_line(line, following.lstrip())
+        if self._are_plain(lines, rest):
+            self._frames += lines
+        else:
+            for line, following in zip(lines, [*lines[1:], rest], strict=False):
+                self._take_line(line, following.lstrip())
         self._extend_line(rest)
         if not data and self._open:
             self._abandon_value("the input ended")
         frames, self._frames = self._frames, []
         return frames
+
+    def _are_plain(self, lines: list[bytes], rest: bytes) -> bool:
+        """The usual case, spared a call a line: each line is one request."""
+        if self._open or self._in_remains or rest.lstrip().startswith(_GOES_ON):
+            return False
+        return all([line[0] == _BRACE and line[-1] == _CLOSING_BRACE for line in lines])
 
     def _extend_line(self, piece: bytes) -> None:
         if self._line_refused:
@@ -78,8 +86,6 @@ class Framer:
         elif (text.endswith(_WANTS_MORE) or following.startswith(_GOES_ON)) and _is_unfinished(text):
             self._value, self._value_refused, self._indent = bytearray(), False, _indent(line)
             self._extend_value(line)
-        elif text[0] == _BRACE:  # the usual case, spared a call
-            self._frames.append(text)
         else:
             self._take_value(text)
 

@@ -5,7 +5,6 @@ from __future__ import annotations  # only the schema evaluates them, which keep
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec.structs import asdict
 
 import azul_search
 from azul_core import Move, Position
@@ -45,15 +44,19 @@ class Candidate(Struct, kw_only=True):
 
     @classmethod
     def of(cls, position: Position, found: azul_search.Candidate, reasons: bool) -> Self:
-        """Takes each field of the API's candidate by its name."""
-        candidate = cls(text=position.describe(found.move), **asdict(found))
-        if found.visits is None:
-            candidate.visits = UNSET
-        if found.games is None:
-            candidate.games = UNSET
-        if reasons:
-            candidate.reasons = azul_search.explain(position, found)
-        return candidate
+        return cls(
+            move=found.move,
+            text=position.describe(found.move),
+            win=found.win,
+            win_error=found.win_error,
+            margin=found.margin,
+            margin_error=found.margin_error,
+            wins=found.wins,
+            pv=found.pv,
+            visits=UNSET if found.visits is None else found.visits,
+            games=UNSET if found.games is None else found.games,
+            reasons=azul_search.explain(position, found) if reasons else UNSET,
+        )
 
 
 class HintReply(Success, kw_only=True):
@@ -71,10 +74,18 @@ class HintReply(Success, kw_only=True):
 
     @classmethod
     def of(cls, position: Position, hint: azul_search.Hint, reasons: bool) -> Self:
-        """Takes each field of the API's hint by its name."""
-        reply = cls(too_close=hint.too_close, **asdict(hint))
-        reply.moves = [Candidate.of(position, found, reasons) for found in hint.moves]
-        return reply
+        return cls(
+            best=hint.best,
+            moves=[Candidate.of(position, found, reasons) for found in hint.moves],
+            seat=hint.seat,
+            exact=hint.exact,
+            round_solved=hint.round_solved,
+            too_close=hint.too_close,
+            algorithm=hint.algorithm,  # type: ignore[arg-type]
+            depth=hint.depth,
+            nodes=hint.nodes,
+            time_ms=hint.time_ms,
+        )
 
 
 class EvaluateReply(Success, kw_only=True):

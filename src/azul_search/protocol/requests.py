@@ -52,6 +52,15 @@ class Hint(Search, kw_only=True):
     level: str | None = None
     reasons: bool = False
 
+    def default_to(self, usual: limits.Limits) -> None:
+        """Takes these limits, unless something in the request already says when its search ends."""
+        if (
+            self.time_ms is self.nodes is self.depth is self.clock_ms is None
+            and self.level is None
+            and not self.infinite
+        ):
+            self.time_ms, self.nodes, self.depth = usual.time_ms, usual.nodes, usual.depth
+
 
 class Rollout(Long, kw_only=True):
     """The best moves, or the named ones, played out to the game's end."""

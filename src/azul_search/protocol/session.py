@@ -13,13 +13,14 @@ from typing import Any
 
 from azul_core import AzulError
 from azul_core.machine.resources import start_thread
-from azul_search import Engine
+from azul_search import Engine, Limits
 from azul_search.protocol import requests, wire
 from azul_search.protocol.answer import answer_request, failure
 from azul_search.protocol.backlog import Backlog, Search
-from azul_search.protocol.framing import Frame, Framer
+from azul_search.protocol.framing import Framer
 from azul_search.protocol.log import Log
 from azul_search.protocol.pipes import is_closed, read_some, write_all
+from azul_search.protocol.plain_hints import PlainHints
 from azul_search.protocol.reading import read_request
 from azul_search.protocol.replies import Reply
 
@@ -29,8 +30,19 @@ _GRACE_SECONDS = 5  # after a signal, for a client to take the last replies
 
 
 class Session:
-    def __init__(self, engine: Engine, source: int, sink: int, *, jobs: int = 1, log: Log | None = None) -> None:
-        """`source` and `sink` are file descriptors."""
+    def __init__(
+        self,
+        engine: Engine,
+        source: int,
+        sink: int,
+        *,
+        jobs: int = 1,
+        log: Log | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        """`source` and `sink` are file descriptors. `limits` are for each hint that sets none of its own."""
+        self._limits, self._plain = limits, PlainHints(engine, limits)
+        self._expects_plain = False  # the last request was a hint at depth 1
         self._engine, self._source, self._sink, self._jobs, self._log = engine, source, sink, jobs, log
         self._framer = Framer()
         self._exits: SimpleQueue[None] = SimpleQueue()  # unlike an Event, it is safe against Ctrl-C at any moment
@@ -116,7 +128,8 @@ class Session:
 
     def _answer(self) -> None:
         """Answers a run of quick requests, and then the long search that ended the run, if one did."""
-        replies, long = self._answer_quick_ones()
+        with self._plain.listening:
+            replies, long = self._answer_quick_ones()
         with self._lock:
             self._backlog.add_replies(replies)
             search = self._backlog.start_search(*long) if long else None
@@ -135,14 +148,24 @@ class Session:
         replies: list[bytes] = []
         deadline = monotonic() + _BATCH_SECONDS
         while monotonic() < deadline and (frame := self._backlog.take()) is not None:
-            value = None
+            if self._expects_plain and (reply := self._plain.answer(frame)):
+                replies.append(reply)
+                continue
+            self._expects_plain, value = False, None
             try:
-                value = _value(frame)
-                request = read_request(value)
+                if isinstance(frame, AzulError):
+                    raise frame
+                request = read_request(value := wire.decode(frame))
             except Exception as error:
                 replies.append(wire.encode(failure(error, value)))
                 continue
-            if isinstance(request, requests.Long) and not _is_quick(request):
+            if type(request) is requests.Hint:
+                if self._limits is not None:
+                    request.default_to(self._limits)
+                if request.depth != 1:  # a look one move ahead takes less time than a handover to another thread
+                    return replies, (request, value)
+                self._expects_plain = True
+            elif isinstance(request, requests.Long):
                 return replies, (request, value)
             replies.append(wire.encode(answer_request(request, value, self._engine, None, None)))
         return replies, None
@@ -167,14 +190,3 @@ class Session:
                 if not isinstance(error, ConnectionError):
                     self._fault = error
                 self._abandon()
-
-
-def _value(frame: Frame) -> Any:
-    if isinstance(frame, AzulError):
-        raise frame
-    return wire.decode(frame)
-
-
-def _is_quick(request: requests.Long) -> bool:
-    """A look one move ahead takes less time than a handover to another thread."""
-    return isinstance(request, requests.Hint) and request.depth == 1

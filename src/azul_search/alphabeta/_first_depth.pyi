@@ -1,0 +1,9 @@
+from collections.abc import Callable
+
+from azul_core import Position
+from azul_search.evaluation import Evaluators
+from azul_search.results import Hint
+
+class FirstDepth:
+    def __init__(self, evaluators: Evaluators, errors: Callable[..., tuple[float, float]], confident: bool) -> None: ...
+    def hint(self, position: Position) -> Hint | None: ...
