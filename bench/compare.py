@@ -13,6 +13,7 @@ from typing import Any
 import batch_rows
 import click
 import own_rows
+import pipe_rows
 import rival_rows
 from measuring import Reading, Repeat, openings
 
@@ -21,7 +22,7 @@ from azul_core.machine.files import decode, printable
 from azul_core.notation import spelling
 from azul_core.notation.json_text import values
 from azul_search import __version__
-from azul_search.cli.options import load_position
+from azul_search.cli.sources import load_position
 from azul_search.lab.matches.client import Forfeit, split_command
 
 Row = Callable[[Repeat], Iterator[Reading]]
@@ -37,14 +38,16 @@ RIVAL_ROWS: dict[str, Row] = {
 OWN_ROWS: dict[str, Row] = {
     "threads": own_rows.thread_speed,
     "jobs": own_rows.job_speed,
-    "requests": own_rows.request_speed,
-    "startup": own_rows.start_up,
     "time": own_rows.time_kept,
     "memory": own_rows.default_memory,
     "batch": own_rows.batch_speed,
     "paths": own_rows.path_speeds,
 }
-RELEASE_ROWS: dict[str, Row] = {"many": batch_rows.many_positions}
+RELEASE_ROWS: dict[str, Row] = {
+    "requests": pipe_rows.request_speed,
+    "startup": pipe_rows.start_up,
+    "many": batch_rows.many_positions,
+}
 SLOW_ROWS: dict[str, Row] = {"threads-match": own_rows.thread_match, "long-search": own_rows.long_search}
 ROWS = RIVAL_ROWS | OWN_ROWS | RELEASE_ROWS | SLOW_ROWS
 

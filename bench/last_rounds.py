@@ -10,7 +10,8 @@ import click
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
-from azul_search.cli.options import limit_options, load_positions
+from azul_search.cli.options import limit_options
+from azul_search.cli.sources import load_positions
 from azul_search.lab.progress import bar
 
 ENGINE = Engine()

@@ -117,10 +117,12 @@ def ask(client: Client, position: Position, **options: Any) -> tuple[dict[str, A
     return timed(lambda: client.ask(request, PATIENCE + options.get("time_ms", 0) / 1000))
 
 
-def stream(words: list[str], requests: list[dict[str, Any]]) -> tuple[list[dict[str, Any]], float]:
+def stream(
+    words: list[str], requests: list[dict[str, Any]], environment: dict[str, str] | None = None
+) -> tuple[list[dict[str, Any]], float]:
     """Sends all requests at once to an engine that is already running. Gives the replies and the seconds."""
     lines = [json.dumps({"id": number, **request}).encode() + b"\n" for number, request in enumerate(requests)]
-    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as process:
         inlet, outlet = process.stdin, process.stdout
         assert inlet and outlet
 

@@ -2,17 +2,12 @@
 
 import json
 import os
-import shutil
 import statistics
-import sys
-import sysconfig
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import cycle, islice
-from pathlib import Path
 from typing import Any
 
 from measuring import AZUL, Reading, Repeat, ask, openings, output, peak_megabytes, positions, started, stream, timed
@@ -69,26 +64,6 @@ def job_speed(repeat: Repeat) -> Iterator[Reading]:
     same = [reply | {"time_ms": 0} for reply in two] == [reply | {"time_ms": 0} for reply in one]
     wrong = _unanswered(two) or ("" if same else "the replies differ from one job's")
     yield Reading("--jobs 2", "requests/s", len(two) / two_seconds, len(one) / one_seconds, at_least=1.8, wrong=wrong)
-
-
-def request_speed(repeat: Repeat) -> Iterator[Reading]:
-    """Depth-1 hints a second through the protocol."""
-    replies, seconds = stream(ENGINE, _requests(repeat.scaled(10_000), depth=1))
-    yield Reading("depth-1 hints", "requests/s", len(replies) / seconds, at_least=10_000, wrong=_unanswered(replies))
-
-
-def start_up(repeat: Repeat) -> Iterator[Reading]:
-    """What `azul hint --json --depth 1` takes beyond a bare Python, start to exit."""
-    script = shutil.which("azul", path=sysconfig.get_path("scripts"))
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder) / "position.json"
-        file.write_text(openings(1)[0].to_json())
-        hint = partial(output, [*([script] if script else AZUL), "hint", str(file), "--json", "--depth", "1"])
-        bare = partial(output, [sys.executable, "-c", "pass"])
-        hint()  # fills the caches
-        pairs = [repeat.in_turn(partial(timed, hint), partial(timed, bare), step) for step in range(repeat.scaled(9))]
-    ours, base = (1000 * statistics.median(seconds for _, seconds in side) for side in zip(*pairs, strict=True))
-    yield Reading("start-up over bare Python", "ms", ours, base, at_most=100, figure=ours - base)
 
 
 def time_kept(repeat: Repeat) -> Iterator[Reading]:

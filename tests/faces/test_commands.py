@@ -170,5 +170,14 @@ def test_a_json_hint_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "azul_search", "hint", LINE, "--json", "--depth", "1"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert "click" in imported
-    assert not imported & {"numpy", "rich", "torch", "asyncio", "multiprocessing", "azul_search.review"}
+    assert "msgspec" in imported
+    assert not imported & {
+        "click",
+        "inspect",
+        "numpy",
+        "rich",
+        "torch",
+        "asyncio",
+        "multiprocessing",
+        "azul_search.review",
+    }

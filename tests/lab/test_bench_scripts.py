@@ -65,18 +65,30 @@ def test_a_wrong_proof_fails_the_comparison(compare):
 
 
 def test_the_rows_with_no_rival_run(compare):
-    names = ["threads", "jobs", "requests", "startup", "time", "memory", "batch", "threads-match", "long-search"]
+    names = ["threads", "jobs", "time", "memory", "batch", "threads-match", "long-search"]
     status, rows = compare(*names, "--scale", "0.0001")
     assert status == 0
-    assert rows.keys() >= {"--jobs 2", "depth-1 hints", "start-up over bare Python", "time kept", "memory by default"}
+    assert rows.keys() >= {"--jobs 2", "time kept", "memory by default"}
     assert rows.keys() >= {"batch steps", "2 threads, mcts", "2 threads' score, mcts", "growth under --hash 16, mcts"}
 
 
-def test_many_positions_are_timed_against_the_loop_of_the_release(compare, tmp_path):
+@pytest.fixture
+def release(tmp_path):
     release = tmp_path / "python"
     release.write_text(f'#!/bin/sh\nPYTHONPATH={shlex.quote(os.pathsep.join(sys.path))} exec "{sys.executable}" "$@"\n')
     release.chmod(0o755)
-    status, rows = compare("many", "--release", str(release))
+    return str(release)
+
+
+def test_quick_hints_are_timed_against_the_command_of_the_release(compare, release):
+    status, rows = compare("requests", "startup", "--release", release)
+    assert (status, len(rows)) == (0, 11)
+    start = rows["start to exit, ms"]
+    assert start["figure"] == pytest.approx(start["base"] / start["ours"])
+
+
+def test_many_positions_are_timed_against_the_loop_of_the_release(compare, release):
+    status, rows = compare("many", "--release", release)
     assert (status, len(rows)) == (0, 8)
     assert all(row["figure"] == pytest.approx(row["ours"] / row["base"]) for row in rows.values())
 

@@ -87,8 +87,8 @@ def kind_of_text(text: str) -> Kind | None:
 
 def refuse_game(item: object) -> None:
     if kind_of(item) == "game":
-        message = "This is a game, not a position. `azul review` and `azul play --resume` take a game"
-        raise InvalidPosition("", message) from None
+        takers = "`azul review` and `azul play --resume` take a game, and so does `azul hint` with `--move N`"
+        raise InvalidPosition("", f"This is a game, not a position. {takers}") from None
 
 
 def refuse_position(item: object) -> None:

@@ -59,13 +59,18 @@ def _explained(error: ValueError | RecursionError) -> AzulError:
     return AzulError("bad_json", "", f"The JSON is broken at line {error.lineno}, column {error.colno}: {cause}")
 
 
+def value_at(text: str, at: int) -> tuple[Any, int]:
+    """The JSON value that starts at this index, and where it ends."""
+    try:
+        return _DECODER.raw_decode(text, at)
+    except (ValueError, RecursionError) as error:
+        raise _explained(error) from None
+
+
 def values(text: str, at: int = 0) -> Iterator[Any]:
     """Each JSON value of a text that holds any number of them, on one line each or on many."""
     while (at := skip_space(text, at)) < len(text):
-        try:
-            value, at = _DECODER.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            raise _explained(error) from None
+        value, at = value_at(text, at)
         yield value
 
 

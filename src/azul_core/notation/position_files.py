@@ -1,12 +1,25 @@
 """The positions in a file, each bare or inside a request with moves to play on it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from azul_core.errors import AzulError, within
 from azul_core.machine.files import decode
-from azul_core.notation import documents
+from azul_core.notation import documents, json_text
 from azul_core.position import Position
+
+MAX_BROKEN_JSON = 1_000  # values of one file: to say where one breaks takes a pass over all before it
+_ONE_LINE = r'"?[A-Za-z0-9-]{1,200}_[0-9A-Za-z]*_[0-9]'
+
+
+class Entry:
+    """One item of a file: a position, or the error that stands in its place."""
+
+    def __init__(self, number: int, found: Position | AzulError, given: Any) -> None:
+        self.number = number  # from 1
+        self.found = found
+        self.given = given  # its text, or its JSON value
 
 
 def play_moves(position: Position, moves: Iterable[str]) -> Position:
@@ -31,14 +44,56 @@ def _position(value: Any) -> Position:
     return play_moves(position, [moves] if isinstance(moves, str) else moves)
 
 
-def read_positions(data: bytes) -> list[Position]:
-    """The positions of a file: JSON objects, arrays of them, or one-line texts. There is at least one."""
-    positions: list[Position] = []
-    for place, value in documents.numbered(documents.items(decode(data)), "Position"):
-        if not positions:
+def _items(text: str) -> Iterator[tuple[Any, AzulError | None]]:
+    """Each JSON value, with an array standing for its elements, and each other line. Broken JSON gives its first line
+    and its error, and reaches to the next line that starts an item."""
+    at, broken, in_json = 0, 0, json_text.is_json(text)
+    while (start := json_text.skip_space(text, at)) < len(text):
+        if text[start] not in "{[" and (not in_json or re.compile(_ONE_LINE).match(text, start)):
+            at = _line_end(text, start)
+            yield text[start:at].rstrip(), None
+            continue
+        try:
+            value, at = json_text.value_at(text, start)
+        except AzulError as error:
+            if (broken := broken + 1) > MAX_BROKEN_JSON:
+                message = f"The file has over {MAX_BROKEN_JSON:,} broken JSON values. {error.message}"
+                raise AzulError("too_large", "", message) from None
+            yield text[start : _line_end(text, start)].rstrip(), error
+            # What stands inside a broken array is not taken for items of the file.
+            opener = r"\[" if text[start] == "[" else r"[{\[]"
+            following = re.compile(rf"\n(?:{opener}|{_ONE_LINE})").search(text, start)
+            at = following.start() if following else len(text)
+        else:
+            yield from ((each, None) for each in (value if isinstance(value, list) else [value]))
+
+
+def _line_end(text: str, start: int) -> int:
+    return end if (end := text.find("\n", start)) >= 0 else len(text)
+
+
+def entries(data: bytes) -> Iterator[Entry]:
+    """The items of a file: JSON objects, arrays of them, or one-line texts. There is at least one."""
+    number = 0
+    for number, (place, (value, broken)) in enumerate(documents.numbered(_items(decode(data)), "Position"), 1):
+        if number == 1 and not broken:
             documents.refuse_game(value)  # its lines are not to be counted as positions
-        with within(place=place):
-            positions.append(_position(value))
-    if not positions:
+        try:
+            with within(place=place):
+                found = broken or _position(value)
+        except AzulError as error:
+            found = error
+        yield Entry(number, found, value)
+    if not number:
         raise AzulError("bad_request", "", "The file holds no position")
-    return positions
+
+
+def position_of(entry: Entry) -> Position:
+    if isinstance(entry.found, AzulError):
+        raise entry.found
+    return entry.found
+
+
+def read_positions(data: bytes) -> list[Position]:
+    """The positions of a file, or the first error in it."""
+    return list(map(position_of, entries(data)))

@@ -1,18 +1,13 @@
 """Options and arguments that several commands share."""
 
 import functools
-import os
-import re
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from azul_core import AzulError, Move, Position
-from azul_core.errors import located
-from azul_core.machine.files import read_bytes
-from azul_core.notation.position_files import read_positions
+from azul_core import AzulError
+from azul_core.values import MAX_STEPS
 from azul_search import Engine, Limits
 from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS, check_number
 
@@ -114,40 +109,7 @@ def worker_options(command: Command) -> Command:
     return jobs(scheduler(command))
 
 
-def read_input(name: str) -> bytes:
-    """The bytes of a file, or of stdin for `-`."""
-    if name == "-":
-        return read_bytes(sys.stdin.buffer) if sys.stdin else b""
-    return read_bytes(name)
-
-
-def load_positions(argument: str) -> list[Position]:
-    """The positions in a file, on stdin (`-`), or in the argument itself."""
-    if argument == "-" or os.path.exists(argument):
-        return read_positions(read_input(argument))
-    try:
-        return [Position.parse(argument)]
-    except AzulError as error:
-        if argument.lstrip().startswith("{"):
-            raise
-        missing = f"There is no file {argument!r}"
-        if argument.count("_") < 3:  # too few parts to have been meant as a position
-            form = "factories, center and each board, such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0"
-            raise AzulError("bad_request", "", f"{missing}. Nor is it a one-line position: {form}") from None
-        raise located(error, f"{missing}. As a one-line position") from None
-
-
-def load_position(argument: str) -> Position:
-    """As `load_positions`, for a command that takes just one."""
-    positions = load_positions(argument)
-    if len(positions) != 1:
-        raise AzulError("bad_request", "", f"This command takes one position, but the file holds {len(positions)}")
-    return positions[0]
-
-
-def read_moves(texts: Sequence[str]) -> list[Move]:
-    """Those of --only, which may be repeated or hold a list."""
-    try:
-        return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
-    except AzulError as error:
-        raise error.under("/only") from None
+def move_option(command: Command) -> Command:
+    """Adds --move, with which POSITION is a game."""
+    meaning = "POSITION is a game: take it before move N, as a review numbers them."
+    return click.option("--move", type=Between(1, MAX_STEPS + 1), metavar="N", help=meaning)(command)

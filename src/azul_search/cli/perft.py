@@ -6,7 +6,7 @@ import time
 import click
 
 from azul_core import perft
-from azul_search.cli.options import load_positions
+from azul_search.cli.sources import load_positions
 
 
 @click.command()

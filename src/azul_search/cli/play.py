@@ -13,7 +13,8 @@ from azul_core import Game, Position
 from azul_core.machine.locks import InUse, lock_file
 from azul_core.undealt import before_deal
 from azul_search import Engine
-from azul_search.cli.options import SEED, engine_options, load_position
+from azul_search.cli.options import SEED, engine_options
+from azul_search.cli.sources import load_position
 from azul_search.cli.terminal_game import TerminalGame
 from azul_search.levels import LEVELS
 from azul_search.play.session import HUMAN, Session

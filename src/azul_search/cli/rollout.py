@@ -8,7 +8,8 @@ import click
 
 from azul_core import AzulError, Position
 from azul_search import Engine, Hint, Interrupted
-from azul_search.cli.options import SEED, Between, engine_options, load_position, read_moves
+from azul_search.cli.options import SEED, Between, engine_options, move_option
+from azul_search.cli.sources import load_position, read_moves
 from azul_search.lab.progress import bar
 from azul_search.limits import (
     DEFAULT_ROLLOUT_DEPTH,
@@ -31,6 +32,7 @@ _PROGRESS_MS = 250
 
 @click.command(context_settings={"show_default": True})
 @click.argument("source", metavar="POSITION")
+@move_option
 @click.option("--top", type=Between(1, MAX_TOP), default=DEFAULT_ROLLOUT_TOP, metavar="N", help="Play out the N best.")
 @click.option("--only", multiple=True, metavar="MOVE", help="Play out this move instead. May be repeated.")
 @click.option(
@@ -52,7 +54,9 @@ _PROGRESS_MS = 250
 @click.option("--seed", type=SEED, default=0, metavar="N", help="The same seed gives the same games.")
 @engine_options
 @click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
-def command(source: str, only: tuple[str, ...], engine: Engine, as_json: bool, **options: Any) -> None:
+def command(
+    source: str, move: int | None, only: tuple[str, ...], engine: Engine, as_json: bool, **options: Any
+) -> None:
     """Play moves out to the game's end, many times and on the same deals.
 
     POSITION is a file, - for stdin, or a one-line position. It stops once the leader is clear.
@@ -64,7 +68,7 @@ def command(source: str, only: tuple[str, ...], engine: Engine, as_json: bool, *
       azul rollout position.json --only 3R4 --only CB2 --games 1000 --threads 2
     """
     try:
-        position, asked = load_position(source), read_moves(only)
+        position, asked = load_position(source, move), read_moves(only)
         with _watching(position, (len(asked) or options["top"]) * options["games"]) as watch:
             try:
                 found = engine.rollout(
