@@ -64,7 +64,8 @@ def test_a_journal_of_version_1_opens(encoding, newline, tmp_path):
     [
         ('"seed":0', '"seed":9', "its seed is 9, not 0"),
         ('"nodes":20', '"nodes":30', "its b is nodes=30, not nodes=20"),
-        ('"version":1', '"version":2', "version 2"),
+        ('"version":1', '"version":3', "version 3"),
+        ('"share":0.5', '"share":0.5,"luck":1e300', "damaged at line 3"),
         ('"set":1,', '"set":1', "damaged at line 2"),
         ('"share":0.5', '"share":7', "damaged at line 3"),
     ],

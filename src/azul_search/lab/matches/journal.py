@@ -8,12 +8,12 @@ from typing import TypeVar
 
 import msgspec
 
-from azul_core import AzulError
+from azul_core import ROUND_LIMIT, AzulError
 from azul_core.machine.files import decode, write_atomically
 from azul_core.machine.locks import InUse, lock_folder
 from azul_search.lab.matches.referee import SIDES, Outcome, Terms, game_number
 
-FORMAT, VERSION = "azul-match", 1
+FORMAT, VERSION = "azul-match", 2  # version 1 lacks clocks, random sides, given positions and luck
 
 Line = TypeVar("Line")
 
@@ -62,8 +62,8 @@ class Journal:
         if not filled:
             return {}
         label = self._decode(*filled[0], _Label)
-        if (label.format, label.version) != (FORMAT, VERSION):
-            raise self._error(f"is {label.format!r} version {label.version}, not {FORMAT!r} version {VERSION}")
+        if label.format != FORMAT or not 1 <= label.version <= VERSION:
+            raise self._error(f"is {label.format!r} version {label.version}, not {FORMAT!r} version 1 to {VERSION}")
         if len(filled) == 1:  # nothing was played, as after a mistyped command, so any match may take its place
             return {}
         self._check(filled[0], header)
@@ -77,12 +77,16 @@ class Journal:
                 raise
             if len(entry.games) != self._terms.players or not all(0 <= game.share <= 1 for game in entry.games):
                 raise self._error(f"is damaged at line {count}: expected {self._terms.players} shares from 0 to 1")
+            if not all(abs(game.luck) <= ROUND_LIMIT for game in entry.games):
+                raise self._error(f"is damaged at line {count}: no deals can hold that much luck")
             sets[entry.set] = entry.games
         games = [game for outcomes in sets.values() for game in outcomes]
         return {} if any(_never_played(side, games) for side in SIDES) else sets
 
     def _check(self, first: tuple[int, str], header: _Header) -> None:
         found = self._decode(*first, _Header)
+        if found.terms.positions != header.terms.positions:
+            raise self._error("holds another match: its games start from other positions. Choose another folder.")
         for name in Terms.__struct_fields__:
             if (was := getattr(found.terms, name)) != (now := getattr(header.terms, name)):
                 raise self._error(f"holds another match: its {name} is {was}, not {now}. Choose another folder.")

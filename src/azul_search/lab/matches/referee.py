@@ -21,6 +21,7 @@ class Terms(msgspec.Struct, frozen=True):
     players: int
     variant: str
     seed: int
+    positions: str | None = None  # a digest of those that the games start from
 
     def start(self, number: int) -> Position:
         return Position.new(self.players, variant=self.variant, seed=self.derive(number, "deal", 1))
@@ -49,6 +50,7 @@ class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
     seconds: tuple[float, float]
     cut: bool = False
     fault: Fault | None = None
+    luck: float = 0.0  # the win chance that the deals gave A
 
 
 def game_number(terms: Terms, number: int, seat: int) -> int:

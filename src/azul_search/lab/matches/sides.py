@@ -26,6 +26,8 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
     time_ms: int | float | None = None
     nodes: int | None = None
     depth: int | None = None
+    clock_ms: int | float | None = None
+    increment_ms: int | float | None = None
     algorithm: str | None = None
     threads: int | None = None
     evaluation: str | None = None
@@ -33,6 +35,7 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
     hash: int | None = None
     level: str | None = None
     greedy: bool = False
+    random: bool = False
     constants: Overrides = ()
     command: str | None = None
 
