@@ -23,6 +23,11 @@ for line in sys.stdin:
         sys.exit("out of \x1b[31mmemory")
     elif habit == "whole-ms" and type(request["time_ms"]) is not int:
         sys.exit("time_ms is no integer")
+    elif habit == "slow":
+        time.sleep(0.2)
+    elif habit == "tell-clock":
+        with (Path(folder[0]) / "clocks").open("a") as clocks:
+            print(json.dumps([position["to_move"], request["clock_ms"], request["increment_ms"]]), file=clocks)
     elif habit == "hang":
         time.sleep(600)
     elif habit == "illegal":

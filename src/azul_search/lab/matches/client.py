@@ -22,7 +22,7 @@ _PARTING_SECONDS = 0.5
 
 
 class Forfeit(Exception):
-    """What loses a game off the board. `kind` is "crash", "hang", "bad reply" or "illegal move"."""
+    """What loses a game off the board. `kind` is "crash", "hang", "bad reply", "illegal move" or "time"."""
 
     def __init__(self, kind: str, detail: str) -> None:
         self.kind, self.detail = kind, printable(detail[:_MAX_QUOTE])

@@ -4,6 +4,7 @@ import contextlib
 import threading
 from collections.abc import Iterator
 
+from azul_search.lab.matches.luck import Judge, is_slow
 from azul_search.lab.matches.players import Player, make_player
 from azul_search.lab.matches.referee import Terms
 from azul_search.lab.workers import on_exit
@@ -15,6 +16,10 @@ class _Lineup:
     def __init__(self, match_id: str, terms: Terms, timeout: float) -> None:
         self.match_id = match_id
         self.players = make_player(terms.a, timeout), make_player(terms.b, timeout)
+        for side, player in zip((terms.a, terms.b), self.players, strict=True):
+            if side.clock_ms is not None:
+                player.check(terms.start(1))  # loads its network before its clock runs
+        self.judge = Judge(plays=terms.players == 2 and (is_slow(terms.a) or is_slow(terms.b)))
         self.expiry: threading.Timer | None = None  # None while lent
 
 
@@ -23,8 +28,8 @@ _lineups: list[_Lineup] = []
 
 
 @contextlib.contextmanager
-def borrow(match_id: str, terms: Terms, timeout: float) -> Iterator[tuple[Player, Player]]:
-    """Lends players A and B, for this thread alone."""
+def borrow(match_id: str, terms: Terms, timeout: float) -> Iterator[tuple[tuple[Player, Player], Judge]]:
+    """Lends players A and B and a judge of luck, for this thread alone."""
     with _lock:
         lineup = next((each for each in _lineups if each.match_id == match_id and each.expiry), None)
         if lineup is None:
@@ -33,7 +38,7 @@ def borrow(match_id: str, terms: Terms, timeout: float) -> Iterator[tuple[Player
             lineup.expiry.cancel()
             lineup.expiry = None
     try:
-        yield lineup.players
+        yield lineup.players, lineup.judge
     except BaseException:
         _close(lineup)
         raise

@@ -6,6 +6,7 @@ from statistics import NormalDist
 ERROR_RATE = 0.05  # of the interval, and of each wrong answer of the sequential test
 LLR_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 _Z = NormalDist().inv_cdf(1 - ERROR_RATE / 2)
+_PRIOR_WEIGHT, _PRIOR_SQUARES = 0.6, 0.3  # worth a few sets
 
 
 def expected_score(elo: float, players: int) -> float:
@@ -31,7 +32,8 @@ class Sample:
 
     @property
     def mean(self) -> float:
-        return self._sum / self.count
+        """Shares less their luck may lie outside 0 to 1, but a score does not."""
+        return min(max(self._sum / self.count, 0.0), 1.0)
 
     def interval(self) -> tuple[float, float]:
         """Wilson's interval, for as many coin flips as would spread this much. It holds near 0 and 1 too."""
@@ -49,4 +51,24 @@ class Sample:
     def _padded(self) -> tuple[float, float]:
         """Mean and variance with one lost and one won set added, so that a few equal results are no certainty."""
         mean = (self._sum + 1) / (self.count + 2)
-        return mean, (self._squares + 1) / (self.count + 2) - mean * mean
+        variance = (self._squares + 1) / (self.count + 2) - mean * mean
+        return min(max(mean, 1 / (self.count + 2)), (self.count + 1) / (self.count + 2)), variance
+
+
+class LuckWeight:
+    """How much of a set's luck shows in its result: less in a one-sided match, or where luck is judged poorly.
+
+    A set's weight is the slope over the sets before it, so the weighted luck keeps its mean of 0.
+    """
+
+    def __init__(self) -> None:
+        self._squares, self._products = _PRIOR_SQUARES, _PRIOR_SQUARES * _PRIOR_WEIGHT
+
+    @property
+    def value(self) -> float:
+        return min(max(self._products / self._squares, 0.0), 1.0)
+
+    def add(self, luck: float, surprise: float) -> None:
+        """`surprise` is the set's share, less the score before it."""
+        self._squares += luck * luck
+        self._products += luck * surprise

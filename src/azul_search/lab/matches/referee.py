@@ -2,13 +2,16 @@
 
 import hashlib
 import time
+from functools import partial
 
 import msgspec
 
 from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Move, Position
 from azul_search.lab.matches.client import Forfeit
+from azul_search.lab.matches.luck import Judge
 from azul_search.lab.matches.players import Player
 from azul_search.lab.matches.sides import Side
+from azul_search.limits import MAX_TIME_MS
 
 SIDES = "ab"
 
@@ -61,9 +64,13 @@ def game_number(terms: Terms, number: int, seat: int) -> int:
 class Table:
     """The game of set `number` in which A has `seat`."""
 
-    def __init__(self, terms: Terms, number: int, seat: int, players: tuple[Player, Player]) -> None:
+    def __init__(
+        self, terms: Terms, number: int, seat: int, start: Position, players: tuple[Player, Player], judge: Judge
+    ) -> None:
         self.terms, self.number, self.seat, self.players = terms, number, seat, players
-        self.start = self.position = terms.start(number)
+        self.start = self.position = start
+        self.judge, self.luck = judge, 0.0
+        self.clocks_ms = [(terms.a if each == seat else terms.b).clock_ms for each in range(1, terms.players + 1)]
         self.steps: list[Move | Deal] = []
         self.timed, self.seconds = [0, 0], [0.0, 0.0]
         self.moved: set[str] = set()  # the sides that have made a legal move
@@ -81,8 +88,7 @@ class Table:
                 self.cut = True
                 break
             else:
-                self.position = self.position.deal(seed=self.terms.derive(self.number, "deal", self.position.round))
-                self.steps.append(Deal(self.position.factories))
+                self._deal()
         result = self.position.result or self.position.adjudicate()
         others = list(result.scores)
         lead = others.pop(self.seat - 1) - max(others)
@@ -94,33 +100,48 @@ class Table:
         source = f"Match with seed {terms.seed}, game {game_number(terms, self.number, self.seat)}."
         if self.fault:
             source += f" Seat {self.position.to_move} forfeits ({self.fault.kind})."
-        return Game(self.start, self.steps, names=names, source=source, cut=self.cut)
+        game = Game(self.start, self.steps, names=names, source=source, cut=self.cut)
+        return game.forfeited(self.position.to_move, "time") if self.fault and self.fault.kind == "time" else game
 
     @property
     def _mover(self) -> int:
         return 0 if self.position.to_move == self.seat else 1
 
+    def _deal(self) -> None:
+        undealt = self.position
+        self.position = undealt.deal(seed=self.terms.derive(self.number, "deal", undealt.round))
+        if self.steps:  # a deal before any move is the same in the whole set, whose seats' luck adds up to 0
+            seed_of = partial(self.terms.derive, self.number, f"luck {undealt.round}")
+            self.luck += self.judge.luck(undealt, self.position, self.seat, seed_of)
+        self.steps.append(Deal(self.position.factories))
+
     def _move(self) -> None:
-        mover = self._mover
+        mover, clock_ms = self._mover, self.clocks_ms[self.position.to_move - 1]
         player, seed = self.players[mover], self.terms.derive(self.number, "search", len(self.steps))
         warm, began = player.warm, time.perf_counter()
         try:
-            chosen = player.choose(self.position, seed)
+            chosen = player.choose(self.position, seed, clock_ms)
         except Forfeit:
             player.close()
             raise
         except Exception as error:
             raise Forfeit("crash", repr(error)) from error
-        if warm:
-            self.timed[mover] += 1
-            self.seconds[mover] += time.perf_counter() - began
+        seconds = time.perf_counter() - began if warm else 0
+        self.timed[mover] += warm
+        self.seconds[mover] += seconds
         try:
             move = Move.parse(chosen) if isinstance(chosen, str) else chosen
-            self.position = self.position.play(move)
+            after = self.position.play(move)
         except AzulError as error:
             raise Forfeit("illegal move", f"{str(chosen)[:20]}: {error.message}") from None
-        self.steps.append(move)
         self.moved.add(SIDES[mover])
+        if clock_ms is not None:
+            if 1000 * seconds > clock_ms:
+                raise Forfeit("time", f"it took {1000 * seconds:,.1f} ms with {clock_ms:,.1f} ms on the clock")
+            increment_ms = (self.terms.a, self.terms.b)[mover].increment_ms or 0
+            self.clocks_ms[self.position.to_move - 1] = min(clock_ms - 1000 * seconds + increment_ms, MAX_TIME_MS)
+        self.position = after
+        self.steps.append(move)
 
     def _forfeited(self, forfeit: Forfeit) -> Outcome:
         """The seat at fault loses, and the others share the win."""
@@ -130,4 +151,4 @@ class Table:
 
     def _finish(self, share: float, lead: int | None) -> Outcome:
         seconds = round(self.seconds[0], 6), round(self.seconds[1], 6)
-        return Outcome(share, lead, (self.timed[0], self.timed[1]), seconds, self.cut, self.fault)
+        return Outcome(share, lead, (self.timed[0], self.timed[1]), seconds, self.cut, self.fault, round(self.luck, 4))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from azul_core.machine.files import printable
-from azul_search.lab.matches.rating import LLR_BOUND, Sample, elo_of, expected_score
+from azul_search.lab.matches.rating import LLR_BOUND, LuckWeight, Sample, elo_of, expected_score
 from azul_search.lab.matches.referee import Fault, Outcome, Terms
 
 
@@ -38,19 +38,32 @@ class MatchReport(msgspec.Struct, frozen=True):
     cut: int
     faults: tuple[Fault, ...]
     sprt: SprtReport | None
+    # Old pickles have none of these.
+    score_without_luck: float | None = None
+    score_without_luck_interval: tuple[float, float] | None = None
+    score_by_seat: tuple[float, ...] = ()
+    score_by_seat_intervals: tuple[tuple[float, float], ...] = ()
 
 
 class Standings:
     def __init__(self, terms: Terms, sprt: tuple[float, float] | None) -> None:
         self._terms, self._sprt = terms, sprt
-        self._sample = Sample()
+        self._sample, self._without_luck, self._luck_weight = Sample(), Sample(), LuckWeight()
+        self._seats = [Sample() for _ in range(terms.players)]
         self._wins = self._losses = self._cut = self._lead = 0
         self._timed, self._seconds = [0, 0], [0.0, 0.0]
         self._faults: list[Fault] = []
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
-        self._sample.add(sum(outcome.share for outcome in outcomes) / len(outcomes))
-        for outcome in outcomes:
+        """The games of a set, in the order of A's seats."""
+        share = sum(outcome.share for outcome in outcomes) / len(outcomes)
+        luck = sum(outcome.luck for outcome in outcomes) / len(outcomes)
+        self._without_luck.add(share - self._luck_weight.value * luck)
+        if self._sample.count:
+            self._luck_weight.add(luck, share - self._sample.mean)
+        self._sample.add(share)
+        for outcome, seat in zip(outcomes, self._seats, strict=True):
+            seat.add(outcome.share)
             self._wins += outcome.share == 1
             self._losses += outcome.share == 0
             self._cut += outcome.cut
@@ -75,7 +88,7 @@ class Standings:
             shared=games - self._wins - self._losses,
             losses=self._losses,
             score=round(score, 4),
-            score_interval=(round(low, 4), round(high, 4)),
+            score_interval=_interval(self._sample),
             elo=self._elo(score),
             elo_interval=(self._elo(low), self._elo(high)),
             lead=_average(self._lead, games - len(self._faults)),
@@ -83,6 +96,10 @@ class Standings:
             cut=self._cut,
             faults=tuple(self._faults),
             sprt=self._test(*self._sprt) if self._sprt else None,
+            score_without_luck=round(self._without_luck.mean, 4),
+            score_without_luck_interval=_interval(self._without_luck),
+            score_by_seat=tuple(round(seat.mean, 4) for seat in self._seats),
+            score_by_seat_intervals=tuple(map(_interval, self._seats)),
         )
 
     def _elo(self, score: float) -> float | None:
@@ -96,6 +113,11 @@ class Standings:
         llr = self._sample.llr(*(expected_score(elo, self._terms.players) for elo in (elo0, elo1)))
         verdict = "pass" if llr >= LLR_BOUND else "fail" if llr <= -LLR_BOUND else "open"
         return SprtReport(elo0, elo1, round(llr, 3), round(LLR_BOUND, 3), verdict)
+
+
+def _interval(sample: Sample) -> tuple[float, float]:
+    low, high = sample.interval()
+    return round(low, 4), round(high, 4)
 
 
 def _average(total: float, count: int) -> float | None:

@@ -16,6 +16,7 @@ from azul_search.lab.matches.players import make_player
 from azul_search.lab.matches.referee import SIDES, Outcome, Table, Terms
 from azul_search.lab.matches.report import MatchReport, Standings
 from azul_search.lab.matches.sides import parse_side
+from azul_search.lab.matches.starts import Starts, digest, read_starts
 from azul_search.lab.workers import run_tasks
 from azul_search.limits import MAX_SEED, Limits, check_number
 
@@ -57,8 +58,8 @@ def match(
     limits: Limits | None = None,
     *,
     games: int | None = None,
-    players: int = 2,
-    variant: str = "standard",
+    players: int | None = None,
+    variant: str | None = None,
     seed: int = 0,
     sprt: tuple[float, float] | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -66,27 +67,30 @@ def match(
     jobs: int = 1,
     scheduler: str | None = None,
     progress: Callable[[MatchReport], None] | None = None,
+    positions: Starts | None = None,
 ) -> MatchReport:
     """Plays side `a` against side `b`, each written as for `azul match`. `limits` serves a side that names none.
 
     `sprt=(elo0, elo1)` stops as soon as A's lead is shown to be nearer one than the other. `out` is a folder for the
-    records, from which the same call resumes. `progress` gets the report after each set.
+    records, from which the same call resumes. `progress` gets the report after each set. `positions`, a file or a list,
+    are where the sets start, in turn. They decide `players` and `variant`, which are else 2 and standard.
     """
     seed = check_number("seed", seed, 0, MAX_SEED)
     timeout = check_number("timeout", timeout, 0, MAX_TIMEOUT, whole=False)
     if not timeout:
         raise AzulError("bad_request", "/timeout", "timeout must be more than 0")
     sprt = _checked_sprt(sprt)
-    players = Position.new(players, seed=0).player_count
+    starts = [] if positions is None else read_starts(positions)
+    players, variant = kind_of_game(players, variant, starts)
     if limits and limits.infinite:
         raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")
     with _blaming("a"):
         side_a = parse_side(a, limits)
     with _blaming("b"):
         side_b = parse_side(b, limits)
-    terms = Terms(side_a, side_b, players, variant, seed)
+    terms = Terms(side_a, side_b, players, variant, seed, digest(starts) if starts else None)
     start = terms.start(1)
-    sets = planned_games(games, players, sprt) // players
+    sets = planned_games(games, players, sprt, len(starts)) // players
     for name, side in ("a", side_a), ("b", side_b):
         with _blaming(name):
             make_player(side, timeout).check(start)
@@ -98,13 +102,17 @@ def match(
         match_id = uuid.uuid4().hex
         stack.callback(lineups.dismiss, match_id)
         play = functools.partial(_play, match_id, terms, timeout, journal is not None)
-        missing = (number for number in range(1, sets + 1) if number not in known)
+        missing = (
+            (number, starts[(number - 1) % len(starts)] if starts else terms.start(number))
+            for number in range(1, sets + 1)
+            if number not in known
+        )
         arrivals = stack.enter_context(contextlib.closing(run_tasks(play, missing, jobs=jobs, scheduler=scheduler)))
         standings, attendance = Standings(terms, sprt), _Attendance()
         # Sets count in order, not as they finish: quick games would else sway the test, and jobs change its answer.
         for number in range(1, sets + 1):
             while number not in finished:
-                arrived, played = next(arrivals)
+                (arrived, _), played = next(arrivals)
                 attendance.note(played)
                 finished[arrived] = played.outcomes
                 if journal:
@@ -118,17 +126,30 @@ def match(
     return report
 
 
-def planned_games(games: int | None, players: int, sprt: tuple[float, float] | None) -> int:
-    """The most games that a match will play: whole sets."""
+def kind_of_game(players: int | None, variant: str | None, starts: list[Position]) -> tuple[int, str]:
+    """The players and the wall of a match."""
+    usual = (starts[0].player_count, starts[0].variant) if starts else (2, "standard")
+    variant = usual[1] if variant is None else variant
+    asked = Position.new(usual[0] if players is None else players, variant=variant, seed=0)
+    for name, wanted, found in zip(("players", "variant"), (asked.player_count, asked.variant), usual, strict=True):
+        if starts and wanted != found:
+            raise AzulError("bad_request", f"/{name}", f"{name} is {wanted}, but in the positions it is {found}")
+    return asked.player_count, usual[1] if starts else variant
+
+
+def planned_games(games: int | None, players: int, sprt: tuple[float, float] | None, starts: int) -> int:
+    """The most games that a match will play: whole sets. By default, each of its `starts` equally often."""
     if games is None:
-        games = DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES
+        one_pass = players * max(starts, 1)
+        games = math.ceil((DEFAULT_SPRT_GAMES if sprt else DEFAULT_GAMES) / one_pass) * one_pass
     games = check_number("games", games, 1, MAX_GAMES)
     return math.ceil(games / players) * players
 
 
-def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, number: int) -> _PlayedSet:
-    with lineups.borrow(match_id, terms, timeout) as players:
-        tables = [Table(terms, number, seat, players) for seat in range(1, terms.players + 1)]
+def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, task: tuple[int, Position]) -> _PlayedSet:
+    number, start = task
+    with lineups.borrow(match_id, terms, timeout) as (players, judge):
+        tables = [Table(terms, number, seat, start, players, judge) for seat in range(1, terms.players + 1)]
         outcomes = [table.play() for table in tables]
     records = [table.record().to_json() for table in tables if recorded]
     return _PlayedSet(outcomes, records, {side for table in tables for side in table.moved})

@@ -13,12 +13,15 @@ from azul_search.tunings import Overrides
 DEFAULT_LIMITS = Limits(time_ms=100)
 
 _LIMITS = ("time_ms", "nodes", "depth")
+_CLOCK = ("clock_ms", "increment_ms")
+_TIMES = ("time_ms", *_CLOCK)
 _SEARCH = (*_LIMITS, "algorithm", "threads")
 _ENGINE = ("evaluation", "network", "hash")
-_NUMBERS = (*_LIMITS, "threads", "hash")
-_KINDS = {"command": _SEARCH, "level": _ENGINE, "greedy": _ENGINE}  # each special player, and what it can be told
-_SETTINGS = (*_SEARCH, *_ENGINE, *_KINDS)
-_FIRST_SETTING = re.compile(r"\s*(greedy\s*(,|$)|[\w-]+(\.\w+)?\s*=)", re.IGNORECASE)
+_NUMBERS = (*_LIMITS, *_CLOCK, "threads", "hash")
+# Each special player, and what it can be told besides a clock.
+_KINDS = {"command": _SEARCH, "level": _ENGINE, "greedy": _ENGINE, "random": ()}
+_SETTINGS = (*_SEARCH, *_CLOCK, *_ENGINE, *_KINDS)
+_FIRST_SETTING = re.compile(r"\s*((greedy|random)\s*(,|$)|[\w-]+(\.\w+)?\s*=)", re.IGNORECASE)
 _COMMAND = re.compile(r"(?:^|,)\s*command\s*=", re.IGNORECASE)
 
 
@@ -57,7 +60,8 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def parse_side(text: str, limits: Limits | None = None) -> Side:
-    """Text that starts with no setting is a command. A side that searches and names no limit gets `limits`."""
+    """Text that starts with no setting is a command. A side that searches and names no limit gets those of `limits`,
+    and any side without a clock gets its clock."""
     if _FIRST_SETTING.match(text):
         listed, *command = _COMMAND.split(text, maxsplit=1)
     else:
@@ -69,16 +73,22 @@ def parse_side(text: str, limits: Limits | None = None) -> Side:
             raise _bad(name, f"{name} is given twice")
         settings[name] = value
     for kind in (kind for kind in _KINDS if kind in settings):
-        for name in (name for name in settings if name not in (kind, *_KINDS[kind])):
-            raise _bad(name, f"{name} has no meaning beside {kind}, which takes {', '.join(_KINDS[kind])}")
-    if not settings.keys() & {*_LIMITS, "level", "greedy"}:
-        limits = DEFAULT_LIMITS if limits in (None, Limits()) else limits
+        taken = (*_KINDS[kind], *_CLOCK)
+        for name in (name for name in settings if name not in (kind, *taken)):
+            raise _bad(name, f"{name} has no meaning beside {kind}, which takes {', '.join(taken)}")
+    limits = DEFAULT_LIMITS if limits in (None, Limits()) else limits
+    if not settings.keys() & {*_LIMITS, "clock_ms", "level", "greedy", "random"}:
         settings |= {name: getattr(limits, name) for name in _LIMITS}
+    if "clock_ms" not in settings:
+        settings = {name: getattr(limits, name) for name in _CLOCK} | settings
     constants = tuple((name, settings.pop(name)) for name in list(settings) if "." in name)
-    if isinstance(time_ms := settings.get("time_ms"), float) and time_ms.is_integer():
-        settings["time_ms"] = int(time_ms)  # a program may read it as an integer, and refuse 5.0
+    for name in _TIMES:
+        if isinstance(time_ms := settings.get(name), float) and time_ms.is_integer():
+            settings[name] = int(time_ms)  # a program may read it as an integer, and refuse 5.0
     side = Side(**settings, constants=constants)
-    Limits(**side.limits)  # checks their range
+    Limits(**side.given(*_LIMITS, *_CLOCK))  # checks their range
+    if side.clock_ms == 0:
+        raise _bad("clock_ms", "clock_ms must be more than 0")
     return side
 
 
@@ -92,15 +102,15 @@ def _parse_setting(item: str) -> tuple[str, float | str]:
     if name not in _SETTINGS:
         advice = spelling.nearest(name, _SETTINGS)
         raise AzulError("bad_request", "", f"There is no setting {spelling.shown(name)}. {advice}")
-    if name == "greedy":
+    if name in ("greedy", "random"):
         if value:
-            raise _bad(name, "greedy takes no value")
+            raise _bad(name, f"{name} takes no value")
         return name, True
     if not value:
         raise _bad(name, f"{name} needs a value")
     if name not in _NUMBERS:
         return name, value if name in ("network", "command") else value.lower()
-    if name == "time_ms" and re.fullmatch(r"[0-9]*\.[0-9]+", value):
+    if name in _TIMES and re.fullmatch(r"[0-9]*\.[0-9]+", value):
         return name, float(value)
     if not re.fullmatch(r"[0-9]{1,19}(_[0-9]{3}){0,6}", value):
         raise _bad(name, f"{name} must be a whole number, not {value[:40]!r}")
