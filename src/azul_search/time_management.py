@@ -2,10 +2,11 @@
 
 from azul_core import Position
 
-# The reserve, in milliseconds. A small clock keeps half of itself against a stall.
-STALL_MS = 40
+# The reserve, in milliseconds. A busy machine can stall a process for several time slices.
+STALL_MS = 50
+STALL_SHARE = 0.75  # of a clock that is too small for that
 REPLY_MS = 0.3  # for each move to come: the pipe, and the look one move ahead that every hint takes
-LEAST_RESERVE_MS = 3
+LEAST_RESERVE_MS = 5
 LOADING_MS = 60  # more than a network and a search's modules take to load
 MOST_SHARE = 0.7  # of the clock beyond the reserve, whatever increments are to come
 
@@ -32,7 +33,7 @@ def allotted_ms(position: Position, clock_ms: float, increment_ms: float) -> flo
     if position.variant == "gray":
         placements = PLACEMENTS_A_ROUND * (1 + sum(_chances_of_rounds(position)))
         weight, moves = weight + placements * PLACEMENT_WEIGHT, moves + placements
-    reserve = min(STALL_MS, clock_ms / 2) + LEAST_RESERVE_MS + moves * max(REPLY_MS - increment_ms, 0)
+    reserve = min(STALL_MS, STALL_SHARE * clock_ms) + LEAST_RESERVE_MS + moves * max(REPLY_MS - increment_ms, 0)
     spare = max(clock_ms - reserve, 0)
     return min((spare + moves * increment_ms) * now / (now + weight), MOST_SHARE * spare)
 
