@@ -10,9 +10,9 @@ from click.core import ParameterSource
 from azul_core import ROUND_LIMIT
 from azul_core.errors import within
 from azul_core.machine.files import printable
-from azul_core.notation.position_files import read_positions
 from azul_search import Limits
-from azul_search.cli.options import SEED, clock_options, game_options, limit_options, read_input, worker_options
+from azul_search.cli.options import SEED, clock_options, game_options, limit_options, worker_options
+from azul_search.cli.sources import load_positions
 from azul_search.lab import MatchReport, match
 from azul_search.lab.matches.players import START_FACTOR
 from azul_search.lab.matches.run import DEFAULT_GAMES, DEFAULT_SPRT_GAMES, DEFAULT_TIMEOUT, kind_of_game, planned_games
@@ -82,7 +82,7 @@ def command(
     starts = []
     if positions is not None:
         with within("/positions"):
-            found = read_positions(read_input(positions))
+            found = load_positions(positions)
         starts = options["positions"] = read_starts(found)
         for name in "players", "variant":
             if click.get_current_context().get_parameter_source(name) is ParameterSource.DEFAULT:
