@@ -154,7 +154,7 @@ class Engine:
         if (
             limits.depth == 1
             and only is None
-            and level is None
+            and level is limits.clock_ms is None
             and progress is None
             and self._leaves is None
             and type(top) is type(threads) is type(seed) is int
@@ -249,17 +249,17 @@ class Engine:
         if limits.clock_ms is not None:
             from azul_search.time_management import LOADING_MS, allotted_ms
 
-            if self._handmade or self._network is not None or is_loaded(position) or limits.clock_ms > LOADING_MS:
-                workspace = self._workspace()
-                workspace.evaluators.get(position)  # first, so that loading takes from all moves alike
-                self._idle.append(workspace)
-                allotted = allotted_ms(position, limits.clock_ms - request.clock.elapsed_ms(), limits.increment_ms or 0)
-            else:
-                engine, allotted = _handmade_engine(), 0
-            if not allotted:
+            uses_shipped = not self._handmade and self._network is None and self._leaves is None
+            if uses_shipped and not is_loaded(position):
+                if limits.clock_ms <= LOADING_MS:
+                    engine = _handmade_engine()
+                else:
+                    self.evaluate(position)  # loads it first, so that loading takes from all moves alike
+            spent = request.clock.elapsed_ms()
+            allotted = allotted_ms(position, limits.clock_ms - spent, limits.increment_ms or 0)
+            if not allotted or engine is not self:
                 return engine.hint(position, Limits(depth=1), top=request.top, only=request.only, **options)
-            allotted += request.clock.elapsed_ms()
-            time_ms = allotted if time_ms is None else min(time_ms, allotted)
+            time_ms = spent + allotted if time_ms is None else min(time_ms, spent + allotted)
 
         def search(limits: Limits, **choice: Any) -> Hint:
             left = None if time_ms is None else min(max(time_ms - request.clock.elapsed_ms(), 0), limits.time_ms or inf)

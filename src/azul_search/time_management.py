@@ -7,7 +7,7 @@ STALL_MS = 50
 STALL_SHARE = 0.75  # of a clock that is too small for that
 REPLY_MS = 0.3  # for each move to come: the pipe, and the look one move ahead that every hint takes
 LEAST_RESERVE_MS = 5
-LOADING_MS = 60  # more than a network and a search's modules take to load
+LOADING_MS = 100  # several times what a network and a search's modules take to load
 MOST_SHARE = 0.7  # of the clock beyond the reserve, whatever increments are to come
 
 # A move's weight by the takes left in the round. The last one serves for more.

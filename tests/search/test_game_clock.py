@@ -72,6 +72,7 @@ from azul_core import Position
 from azul_search import Engine, Limits, evaluation, hint
 position = Position.new(seed=1)
 found = hint(position, clock_ms=10)
+hint(position, clock_ms=10, depth=1)
 assert not evaluation.is_loaded(position)
 assert found.moves == Engine(evaluation="handmade").hint(position, Limits(depth=1)).moves
 hint(position, clock_ms=200)
