@@ -1,19 +1,11 @@
 """What ends a search from outside: time, a stop, Ctrl-C. It also paces progress reports."""
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
+from cpython.time cimport perf_counter as now
 from libc.math cimport INFINITY
 
 from azul_core.machine.bits cimport load_shared, store_shared
 
-
-cdef extern from *:
-    """
-    #include <chrono>
-    static double azul_now() {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-    }
-    """
-    double now "azul_now"() noexcept nogil
 
 cdef double SIGNALS_EVERY = 0.004
 

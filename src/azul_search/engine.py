@@ -1,10 +1,9 @@
 """The one way in to the search."""
 
 import os
-import threading
 import time
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -36,14 +35,13 @@ from azul_search.limits import (
 from azul_search.request import SearchRequest
 from azul_search.request import effect as effect
 from azul_search.results import Evaluation, Hint, Interrupted
-from azul_search.rollouts import tuning as rollouts
-from azul_search.rollouts.players import Players
 from azul_search.tunings import Overrides, check_overrides, tuned
 
 if TYPE_CHECKING:
     from azul_search.alphabeta import _first_depth
     from azul_search.mcts import BatchEvaluation, Mcts
     from azul_search.phases import AlphaBeta
+    from azul_search.rollouts.players import Players
 else:
     _first_depth = load("azul_search.alphabeta._first_depth")
 
@@ -62,7 +60,6 @@ class _Workspace:
         confident: bool,
     ):
         self.evaluators = evaluators
-        self.players = Players(evaluators)
         errors = cache(partial(errors_of, tuned(Tuning(), "alphabeta", constants)))
         self.first_depth = _first_depth.FirstDepth(evaluators, errors, confident)
         self._hash_mb = hash_mb
@@ -70,6 +67,12 @@ class _Workspace:
         self._constants = constants
         self._searcher: AlphaBeta | Mcts | None = None
         self._is_alphabeta = False
+
+    @cached_property
+    def players(self) -> "Players":
+        from azul_search.rollouts.players import Players
+
+        return Players(self.evaluators)
 
     def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
         # Only one is kept, so that the table and the tree never hold memory together.
@@ -342,12 +345,15 @@ def average_deal_of(
 
 
 def _on_main_thread() -> bool:
+    import threading  # a hint at depth 1 starts quicker without it
+
     return threading.get_ident() == threading.main_thread().ident
 
 
 def set_constants(engine: Engine, constants: Overrides) -> None:
     """For a match. Refuses a name that no search has, and a value outside its range."""
     from azul_search.mcts.tuning import BY_VALUE
+    from azul_search.rollouts import tuning as rollouts
 
     check_overrides({"alphabeta": Tuning(), "rollouts": rollouts.Tuning(), "mcts": BY_VALUE}, constants)
     engine._constants = constants

@@ -1,6 +1,5 @@
 """One search, as the engine hands it to an algorithm."""
 
-import threading
 from collections.abc import Callable
 
 import msgspec
@@ -40,7 +39,7 @@ def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:
         except BaseException as error:
             request.clock.fail(error)
 
-    helpers: list[threading.Thread] = []
+    helpers = []
     try:
         for index in range(1, request.threads):
             helpers.append(start_thread(assist, index))

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from engine_client import AZUL, LAST_MOVE, OPENING, ask, lines, stream, timeless
 
 from azul_core import Game, Position
-from azul_search import Candidate, Hint, Limits
+from azul_search import Candidate, Engine, Hint, Limits
 from azul_search.cli import azul, quick_hint
 from azul_search.review import review
 
@@ -102,7 +102,7 @@ def test_a_games_moves_are_numbered_as_its_review_numbers_them():
     while game.final.round < 2 or game.final.phase == "deal" or len(game.steps) < 18:
         over = game.final.phase == "deal"
         game = game.then({"deal": game.final.deal(seed=1).factories} if over else game.final.legal_moves()[0])
-    judged = review(game, Limits(depth=1)).moves
+    judged = review(game, Limits(depth=1), engine=Engine(evaluation="playout")).moves
     wanted = {number: game.positions()[move.step] for number, move in enumerate(judged, 1)}
     for number, position in (wanted | {len(judged) + 1: game.final}).items():
         assert run("show", "-", "--move", number, "--line", input=game.to_json()).stdout == position.to_line() + "\n"

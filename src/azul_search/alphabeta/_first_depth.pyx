@@ -1,5 +1,6 @@
 """The best move at depth 1, where setting up a search would take several times as long as the search."""
 cimport cython
+from cpython.time cimport perf_counter
 
 from azul_core.move cimport move_for
 from azul_core.position cimport Position
@@ -11,8 +12,6 @@ from azul_search.alphabeta.values cimport HORIZON, POINT, margin_of, win_of
 from azul_search.alphabeta.worker cimport Worker
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
-
-from time import perf_counter
 
 from azul_search.results import Candidate, Hint
 from azul_search.uncertainty import win_error
@@ -57,6 +56,6 @@ cdef class FirstDepth:
         wins = (loss, win) if state.turn else (win, loss)
         margin = <double>margin_of(best.score.value) / <int>POINT
         moves = (Candidate(move, win, margin, wins, (move,), None, win_error(win, log_odds), points),)
-        cdef double elapsed = 1000 * (<double>perf_counter() - started)
+        cdef double elapsed = 1000 * (perf_counter() - started)
         cdef bint round_solved = not best.all_rest_on & HORIZON
         return Hint(move, moves, state.turn + 1, False, round_solved, "alphabeta", 1, self.worker.nodes, elapsed)

@@ -36,7 +36,7 @@ def _rows(reply: Reply) -> list[dict[str, object]]:
     return [
         asdict(reply)
         | asdict(move)
-        | {"rank": rank, "pv": " ".join(map(str, move.pv)), "reasons": " ".join(move.reasons or ())}
+        | {"rank": rank, "pv": " ".join(map(str, move.pv)), "reasons": "; ".join(move.reasons or ())}
         for rank, move in enumerate(reply.moves, 1)
     ]
 

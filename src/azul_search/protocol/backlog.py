@@ -66,8 +66,10 @@ class Backlog:
         self._added_size += len(joined) + _FRAME_OVERHEAD * len(texts) + _ERROR_SIZE * (len(frames) - len(texts))
         self._waiting += frames
         self.ended = ended
-        self._apply_stops()
-        self._forget_stops()
+        if self._turns:
+            self._apply_stops()
+        if self._stop_before:
+            self._forget_stops()
 
     def take(self) -> Frame | None:
         """The next request. One thread at a time may call this without the lock."""

@@ -19,6 +19,7 @@ READ_AHEAD_BYTES = 8 << 20
 
 _STRING = rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
 UNQUOTED_POSITION = rb"[A-Za-z0-9-]++(?:_[A-Za-z0-9.-]*+){3,}+"
+_DELETE = 0x7F
 _decode = msgspec.json.Decoder().decode
 _encode = msgspec.json.Encoder(enc_hook=str).encode  # for moves
 
@@ -69,7 +70,7 @@ def elements(text: bytes) -> list[bytes]:
 def encode(reply: object) -> bytes:
     """One line of JSON without its newline. It is ASCII, so that no locale misreads it and no terminal obeys it."""
     line = _encode(reply)
-    if line.isascii() and b"\x7f" not in line:
+    if line.isascii() and _DELETE not in line:
         return line
     return re.sub("[^\x00-\x7e]", _escape, line.decode()).encode()
 
