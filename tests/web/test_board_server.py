@@ -10,6 +10,7 @@ import pytest
 
 from azul_core import Game, Position
 from azul_search.web import streaming
+from azul_search.web.handlers import HANDLERS
 
 MIB = 1 << 20
 
@@ -79,7 +80,7 @@ def test_a_search_streams_and_stops_when_its_page_has_gone(client, watched_engin
     assert watched_engine.comes_to(0)
 
 
-@pytest.mark.parametrize("route", ["new", "walk", "open", "save", "hint", "review", "rollout", "judge", "choose"])
+@pytest.mark.parametrize("route", sorted(HANDLERS.keys() - {"about"}))
 @pytest.mark.parametrize("body", [b"", b"{", b"[]", b"{}", b"\xff\xfe\xff", b"[" * 9999, b'{"players": NaN}'])
 def test_a_broken_request_gets_a_message(client, route, body):
     response = client.post(f"/api/{route}", content=body)

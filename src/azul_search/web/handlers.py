@@ -8,7 +8,7 @@ import msgspec
 from azul_core import AzulError
 from azul_core.machine.files import MAX_FILE_BYTES
 from azul_search.protocol import wire
-from azul_search.web import facts, games, searches
+from azul_search.web import facts, games, learning, searches
 
 T = TypeVar("T")
 
@@ -33,6 +33,19 @@ def _typed(kind: type[T], handler: Callable[[T], Any]) -> Callable[[bytes], Any]
     return handle
 
 
+def _bulky(kind: type[T], handler: Callable[[T], Any], searches: bool = False) -> Handler:
+    """For a request that grows with the user's games, and so may be as large as a file."""
+
+    def handle(body: bytes) -> Any:
+        try:
+            request = msgspec.json.decode(body, type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise AzulError("bad_request", "", str(error)) from None
+        return handler(request)
+
+    return Handler(handle, searches, MAX_FILE_BYTES)
+
+
 HANDLERS = {
     "about": Handler(lambda _: facts.about()),
     "new": Handler(_typed(games.New, games.new)),
@@ -44,5 +57,8 @@ HANDLERS = {
     "deep-review": Handler(_typed(searches.Review, searches.deep_review), searches=True, is_long=True),
     "rollout": Handler(_typed(searches.Rollout, searches.rollout), searches=True, is_long=True),
     "judge": Handler(_typed(searches.Try, searches.judge), searches=True),
+    "profile": _bulky(learning.Profile, learning.sum_up),
+    "drill": _bulky(learning.Next, learning.drill, searches=True),
+    "attempt": _bulky(learning.Try, learning.attempt, searches=True),
     "choose": Handler(_typed(searches.Choose, searches.choose), searches=True),
 }

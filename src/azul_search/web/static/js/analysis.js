@@ -49,7 +49,7 @@ async function analyse(node, { threat, compare }, signal) {
 export function followAnalysis() {
   const { node, hints } = state;
   const asked = askedHere();
-  const isIdle = state.setup || state.retry || state.reviewing || enginesTurn() || !node.view.moves.length;
+  const isIdle = state.setup || state.puzzle || state.reviewing || enginesTurn() || !node.view.moves.length;
   const question = { threat: Boolean(asked?.threat), compare: asked?.compare };
   const isWanted = hints.on || asked?.hint || asked?.threat;
   const key = !isIdle && isWanted ? JSON.stringify([hints.timeMs, hints.top, question]) : null;

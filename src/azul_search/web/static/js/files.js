@@ -5,7 +5,7 @@ import { gameEntry, keep, loadGame, newSlot, slotOf } from "./keeping.js";
 import * as library from "./library.js";
 import { begin, gameOf } from "./model/lines.js";
 import { path } from "./model/positions.js";
-import { recordOf } from "./model/stored.js";
+import { recordOf, reviewOf } from "./model/stored.js";
 import { cancelReview } from "./review.js";
 import { notify, state, update } from "./state.js";
 
@@ -23,6 +23,7 @@ function showGame({ lines, game }, slot) {
     hints,
     setup: null,
     retry: null,
+    drill: null,
     dialog: null,
     picked: null,
     pointed: null,
@@ -51,6 +52,8 @@ export async function newGame({ levels = [null, null], names = null, autoDeal = 
 
 export async function reopen(entry, options) {
   const loaded = await loadGame(entry.content, options);
+  const result = reviewOf(entry);
+  if (result && result !== loaded.game.review?.result) loaded.game.review = { last: gameOf(loaded.lines), result };
   showGame(loaded, slotOf(entry, loaded.lines.history, loaded.game));
 }
 

@@ -31,7 +31,7 @@ export const show = (node) => act(lines.show, node);
 export const amendGame = (changes) => update({ game: { ...state.game, ...changes } });
 
 // Whether the record says that the game ended here, though moves are left.
-export const endsAt = (node) => state.game.ending?.line === node.view.line;
+export const endsAt = (node) => !state.drill?.shown && state.game.ending?.line === node.view.line;
 
 // Applies `action` to the node that the steps lead to, unless the user has gone elsewhere by then.
 async function afterSteps(from, steps, action) {
@@ -87,7 +87,7 @@ export function lastOwnStep() {
 export function takeBack() {
   const [first, before] = [lastOwnStep(), state.lines];
   if (!first) return null;
-  act(lines.takeBack, first);
+  act(endsAt(state.node) ? (now) => lines.show(now, first.parent) : (now) => lines.takeBack(now, first));
   if (state.lines.history !== before.history) return first;
   if (lines.isLive(before)) say("This game stays whole. Another move here starts a side line.");
   return null;

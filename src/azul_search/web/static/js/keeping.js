@@ -50,7 +50,7 @@ async function store(slot, parts, entryOf) {
 }
 
 export function keep() {
-  const { lines, game, slot, setup, retry, hints } = state;
+  const { lines, game, slot, setup, retry, drill, studying, hints } = state;
   store(slot, [lines.history, game], () => gameEntry(lines, game));
   if (setup?.whole) store(setup.slot, [setup.history], () => draftEntry(setup.history));
   const tab = JSON.stringify({
@@ -61,6 +61,8 @@ export function keep() {
     draft: setup?.whole && setup.slot.id,
     dealing: setup?.whole === false,
     retry: retry && path(retry.mistake).length - 1,
+    drill: drill && { owner: drill.owner, player: drill.player },
+    studying: Boolean(studying),
     hints,
   });
   if (tab === noted) return;

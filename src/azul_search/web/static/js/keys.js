@@ -1,6 +1,7 @@
 // The keyboard. A key goes to the control that has the focus if it means something there, and else to the board.
 
 import { askHere, bestHere, setHints, toggleThreat } from "./analysis.js";
+import { stopDrills } from "./drills.js";
 import { act, dealAtRandom, enterLine, inTurn } from "./game.js";
 import * as lines from "./model/lines.js";
 import { play, takeBack, typeKey } from "./moving.js";
@@ -15,6 +16,7 @@ export const isTextField = (target) => target.matches?.("textarea, input:not([ty
 
 function goBack() {
   if (state.picked) update({ picked: null, pointed: null });
+  else if (state.drill) stopDrills();
   else if (state.retry) stopRetry();
   else act(lines.goBack);
 }
@@ -79,7 +81,7 @@ function boardAction(key, target) {
     return () => inTurn(() => typeKey(key, use));
   }
   if (key in DIALOGS) return () => openDialog(DIALOGS[key]);
-  return !state.retry && SHORTCUTS[key] && (() => inTurn(SHORTCUTS[key]));
+  return !state.puzzle && SHORTCUTS[key] && (() => inTurn(SHORTCUTS[key]));
 }
 
 function nameOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {

@@ -1,5 +1,6 @@
 // My games: every game and draft, in IndexedDB. An entry is
-//   {id, kind: "game" | "draft", title, deleted, created, updated, summary, record, content, writer, revision, base}
+//   {id, kind: "game" | "draft", title, deleted, created, updated, summary, record, content, review, writer, revision, base}
+// `review` is {of, result}, made while the game was not open: see study.js.
 // `writer` is the page that wrote it, and `base` the revision which that page started from.
 
 import { notify } from "./state.js";
@@ -23,12 +24,15 @@ export function readLocal(storage, key) {
   }
 }
 
-// For what the page can do without. Null removes the key.
+// Null removes the key. Gives whether the browser took it.
 export function writeLocal(storage, key, text) {
   try {
     if (text === null) globalThis[storage].removeItem(key);
     else globalThis[storage].setItem(key, text);
-  } catch {}
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function connect() {
@@ -79,7 +83,7 @@ async function place(store, entry) {
   if (found && found.revision !== entry.base && found.writer !== entry.writer) {
     return place(store, { ...entry, id: `${entry.id}+${entry.writer}`, title: found.title && `${found.title} (copy)` });
   }
-  store.put({ ...entry, ...(found && { title: found.title, created: found.created }) });
+  store.put({ ...entry, ...(found && { title: found.title, created: found.created, review: found.review }) });
   return entry.id;
 }
 
@@ -123,7 +127,7 @@ export async function list() {
   return [...byId.values()].sort((a, b) => b.updated - a.updated);
 }
 
-// Sets `title` or `deleted`. The revision stays, so that a tab with the game open goes on with it.
+// Sets `title`, `deleted` or `review`. The revision stays, so that a tab with the game open goes on with it.
 export async function amend(id, changes) {
   if (unsaved.has(id)) Object.assign(unsaved.get(id), changes);
   noteUnsaved();

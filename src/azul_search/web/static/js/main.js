@@ -2,6 +2,7 @@
 
 import { followAnalysis } from "./analysis.js";
 import { patch } from "./dom.js";
+import { followDrills } from "./drills.js";
 import { ask } from "./engine.js";
 import { newGame, open, openLink } from "./files.js";
 import { inTurn } from "./game.js";
@@ -67,7 +68,8 @@ async function start() {
     update({ setup, notices: told }); // a draft stays open, and so does the word on a link that did not
   }
   isReady = true;
-  for (const watcher of [followOpponent, followAnalysis, followRollout, keep, () => drawPage(page)]) watch(watcher);
+  for (const watcher of [followOpponent, followAnalysis, followRollout, followDrills, keep, () => drawPage(page)])
+    watch(watcher);
   update();
   addEventListener("keydown", onKey);
   addEventListener("click", onClick, true);

@@ -1,5 +1,6 @@
 // Makes a move out of clicks or keys: the source, the colour, then the line.
 
+import { tryInDrill } from "./drills.js";
 import * as game from "./game.js";
 import { isDeal } from "./model/positions.js";
 import { enginesTurn } from "./opponent.js";
@@ -8,7 +9,7 @@ import { enterDeal } from "./setup.js";
 import { say, state, update } from "./state.js";
 import { colourName } from "./words.js";
 
-export const canMove = () => !enginesTurn() && !state.retry?.tried;
+export const canMove = () => !enginesTurn() && !state.puzzle?.tried && state.drill?.task !== null;
 
 // The legal moves that one more click would make.
 export function openMoves() {
@@ -19,7 +20,9 @@ export function openMoves() {
 }
 
 export async function play(move) {
-  if (canMove()) await (state.retry ? tryMove(move) : game.advance(move));
+  if (!canMove()) return;
+  if (state.drill) tryInDrill(move);
+  else await (state.retry ? tryMove(move) : game.advance(move));
 }
 
 // A deal that is taken back is most likely mistyped, so it opens to be corrected.

@@ -1,7 +1,7 @@
 // Moves for the seats that the engine plays, and deals when the game's deals are random.
 
 import { ask, reach } from "./engine.js";
-import { act } from "./game.js";
+import { act, endsAt } from "./game.js";
 import * as lines from "./model/lines.js";
 import { complain, state, update } from "./state.js";
 
@@ -12,7 +12,7 @@ const DEAL_PAUSE_MS = 1200;
 const answers = new WeakMap(); // by node, so that a move taken back and made again meets the same answer
 let running = null; // {node, controller}
 
-const isLive = () => !state.setup && !state.retry && lines.isLive(state.lines);
+const isLive = () => !state.setup && !state.puzzle && !endsAt(state.node) && lines.isLive(state.lines);
 
 export function enginesTurn() {
   const { view } = state.node;

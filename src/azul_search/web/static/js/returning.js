@@ -1,5 +1,6 @@
 // Brings back the user's work when the page starts.
 
+import { startDrills } from "./drills.js";
 import { reach } from "./engine.js";
 import { reopen } from "./files.js";
 import { act } from "./game.js";
@@ -13,6 +14,7 @@ import { retry } from "./retry.js";
 import { judgements } from "./review.js";
 import { enterDeal, reopenDraft } from "./setup.js";
 import { notify, state, update } from "./state.js";
+import { startStudy } from "./study.js";
 
 // The same text gets the same id, in whichever tab and however often it is met.
 function idOf(text) {
@@ -78,6 +80,8 @@ export async function returnToWork() {
     notify("stored", { text: `The last game does not open, and stays in My games. ${error.message}` });
   }
   const draft = entries.find(({ id, kind }) => id === visit.draft && kind === "draft");
+  if (own && visit.drill) startDrills(visit.drill);
+  if (own && visit.studying) startStudy();
   if (draft) reopenDraft(draft);
   update({ hints: { ...state.hints, ...visit.hints } });
 }

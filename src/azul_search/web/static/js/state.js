@@ -14,6 +14,8 @@ export const state = {
   pointed: null, // the move that is pointed at
   setup: null, // the editor, while it is open
   retry: null, // {mistake, tried, judged, revealed}
+  drill: null, // {owner, player, asked, counts, task, start, shown, tried, outcome, controller}: no part of the game
+  studying: null, // {done, total, share, controller}: the review of all of My games
   reviewing: null, // {done, total}
   dialog: null, // {name, ...its fields}
   toast: null, // {text, action}: it passes
@@ -21,7 +23,12 @@ export const state = {
   focus: null, // a selector that gets the focus after the next drawing
 
   get node() {
-    return this.lines.at;
+    return this.drill?.shown ?? this.lines.at;
+  },
+
+  // While there is one, the board takes a single try and gives nothing away.
+  get puzzle() {
+    return this.drill ?? this.retry;
   },
 };
 

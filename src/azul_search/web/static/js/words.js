@@ -6,7 +6,11 @@ export const colours = () => Object.keys(state.about.colours);
 
 export const colourName = (colour) => state.about.colours[colour];
 
-export const playerName = (seat) => (!state.setup?.whole && state.game.names?.[seat - 1]) || `Player ${seat}`;
+export function playerName(seat) {
+  const { setup, drill, game } = state;
+  const ownDrill = drill?.task?.played && seat === drill.start.view.position.to_move && drill.player;
+  return (!setup?.whole && (drill?.shown ? ownDrill : game.names?.[seat - 1])) || `Player ${seat}`;
+}
 
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 

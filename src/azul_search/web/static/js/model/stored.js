@@ -44,6 +44,15 @@ export async function unpack(stored, root, reach) {
   return { lines: shown, game: { ...stored.details, review } };
 }
 
+export const playOf = ({ start, steps }) => JSON.stringify([start, steps]);
+
+// The result of a review that covers an entry's whole game. The first release's have no positions, and do not count.
+export function reviewOf({ record, review, content }) {
+  const own = content.review?.last === content.history.present.game && content.review.result;
+  if (own?.complete && own.moves[0]?.position) return own;
+  return review?.of === playOf(record) ? review.result : null;
+}
+
 // The record of the line that ends at `last`, as the engine reads it.
 export function recordOf({ names, source, ending }, last) {
   const fields = ending?.line === last.view.line && ending.fields;

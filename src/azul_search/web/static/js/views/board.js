@@ -1,7 +1,7 @@
 // A player's board in play: where the picked tiles may go, the move pointed at, and what the round would score.
 
 import { h } from "../dom.js";
-import { inTurn } from "../game.js";
+import { endsAt, inTurn } from "../game.js";
 import { isDeal } from "../model/positions.js";
 import { openMoves, play } from "../moving.js";
 import { state } from "../state.js";
@@ -99,12 +99,13 @@ export function boardInPlay(node, seat, aim) {
   const toMove = moves.length > 0 && position.to_move === seat;
   const parts = { position, now, before, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
   const gain = now.score - before.score;
-  const level = state.game.levels[seat - 1];
+  const level = !state.drill?.shown && state.game.levels[seat - 1];
   return board(seat, {
     toMove,
     header: [
       level && h("span.note", null, level),
-      (toMove || result?.winners.includes(seat)) && h("span.badge", null, toMove ? "to move" : "winner"),
+      ((toMove && !endsAt(node)) || result?.winners.includes(seat)) &&
+        h("span.badge", null, toMove ? "to move" : "winner"),
       h("span.gain.push", { class: gain < 0 && "lost" }, gain !== 0 && signed(gain)),
       h("span.score", { title: "Score" }, now.score),
     ],

@@ -3,11 +3,14 @@
 import { h } from "../dom.js";
 import { linkTo, newGame, open, saveGame } from "../files.js";
 import { state, update } from "../state.js";
+import { sumUp } from "../study.js";
 import { capital, range } from "../words.js";
 import { attempt, button, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { learnDialog } from "./learn.js";
 import { libraryDialog, refresh } from "./library.js";
 import { notices } from "./notices.js";
 import { seatDot } from "./pieces.js";
+import { playersDialog } from "./players.js";
 
 const DEALS = [
   [true, "At random"],
@@ -46,6 +49,7 @@ export function openDialog(name) {
   const dialog = { name, text: "", fromHere: false, error: null, note: null, controller: new AbortController() };
   update({ dialog, toast: null });
   if (name === "library") refresh(dialog);
+  if (name === "learn") sumUp(dialog);
 }
 
 const change = (object, key) => (value) => {
@@ -181,6 +185,8 @@ const DIALOGS = {
   share: shareDialog,
   help: helpDialog,
   library: libraryDialog,
+  learn: learnDialog,
+  players: playersDialog,
 };
 
 export function dialogBox() {

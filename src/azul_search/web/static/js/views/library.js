@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { exportEntry, newGame, reopen } from "../files.js";
 import * as library from "../library.js";
+import { reviewOf } from "../model/stored.js";
 import { reopenDraft } from "../setup.js";
 import { state, update } from "../state.js";
 import { counted } from "../words.js";
@@ -23,13 +24,14 @@ function defaultTitle({ kind, summary: { names, scores, moves } }) {
   return names?.join(" – ") ?? `${moves ? "Game" : "Position"} for ${scores.length}`;
 }
 
-function facts({ content, summary: { round, variant, scores, moves, isOver } }) {
+function facts(entry) {
+  const { round, variant, scores, moves, isOver } = entry.summary;
   const parts = [
     isOver ? "Finished" : `Round ${round ?? 1}`,
     scores.join("–"),
     moves > 0 && counted(moves, "move"),
     variant === "gray" && "gray wall",
-    content.review && "reviewed",
+    entry.kind === "game" && (entry.content.review || reviewOf(entry)) && "reviewed",
   ];
   return parts.filter(Boolean).join(" · ");
 }

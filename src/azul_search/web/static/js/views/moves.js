@@ -11,6 +11,7 @@ import { editDeal } from "../setup.js";
 import { state } from "../state.js";
 import { percent, playerName } from "../words.js";
 import { button, card, iconButton, undoButtons } from "./controls.js";
+import { openDialog } from "./dialogs.js";
 import { moveLabel } from "./pieces.js";
 
 const DOUBLE_TAP_MS = 400;
@@ -109,6 +110,7 @@ export function movesCard() {
       null,
       h("h2", null, "Moves"),
       h("span.push"),
+      button("Players", () => openDialog("players"), { class: "small", title: "Rename the players, or concede" }),
       deal && dealAfter(deal.parent) === deal && button("Edit deal", () => editDeal(deal), { class: "small" }),
       button("Take back", takeBack, { class: "small", disabled: !lastOwnStep() }),
       undoButtons(state.lines.history, travel(lines.undo), travel(lines.redo)),

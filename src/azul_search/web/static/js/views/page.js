@@ -5,6 +5,7 @@ import { rolloutHere } from "../rollout.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
 import { dialogBox, openDialog } from "./dialogs.js";
+import { drillCard } from "./drill.js";
 import { editorCard, stageInEditor } from "./editor.js";
 import { hintsCard } from "./hints.js";
 import { movesCard } from "./moves.js";
@@ -29,6 +30,7 @@ function masthead() {
       { "aria-label": "Game" },
       item("New game", opens("new")),
       item("My games", opens("library")),
+      item("Learn", opens("learn")),
       item("Set up", setUpPosition, isEditing),
       item("Edit", editPosition, isEditing),
       item("Open", opens("open")),
@@ -41,6 +43,7 @@ function masthead() {
 
 function cards() {
   if (state.setup) return editorCard();
+  if (state.drill) return drillCard();
   if (state.retry) return retryCard();
   // The hints come last: their height changes as they stream in, and would move what is below.
   return [movesCard(), reviewCard(), hintsCard()];
@@ -51,6 +54,8 @@ function nextInSight() {
   const { node, lines, picked, retry, setup } = state;
   if (state.slot !== drawn.slot) return ".masthead";
   if (setup) return null; // the focus leads there
+  if (state.drill && state.drill.start !== drawn.drilled) return ".game";
+  if (state.drill?.outcome && !drawn.isJudged) return ".game";
   if (picked?.colour) return drawn.picked !== picked && ".to-move";
   if (node !== drawn.node && node.view.phase === "tiling") return ".to-move";
   const isElsewhere = retry !== drawn.retry || lines.preview !== drawn.preview;
@@ -75,6 +80,7 @@ function keepInSight(page) {
   const rolled = rollout?.running && `${rollout.games} ${page.querySelector("#rollout")?.childElementCount}`;
   if (rolled && rolled !== drawn.rolled) page.querySelector("#rollout")?.scrollIntoView({ block: "nearest" });
   drawn = { rolled, node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
+  Object.assign(drawn, { drilled: state.drill?.start, isJudged: Boolean(state.drill?.outcome) });
 }
 
 // On a phone one bar of controls is fixed to the bottom of the screen.

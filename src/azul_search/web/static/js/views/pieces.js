@@ -54,7 +54,7 @@ export const floorPieces = (position, seat) => [
 ];
 
 export function board(seat, { toMove, header, rows, footer, error }) {
-  const isPuzzle = state.retry?.mistake.parent.view.position.to_move === seat;
+  const isPuzzle = (state.drill?.start ?? state.retry?.mistake.parent)?.view.position.to_move === seat;
   const name = h("h3.name", null, playerName(seat));
   const props = { class: [`seat-${seat}`, toMove && "to-move"], "aria-label": playerName(seat) };
   const parts = [h("header", null, name, header), h("div.rows", null, rows), h("footer", null, footer), error];

@@ -36,7 +36,7 @@ export function resultSheet(view) {
   };
   const head = ["", "Tiles", ...Object.values(KINDS), "Total"].map((title) => h("th", null, title));
   const seats = range(tallies.length).sort((a, b) => result.scores[b - 1] - result.scores[a - 1]);
-  const canReview = !state.game.review && !state.retry && !state.reviewing && state.node.parent;
+  const canReview = !state.game.review && !state.puzzle && !state.reviewing && state.node.parent;
   return h(
     "section.card.result",
     { key: "result", "aria-label": "Result" },

@@ -31,20 +31,21 @@ function heading({ phase, position, result }) {
 }
 
 export function stageInPlay() {
-  const { node, analysis, retry } = state;
+  const { node, analysis, retry, drill } = state;
   const { view } = node;
   const mover = (!state.picked && analysis?.node === node && analysis.threat && view.threat) || view;
-  const answer = retry?.revealed && !retry.tried && !state.picked && judgements().get(retry.mistake).best;
+  const revealed = retry?.revealed && !retry.tried && !state.picked && judgements().get(retry.mistake).best;
+  const answer = drill?.outcome?.solved === false ? drill.outcome.judged.best : revealed;
   const move = moveOf(mover, state.pointed) ?? (answer && moveOf(view, answer));
-  const aside = state.lines.preview ? "Preview" : !inGame(state.lines, node) && "Side line";
+  const aside = !state.puzzle && (state.lines.preview ? "Preview" : !inGame(state.lines, node) && "Side line");
   return [
     h(
       "div.status",
       null,
       h("h2.name", { id: "heading", "aria-live": "polite" }, heading(view)),
       view.moves.length > 0 && h("span.chip", { class: view.last_round && "last" }, LAST_ROUND[view.last_round]),
-      !retry && aside && h("span.chip.aside", null, aside),
-      supply(view.position, state.game.lidUnknown),
+      aside && h("span.chip.aside", null, aside),
+      supply(view.position, !drill?.shown && state.game.lidUnknown),
     ),
     layout(view.position, view.result ? resultSheet(view) : tableInPlay(view, move || state.picked), (seat) =>
       boardInPlay(node, seat, (seat === mover.position.to_move && move) || null),

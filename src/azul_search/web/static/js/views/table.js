@@ -26,7 +26,7 @@ function takeProps(source, colour, tiles) {
 
 function prompt({ phase, position }) {
   if (phase === "tiling") return h("p", null, `${playerName(position.to_move)} picks a wall column.`);
-  if (dealIsComing() || state.retry) return h("p", null, state.retry ? "The round is over." : "Dealing…");
+  if (dealIsComing() || state.puzzle) return h("p", null, state.puzzle ? "The round is over." : "Dealing…");
   return h(
     "div.row",
     null,

@@ -1,0 +1,93 @@
+"""The routes that learn from many games. The page keeps the reviews and the decks, and sends them each time."""
+
+import secrets
+import time
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from azul_core import Position
+from azul_search import Engine, Stop
+from azul_search.review import Deck, Review, add_mistakes, add_puzzle, next_drill, profile, try_drill
+from azul_search.review.profiles import name_key
+from azul_search.web import figures
+from azul_search.web.figures import Reply
+from azul_search.web.searches import TRY_LIMITS, Job, Partial
+
+
+class Reviewed(Struct):
+    review: dict[str, Any]
+    names: list[str] | None = None  # as they are now: a player may have been renamed since the review
+
+
+class Profile(Struct):
+    games: list[Reviewed]  # the oldest first
+    decks: dict[str, Any]  # by the `owner` of an earlier reply
+    player: str | None = None
+
+
+class Next(Struct):
+    deck: Any
+    asked: list[str]
+
+
+class Try(Struct):
+    deck: Any
+    position: str
+    move: str | None  # None gives up
+
+
+def _deck(fields: Any) -> Deck:
+    return Deck() if fields is None else Deck.from_dict(fields)
+
+
+def _with_counts(deck: Deck) -> Reply:
+    return {"deck": deck.to_dict(), "counts": deck.counts(time.time())}
+
+
+def _renamed(game: Reviewed) -> Review:
+    review = Review.from_dict(game.review)
+    names = dict(enumerate(game.names or (), 1))
+    players = [replace(each, name=names.get(each.seat) or f"Player {each.seat}") for each in review.players]
+    return replace(review, players=tuple(players))
+
+
+def sum_up(request: Profile) -> Reply:
+    """A player's profile, and their deck with its new mistakes. One who is in no game gives way to the usual one."""
+    reviews = list(map(_renamed, request.games))
+    present = {name_key(each.name) for review in reviews for each in review.players}
+    found = profile(reviews, request.player if request.player and name_key(request.player) in present else None)
+    owner = name_key(found.player)
+    deck = add_mistakes(_deck(request.decks.get(owner)), reviews, found.player)
+    return {"profile": found.to_dict(), "owner": owner, **_with_counts(deck)}
+
+
+def drill(request: Next) -> Job:
+    """The drill that is due, or else a new puzzle."""
+    given = _deck(request.deck)
+
+    def job(engine: Engine, stop: Stop, _: Partial) -> Reply:
+        deck, due = given, next_drill(given, time.time(), request.asked)
+        if due is None:
+            deck = add_puzzle(deck, secrets.randbits(32), engine=engine, stop=stop)
+            if stop.is_set():
+                return {"interrupted": True}
+            due = deck.drills[-1]
+        played = due.played and Position.from_line(due.position).describe(due.played)
+        return {"position": due.position, "played": played, "misses": due.misses, **_with_counts(deck)}
+
+    return job
+
+
+def attempt(request: Try) -> Job:
+    deck = _deck(request.deck)
+
+    def job(engine: Engine, stop: Stop, _: Partial) -> Reply:
+        tried = try_drill(deck, request.position, request.move, time.time(), TRY_LIMITS, engine=engine, stop=stop)
+        if tried is None:
+            return {"interrupted": True}
+        judged = figures.of_move(tried.judged)
+        return {"solved": tried.solved, "text": tried.text, "judged": judged, **_with_counts(tried.deck)}
+
+    return job

@@ -1,0 +1,26 @@
+// Each player's deck of drills, in localStorage. Only the engine looks inside one.
+
+import { readLocal, writeLocal } from "./library.js";
+import { notify } from "./state.js";
+
+const KEY = "azul-board-2-decks";
+const REFUSED = "This browser's storage is full or refused, so your progress in the drills is only in this tab.";
+
+let unsaved = {};
+let queue = Promise.resolve();
+
+const read = () => ({ ...JSON.parse(readLocal("localStorage", KEY)), ...unsaved });
+
+// `change(decks)` gives a reply with an `owner` and their new `deck`. Changes go one at a time, so that none is lost.
+export function changeDeck(change) {
+  const changed = queue.then(async () => {
+    const reply = await change(read());
+    unsaved = { ...unsaved, [reply.owner]: reply.deck };
+    const isSaved = writeLocal("localStorage", KEY, JSON.stringify(read()));
+    if (isSaved) unsaved = {};
+    notify("decks", isSaved ? null : { text: REFUSED });
+    return reply;
+  });
+  queue = changed.catch(() => {});
+  return changed;
+}

@@ -1,0 +1,65 @@
+// The card of a drill or a puzzle.
+
+import { h } from "../dom.js";
+import { nextDrill, stopDrills, tryInDrill } from "../drills.js";
+import { state } from "../state.js";
+import { counted, playerName } from "../words.js";
+import { button } from "./controls.js";
+import { reasonList } from "./hints.js";
+
+export function deckCounts(counts) {
+  const states = { new: "new", due: "due again", waiting: "for a later day", learnt: "learnt" };
+  const present = Object.keys(states).filter((name) => counts[name]);
+  return present.map((name) => `${counts[name]} ${states[name]}`).join(" · ");
+}
+
+function question({ task, start, player }) {
+  if (!task) return "Finding a position…";
+  const mover = playerName(start.view.position.to_move);
+  const origin = task.played ? "went wrong here in a game. Find a better move." : "has one clearly best move. Find it.";
+  const missed = task.misses > 0 && ` Missed ${counted(task.misses, "time")} so far.`;
+  return [
+    player && !task.played && !task.misses && "No mistake is due, so here is a puzzle. ",
+    `${mover} ${origin}`,
+    missed,
+  ];
+}
+
+function answer({ solved, text, judged }, { played }) {
+  return [
+    h("p.judgement", { class: solved ? "best" : "mistake" }, text),
+    h(
+      "div.judgement.best",
+      null,
+      h("b", null, `Best: ${judged.best_text}.`),
+      reasonList(judged.best_reasons),
+      played && h("p.note", null, `In the game: ${played}.`),
+    ),
+  ];
+}
+
+export function drillCard() {
+  const { task, tried, outcome, counts } = state.drill;
+  return h(
+    "section.card.dock",
+    { id: "drill", key: "drill", "aria-label": "Drill" },
+    h(
+      "header.row",
+      null,
+      h("h2", null, task && !task.played ? "Puzzle" : "Drill"),
+      counts && h("span.note.push", null, deckCounts(counts)),
+    ),
+    h(
+      "div.stack",
+      { key: "outcome", "aria-live": "polite" },
+      outcome ? answer(outcome, task) : h("p", null, tried ? "Judging…" : question(state.drill)),
+    ),
+    h(
+      "div.row",
+      { key: "actions" },
+      task && !tried && button("Show the answer", () => state.drill?.tried === false && tryInDrill(null)),
+      outcome && button("Next", () => state.drill?.outcome && nextDrill(), { class: "primary" }),
+      button("Stop", stopDrills),
+    ),
+  );
+}

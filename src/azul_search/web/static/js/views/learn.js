@@ -1,0 +1,73 @@
+// Learn: what all of My games say about one player, and the way to their drills.
+
+import { h } from "../dom.js";
+import { startDrills } from "../drills.js";
+import { reopen } from "../files.js";
+import { list } from "../library.js";
+import { state } from "../state.js";
+import { choosePlayer, startStudy, stopStudy } from "../study.js";
+import { counted } from "../words.js";
+import { attempt, button, progressBar, select, withError } from "./controls.js";
+import { deckCounts } from "./drill.js";
+import { lossBars, lossByGame } from "./losses.js";
+
+const NO_GAMES =
+  "Play or open some games, and this shows where you lose most and drills your mistakes. Until then there are puzzles from the engine's games.";
+
+function reviewing({ games, reviewed }) {
+  const { studying } = state;
+  const row = (text, ...more) => h("div.row.judgement", { key: "study", id: "study" }, h("span", null, text), more);
+  if (studying) {
+    const { done, total, share } = studying;
+    return row(
+      total ? `Reviewing game ${done + 1} of ${total}…` : "Reviewing…",
+      progressBar("Review of all games", total && (done + share) / total),
+      button("Stop", null, { class: "small", onclick: stopStudy }),
+    );
+  }
+  const due = games.length - reviewed.length;
+  const start = button(`Review ${counted(due, "game")}`, null, { class: "primary push", onclick: () => startStudy() });
+  return due > 0 && row(`Reviewed: ${reviewed.length} of ${games.length}. Each takes about ten seconds, once.`, start);
+}
+
+function figures({ profile, reviewed, counts }, dialog) {
+  const { overall, verdicts, trend, games, players, player } = profile;
+  const open = ({ key }) =>
+    attempt(async (options) => {
+      const entry = (await list()).find(({ id }) => id === reviewed[key].id); // as it is now, or a move would fork it
+      await reopen(entry ?? reviewed[key], options);
+    });
+  const names = players.map((name) => [name, name]);
+  const marks = Object.entries(state.about.marks).map(([verdict, mark]) =>
+    h("span", { title: verdict }, h("span.mark", { class: verdict }, mark), ` ${verdicts[verdict]}`),
+  );
+  return h(
+    "div.stack",
+    { key: "profile", id: "profile" },
+    h(
+      "div.row",
+      null,
+      select(names, player, (name) => choosePlayer(dialog, name), { "aria-label": "Player" }),
+      h("span.note", null, `${counted(games.length, "game")}, ${counted(overall.moves, "move")}`),
+      h("span.row.push.marks", null, marks),
+    ),
+    h("p.headline", null, h("b", null, withError(overall.text)), " of win chance lost a move"),
+    h("p.trend", { class: trend?.direction }, trend?.text ?? "A trend needs a few more games."),
+    lossByGame(profile, open),
+    h("div.sources", null, lossBars("By kind of mistake", profile.kinds), lossBars("By round", profile.rounds)),
+    h("p.note", { id: "deck" }, `Drills: ${deckCounts(counts) || "no clear mistake so far, so there are puzzles"}.`),
+  );
+}
+
+export function learnDialog(dialog) {
+  const { findings } = dialog;
+  if (!findings) return { title: "Learn", body: !dialog.error && h("p.note", null, "Reading My games…") };
+  const { games, profile, owner, counts } = findings;
+  const label = counts?.new || counts?.due ? "Start the drills" : "Solve puzzles";
+  const onclick = () => startDrills({ owner, player: profile?.player });
+  return {
+    title: "Learn",
+    body: [!games.length && h("p", null, NO_GAMES), reviewing(findings), profile && figures(findings, dialog)],
+    extra: button(label, null, { class: (profile || !games.length) && "primary", onclick }),
+  };
+}

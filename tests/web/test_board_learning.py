@@ -1,0 +1,92 @@
+"""Learning from all of My games: reviews, names, a concession, and drills."""
+
+import json
+import runpy
+
+import pytest
+from board_driver import game_steps, open_file, press, saved_game, send, visit
+from playwright.sync_api import expect
+
+from azul_core import Game, Position
+from azul_search import Limits
+from azul_search.review import review
+
+STORED = "import('./js/library.js').then((library) => library.list())"
+
+
+@pytest.fixture
+def blundered(case):
+    """Seat 1 wins with the blue on line 3, and loses with anything on the floor."""
+
+    def game(score, names):
+        ann = {"score": score, "wall": ["BYRK."], "lines": ["W"]}
+        return Game(case(ann, {"score": score + 7}, factories=["BBB"], center="R"), ["1BF", "CRF"], names=names)
+
+    return game
+
+
+def test_a_profile_takes_present_names_and_more_than_other_requests_may_hold(client, blundered):
+    found = review(blundered(20, ["Old", "Ben"]), Limits(nodes=100)).to_dict()
+    games = [{"review": found, "names": [name, "Ben"]} for name in ("Ann", "ANN", "Cy")]
+    body = json.dumps({"games": games, "decks": {}, "player": "ann"}).ljust(2 << 20)
+    reply = client.post("/api/profile", content=body).json()
+    assert (reply["owner"], len(reply["profile"]["games"]), reply["counts"]["new"]) == ("ann", 2, 1)
+    gone = client.post("/api/profile", json={"games": games, "decks": {}, "player": "Old"}).json()
+    assert gone["profile"]["player"] == "Ben"
+
+
+def test_with_no_deck_a_drill_is_a_puzzle(client):
+    reply = json.loads(client.post("/api/drill", json={"deck": None, "asked": []}).text)
+    assert reply["played"] is None and Position.from_line(reply["position"]).legal_moves()
+    assert [drill["position"] for drill in reply["deck"]["drills"]] == [reply["position"]]
+
+
+def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
+    games = blundered(20, ["Typo", "Ben"]), blundered(30, ["Ann", "Cy"])
+    visit(page, games[0].start)
+    send(page, "paste", "\n".join(game.to_json() for game in games))
+    expect(page.locator(".notice.adding")).to_contain_text("2 games are in")
+    press(page, "Players")
+    page.get_by_label("Seat 1").fill("Ann")
+    press(page, "Rename")
+
+    asked = []
+    page.route("**/api/review", lambda route: asked.append(route) or (len(asked) != 2 and route.continue_()))
+    press(page, "Learn")
+    with page.expect_request(lambda request: "Cy" in (request.post_data or "") and request.url.endswith("review")):
+        press(page, "Review 2 games")
+    page.reload()  # while the second review hangs
+    press(page, "Learn")
+    expect(page.locator("#profile")).to_contain_text("2 games, 2 moves")
+    page.unroute("**/api/review")
+    assert len(asked) == 3
+    expect(page.locator(".headline")).to_contain_text("100.0%")
+    expect(page.locator("#deck")).to_contain_text("2 new")
+
+    stored, card = page.evaluate(STORED), page.locator("#drill")
+    press(page, "Start the drills")
+    expect(card).to_contain_text("Ann went wrong here")
+    expect(page.locator(".candidate, .ghost")).to_have_count(0)
+    page.keyboard.type("crf")
+    expect(card).to_contain_text("Missed")
+    page.reload()
+    expect(card).to_contain_text("Missed 1 time")
+    page.keyboard.type("1b3")
+    expect(card).to_contain_text("comes back in a day")
+    press(page, "Stop")
+    expect(game_steps(page)).to_have_text(["Round 1", "1BF??", "CRF"])
+    assert page.evaluate(STORED) == stored
+
+
+def test_a_replay_opens_and_a_game_is_conceded(page, request):
+    logs = runpy.run_path(request.config.rootpath / "tests/core/made_up_logs.py")
+    whole = logs["random_game"]()
+    game = Game(whole.start, whole.steps[:6], whole.names)
+    visit(page, game.start)
+    open_file(page, json.dumps(logs["Table"](game).replay()).encode())
+    expect(game_steps(page)).to_have_count(7)
+    press(page, "Players")
+    press(page, f"{game.names[1]} concedes")
+    expect(page.locator("#heading")).to_have_text(f"Game over: {game.names[1]} conceded")
+    saved = saved_game(page)
+    assert (saved.steps, saved.forfeit, saved.result.winners) == (game.steps, (2, "conceded"), (1,))
