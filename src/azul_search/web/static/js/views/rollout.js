@@ -15,7 +15,11 @@ function outcome(rollout) {
   const [first, second] = reply.moves;
   const lead = isSettled(rollout) ? "is clearly the best" : "leads";
   const verdict = reply.too_close ? `and ${second.move} are too close to call` : lead;
-  return [!isWhole && "Stopped. ", second && h("b", null, `${first.move} ${verdict}. `), "The errors are the deals'."];
+  return [
+    !isWhole && "Stopped. ",
+    second && h("b", null, `${first.move} ${verdict}. `),
+    "The errors are those of the deals.",
+  ];
 }
 
 function row({ move, text, shown, games }) {
