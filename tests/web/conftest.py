@@ -38,8 +38,8 @@ class WatchedEngine(Engine):
             self.running += change
             self.changed.notify_all()
 
-    def hint(self, position, limits, **options):
-        if limits.time_ms == PAGE_DEFAULT_MS:  # leaves the processor to the browser
+    def hint(self, position, limits=None, **options):
+        if limits and limits.time_ms == PAGE_DEFAULT_MS:  # leaves the processor to the browser
             limits = Limits(nodes=3_000)
         self._count(+1)
         try:
