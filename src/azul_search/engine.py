@@ -157,7 +157,8 @@ class Engine:
         if (
             limits.depth == 1
             and only is None
-            and level is limits.clock_ms is None
+            and level is None
+            and limits.clock_ms is None
             and progress is None
             and self._leaves is None
             and type(top) is type(threads) is type(seed) is int
