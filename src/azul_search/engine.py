@@ -329,6 +329,15 @@ def plays_alphabeta(engine: Engine) -> bool:
     return engine._leaves is None
 
 
+def engine_without_deals(engine: Engine) -> Engine:
+    """The same engine, but that its MCTS leaves each round's end to the evaluation."""
+    from copy import copy
+
+    twin = copy(engine)
+    twin._constants, twin._idle = (*engine._constants, ("mcts.deal_after", 10**6)), []
+    return twin
+
+
 def average_deal_of(
     engine: Engine, undealt: Position, error: float, threads: int, seed: int, stop: Stop
 ) -> tuple[tuple[float, ...], tuple[float, ...]] | None:

@@ -3,7 +3,7 @@ from azul_search.alphabeta.transposition import TranspositionTable
 from azul_search.clock import Clock
 from azul_search.evaluation.evaluator import Evaluator
 
-INSIDE_THE_ROUND: int
+HORIZON: int
 
 def win_and_margin(value: int) -> tuple[float, float]: ...
 def outcome(value: int) -> int: ...

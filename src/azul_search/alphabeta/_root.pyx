@@ -26,8 +26,8 @@ from azul_search.alphabeta.values cimport (
     Score,
     Value,
     margin_of,
-    moved,
     outcome_of,
+    shifted_by,
     value_of,
     win_of,
 )
@@ -36,7 +36,7 @@ from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.solver.endings cimport Endgame, prepare
 
-INSIDE_THE_ROUND = <int>HORIZON
+globals()["HORIZON"] = <int>HORIZON
 
 
 def win_and_margin(Value value):
@@ -50,7 +50,7 @@ def outcome(Value value):
 
 def shifted(Value value, double points):
     """The value with this many points more."""
-    return moved(value, <int>(points * <int>POINT))
+    return shifted_by(value, <int>(points * <int>POINT))
 
 
 @cython.final
@@ -244,7 +244,7 @@ cdef bint search_root(Worker* worker, RootList* root, int depth, int first, Valu
         else:
             reduced_by = reduction(depth, rank, move.estimate, alpha, &worker.tuning) if selective else 0
             if depth - reduced_by == 1 and move.estimate <= alpha and move.score.rests_on & HORIZON:
-                rests_on |= move.score.rests_on
+                rests_on |= move.score.rests_on  # as in a node, a search would only give its estimate again
                 continue
             if put_off_if_busy(&picker, worker, rank, mix(move.move + 1)):
                 continue

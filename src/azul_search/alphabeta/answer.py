@@ -3,7 +3,7 @@
 from math import inf
 
 from azul_core import Move
-from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, line_at, outcome, win_and_margin
+from azul_search.alphabeta.compiled import HORIZON, Line, line_at, outcome, shifted, win_and_margin
 from azul_search.alphabeta.errors import errors_of
 from azul_search.alphabeta.root import Root
 from azul_search.evaluation import confident
@@ -21,7 +21,7 @@ def hint_of(root: Root, lines: list[Line], top: int = 0) -> Hint:
         moves = tuple([_candidate(root, line, outcomes) for line, outcomes in _by_outcome(root, lines)[:top]])
     else:
         moves = tuple([_candidate(root, line, _OPEN) for line in lines[:top]])
-    seat, exact, elapsed = request.position.to_move, not root.rests_on, request.clock.elapsed_ms()
+    seat, exact, elapsed = request.position.to_move, root.exact, request.clock.elapsed_ms()
     return Hint(moves[0].move, moves, seat, exact, root.round_solved, "alphabeta", root.depth, root.nodes(), elapsed)
 
 
@@ -37,15 +37,16 @@ def _by_outcome(root: Root, lines: list[Line]) -> list[tuple[Line, Outcomes]]:
         line, (worst, best) = entry
         if worst == 1 or best == -1:
             return -2 * worst
-        # A sure share of the win comes before a line that seems lost.
-        return 0 if worst == 0 or (best == 1 and outcome(line.value) >= 0) else 1
+        # A sure share of the win comes before a line that seems lost, and that before a move that seemed worse still.
+        return 0 if worst == 0 or (best == 1 and line.moves[0] in given and outcome(line.value) >= 0) else 1
 
     return sorted(listed.values(), key=standing)
 
 
 def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
     request, tuning = root.request, root.tuning
-    win, margin = win_and_margin(line.value)
+    is_inflated = line.error is None and line.rests_on & HORIZON and root.depth > 1
+    win, margin = win_and_margin(shifted(line.value, -tuning.optimism) if is_inflated else line.value)
     worst, best = outcomes
     points, log_odds = _errors(root, line) if line.rests_on else (0.0, 0.0)
     # A proof of the outcome may have overtaken the margin.
@@ -64,7 +65,7 @@ def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
 
 
 def _errors(root: Root, line: Line) -> tuple[float, float]:
-    position, inside = root.request.position, bool(line.rests_on & INSIDE_THE_ROUND)
+    position, inside = root.request.position, bool(line.rests_on & HORIZON)
     return errors_of(
         root.tuning, position._longest_row, position.last_round, root.moves.longest_line, root.depth, inside, line.error
     )

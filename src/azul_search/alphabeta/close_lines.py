@@ -9,9 +9,9 @@ from azul_search.alphabeta.root import Root
 def close_moves(root: Root, searcher: Searcher, depth: int, window: float, most: int) -> list[Line]:
     """The listed moves, and others within `window` points of the best, up to `most` in all."""
     moves, lines = searcher.moves, root.lines(searcher, root.top)
-    floor = shifted(lines[0].value, -window)
+    alpha = shifted(lines[0].value, -window)
     for rank in range(root.top, min(moves.count, most)):
-        if lines[-1].value <= floor or not searcher.search(moves, depth, rank, floor):
+        if lines[-1].value <= alpha or not searcher.search(moves, depth, rank, alpha):
             break
         lines.append(line_at(moves, rank))
     return lines

@@ -12,7 +12,7 @@ else:
 
 RootMoves = _root.RootMoves
 Searcher = _root.Searcher
-INSIDE_THE_ROUND = _root.INSIDE_THE_ROUND
+HORIZON = _root.HORIZON
 outcome = _root.outcome
 shifted = _root.shifted
 win_and_margin = _root.win_and_margin

@@ -60,7 +60,7 @@ cdef inline Score search_late_move(
     return score
 
 
-cdef inline bint table_cuts_off(const Entry* entry, int depth, Value alpha, Value beta) noexcept nogil:
+cdef inline bint entry_cuts_off(const Entry* entry, int depth, Value alpha, Value beta) noexcept nogil:
     return settles(entry, alpha, beta) and (entry.depth >= depth or not entry.rests_on & HORIZON)
 
 
@@ -81,19 +81,19 @@ cdef inline Score search(
     cdef Value first_alpha = alpha
     cdef MoveCode move, best_move = NO_MOVE
     cdef uint64_t key = key_of(state)
-    cdef int index, reduced_by, tried = 0
+    cdef int index, reduced_by, rate, tried = 0
 
     # Step 1. Limits. The value of an interrupted search is thrown away.
     fetch_soon(&worker.buckets, key)
     if must_stop(worker):
         return Score(0, HORIZON)
 
-    # Step 2. Move generation and the move filter, while the table's entry arrives
+    # Step 2. Move generation and the move filter, while the transposition table's entry arrives
     generate_moves(&picker, worker, state, depth)
     best = Score(-INFINITE, HORIZON * picker.listed.pruned)
 
     # Step 3. Transposition table cutoff
-    if probe(&worker.buckets, key, &entry) and not line and table_cuts_off(&entry, depth, alpha, beta):
+    if probe(&worker.buckets, key, &entry) and not line and entry_cuts_off(&entry, depth, alpha, beta):
         return Score(entry.value, entry.rests_on)
 
     # Step 4. Move ordering
@@ -133,16 +133,18 @@ cdef inline Score search(
             best_move = move
         if score.value >= beta:
             best.rests_on = score.rests_on  # a cutoff rests on one move alone
-            update_history(&worker.history, state, move, worker.tuning.history_bonus, least(depth + 2, 16))
+            rate = least(depth + worker.tuning.bonus_rate, worker.tuning.most_rate)
+            update_history(&worker.history, state, move, worker.tuning.history_bonus, rate)
             break
         if score.value > alpha:
             alpha = score.value
             if line:
                 extend(line, move, &rest)
         elif tried <= worker.tuning.malus_moves:
-            update_history(&worker.history, state, move, worker.tuning.history_malus, least(depth, 16))
+            rate = least(depth, worker.tuning.most_rate)
+            update_history(&worker.history, state, move, worker.tuning.history_malus, rate)
 
-    # Step 8. What the move filter and the table keep
+    # Step 8. What the move filter and the transposition table keep
     if depth == 1 and tried == picker.listed.count:
         teach_filter(&picker, worker, state)
     if best.value <= first_alpha and entry.move != NO_MOVE:

@@ -1,4 +1,6 @@
-"""The second phase: searching the round out, with nothing reduced. In a last round that is a proof."""
+"""The second phase: searching the round out, with nothing reduced. In a last round that is a proof, which
+proof.pxd does quickly. In any other it gives the true value up to the deal.
+"""
 
 from functools import partial
 
@@ -25,12 +27,13 @@ def is_proof_due(root: Root) -> bool:
     return root.depth >= root.ample_depth and root.nodes() < affordable
 
 
-def prove(root: Root) -> bool:
-    """First who wins, which is quicker and matters more, and then by how much. False if a limit cut it short."""
+def prove(root: Root) -> None:
+    """First who wins, which is quicker and matters more, and then by how much."""
     if root.request.position.last_round:
         root.assign(partial(_find_winning_moves, root.top))
         _find_winning_moves(root.top, root.leader)
-    return not root.leader.stopped and deepen(root, root.leader.full_depth())
+    if not root.leader.stopped:
+        deepen(root, root.leader.full_depth())
 
 
 def _find_winning_moves(wanted: int, searcher: Searcher) -> None:

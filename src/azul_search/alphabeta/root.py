@@ -3,13 +3,11 @@
 from math import inf
 
 from azul_core import Position
-from azul_search.alphabeta.compiled import INSIDE_THE_ROUND, Line, Searcher, best_first, line_at
+from azul_search.alphabeta.compiled import HORIZON, Line, Searcher, best_first, line_at
 from azul_search.alphabeta.errors import ample_depth, end_error
 from azul_search.alphabeta.thread_pool import Job, ThreadPool
 from azul_search.alphabeta.tuning import Tuning
 from azul_search.request import SearchRequest
-
-_TIMED_NODES = 20_000  # the speed of fewer is mostly that of starting
 
 
 class Root:
@@ -27,8 +25,12 @@ class Root:
         self.helpers_deepen = False  # they keep pace through the table, and need no word at each depth
 
     @property
+    def exact(self) -> bool:
+        return not self.rests_on
+
+    @property
     def round_solved(self) -> bool:
-        return not self.rests_on & INSIDE_THE_ROUND
+        return not self.rests_on & HORIZON
 
     @property
     def end_error(self) -> float:
@@ -52,7 +54,7 @@ class Root:
     def spare_nodes(self) -> float:
         request, nodes = self.request, self.nodes()
         speed = self.tuning.nodes_a_millisecond * request.threads
-        if nodes > _TIMED_NODES:
+        if nodes > self.tuning.timed_nodes:
             speed = nodes / max(request.clock.elapsed_ms(), 1)
         return min(request.clock.remaining_ms() * speed, inf if request.nodes is None else request.nodes - nodes)
 

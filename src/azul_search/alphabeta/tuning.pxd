@@ -6,6 +6,8 @@ cdef struct Tuning:
     int estimate_first_depth
     int history_bonus
     int history_malus
+    int bonus_rate
+    int most_rate
     int malus_moves
     int placed_tile_score
     int full_line_score

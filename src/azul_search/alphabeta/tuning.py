@@ -1,4 +1,7 @@
-"""Every constant of alpha-beta. A side of a match sets one as `alphabeta.NAME=VALUE`."""
+"""The constants of alpha-beta, but for the sizes of its tables and the layout of its values.
+
+A side of a match sets one as `alphabeta.NAME=VALUE`.
+"""
 
 from typing import Annotated
 
@@ -6,6 +9,7 @@ from msgspec import Meta, Struct
 
 Small = Annotated[int, Meta(ge=0, le=255)]
 HistoryScore = Annotated[int, Meta(ge=-16_000, le=16_000)]
+Rate = Annotated[int, Meta(ge=0, le=64)]
 Positive = Annotated[float, Meta(gt=0, le=1e9)]
 
 
@@ -15,6 +19,8 @@ class Tuning(Struct, frozen=True):
     estimate_first_depth: Small = 3  # from this depth, a node with no move from the table estimates before its first
     history_bonus: HistoryScore = 1024  # what a cutoff pulls a kind of move's history towards
     history_malus: HistoryScore = -256  # and a failure
+    bonus_rate: Rate = 2  # history moves by the depth in 64ths of the way, and after a cutoff by this many more
+    most_rate: Rate = 16
     malus_moves: Small = 8  # later moves were not expected to be good anyway
     placed_tile_score: Small = 24  # before there is any history: place many tiles, drop few,
     full_line_score: Small = 64  # and fill a line
@@ -26,7 +32,7 @@ class Tuning(Struct, frozen=True):
     most_surplus: Small = 2  # points above alpha that lessen the reduction
 
     # The move filter, in sixteenths of a point
-    filter_allowance: Small = 10  # a destination that fell shorter than this of the best one is passed over
+    filter_allowance: Small = 10  # a destination that was further than this behind the best one is passed over
     filter_allowance_a_depth: Small = 4
 
     # With this much depth beyond the takes left, nothing is reduced or filtered. A table entry has room for 12.
@@ -35,21 +41,24 @@ class Tuning(Struct, frozen=True):
 
     # Proving
     proof_rank_score: Small = 6  # in move ordering, for each sixteenth of a point that the mover's board gains
-    proof_history_rate: Annotated[int, Meta(ge=0, le=64)] = 4  # in 64ths
+    proof_history_rate: Rate = 4
     proof_table_takes: Small = 4  # with fewer takes left, searching is quicker than asking the table
     proof_warm_up: Small = 6  # depths that order the moves before a proof
     proof_nodes: Positive = 60_000  # enough to prove most last rounds
     ample_depth: Small = 2  # beyond the longest line: more depth then seldom changes the move
     solving_factor: Positive = 25  # with this many times the nodes so far to spare, the round is searched out next,
     solving_nodes: Positive = 1_000_000  # unless the nodes so far are more than this
-    nodes_a_millisecond: Positive = 2500  # roughly, until the search has timed itself
+    nodes_a_millisecond: Positive = 2500  # the speed that is assumed until timed_nodes have been searched
+    timed_nodes: Positive = 20_000
 
     # The stated errors, in points. bench/trust.py checks them.
     first_end_error: Positive = 0.75  # of the evaluation at one end of the first round, against its neighbours
     end_error_a_round: Positive = 0.3
-    unsampled_errors: Positive = 0.85  # in end errors: where no deals were sampled,
-    shallow_errors: Positive = 1.6  # and besides, of a search that has only begun,
-    deep_errors: Positive = 0.25  # and of one with room for every line
+    # The next three are multiples of that end error.
+    unsampled_errors: Positive = 0.85  # for a value whose deals were not sampled
+    shallow_errors: Positive = 1.6  # added for a search that has only begun
+    deep_errors: Positive = 0.25  # added for one that has room for every line
+    optimism: Annotated[float, Meta(ge=0, le=10)] = 0.19  # points by which a selective search overrates its mover
     log_odds_a_point: Positive = 0.26
     last_log_odds_a_point: Positive = 0.5  # in what may be the last round
     unproved_win: Annotated[float, Meta(ge=0.5, lt=1)] = 0.97  # for a line that wins, where not every reply was tried

@@ -15,6 +15,7 @@ ctypedef int32_t Value
 cdef enum:
     POINT = 16  # in the margin
     LOG_ODDS_UNIT = 256
+    LOG_ODDS_A_MARGIN = 3  # in these units: 0.19 a point, before the network's confidence multiplies it
     WON = 32000  # in the log-odds: no estimate reaches it
     INFINITE = (WON + 1) * 65536
 
@@ -42,12 +43,13 @@ cdef inline int outcome_of(Value value) noexcept nogil:
     return (log_odds == WON) - (log_odds == -WON)
 
 
-cdef inline Value moved(Value value, int margin) noexcept nogil:
+cdef inline Value shifted_by(Value value, int margin) noexcept nogil:
     # An estimate with more margin, and the log-odds that this brings in the middle of a game. A result stays.
     cdef int log_odds = value - margin_of(value) >> 16
     if outcome_of(value):
         return value
-    return value_of(clamp(log_odds + 3 * margin, 1 - WON, WON - 1), clamp(margin_of(value) + margin, -32000, 32000))
+    log_odds = clamp(log_odds + LOG_ODDS_A_MARGIN * margin, 1 - WON, WON - 1)
+    return value_of(log_odds, clamp(margin_of(value) + margin, -32000, 32000))
 
 
 cdef inline float win_of(Value value) noexcept nogil:

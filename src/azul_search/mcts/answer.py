@@ -31,7 +31,7 @@ def estimated(reading: "Reading", request: SearchRequest, more_visits: int, stag
     elif visits >= SEARCHED:
         # A value is a mean over replies that are not all the best, and the best moves are those with lucky errors.
         wins, margin = _less_for(seat, wins, tuning.optimism * errors[0]), margin - tuning.optimism * errors[1]
-    if min(wins) < UNPROVED:
+    if min(wins) < UNPROVED and (visits >= SEARCHED or max(wins) == 1):
         wins = _unproved(wins)
     return Candidate(move, wins[seat], margin, wins, line, visits + more_visits, *errors)
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from math import inf
 
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
-from azul_search.engine import Engine
+from azul_search.engine import Engine, engine_without_deals, plays_alphabeta
 from azul_search.limits import MAX_NODES, MAX_TIME_MS, Limits
 from azul_search.results import Hint
 
-# A move takes up to 2 of these at first, and the second looks 2.5 for each move, so 60 moves take 9.5 s at most.
-DEFAULT_TIME_MS = 35
-DEEP_TIME_MS = 10 * DEFAULT_TIME_MS
+# A move takes up to 2 searches at first, and the second looks 2.5 for each move, so 60 moves take 11.3 s at most. On
+# most machines the nodes run out first, and a review then repeats exactly.
+USUAL = Limits(time_ms=42, nodes=70_000)
+NODES_A_PLAYOUT = 16  # in the usual limits, for MCTS
+DEEP_TIME_MS = 350
+QUICK_MS, QUICK_PLAYOUTS = 150, 20_000  # the few deals that MCTS samples within these add noise, and no accuracy
 
 
 class Stopped(Exception):
@@ -26,21 +31,40 @@ class Analyst:
     threads: int
     seed: int
 
+    @cached_property
+    def _within_the_round(self) -> Engine:
+        return engine_without_deals(self.engine)
+
+    def uses_mcts(self, position: Position) -> bool:
+        return position.player_count > 2 or not plays_alphabeta(self.engine)
+
     def search(
         self, position: Position, only: Sequence[Move] | None = None, *, effort: float = 1, top: int = 1
     ) -> Hint:
         """Values each move of `only`, or else the `top` best, with `effort` times the time and the nodes."""
         time_ms, nodes = self.limits.time_ms, self.limits.nodes
+        if self.uses_mcts(position) and nodes and self.limits is USUAL:
+            nodes //= NODES_A_PLAYOUT
+        is_quick = (time_ms or inf) <= QUICK_MS or (nodes or inf) <= QUICK_PLAYOUTS
         limits = Limits(
             time_ms=time_ms and min(time_ms * effort, MAX_TIME_MS),
             nodes=nodes and min(max(1, int(nodes * effort)), MAX_NODES),
             depth=self.limits.depth,
         )
-        return self.search_with(limits, position, only, top)
+        return self.search_with(limits, position, only, top, within_the_round=is_quick)
 
-    def search_with(self, limits: Limits, position: Position, only: Sequence[Move] | None = None, top: int = 1) -> Hint:
+    def search_with(
+        self,
+        limits: Limits,
+        position: Position,
+        only: Sequence[Move] | None = None,
+        top: int = 1,
+        *,
+        within_the_round: bool = False,
+    ) -> Hint:
+        """`within_the_round` is for MCTS."""
         top = len(only) if only else top
-        hint = self.engine.hint(
+        hint = (self._within_the_round if within_the_round and self.uses_mcts(position) else self.engine).hint(
             position, limits, top=top, only=only, threads=self.threads, seed=self.seed, stop=self.stop
         )
         if self.stop.is_set():
@@ -54,5 +78,5 @@ def analyst_for(limits: Limits | None, engine: Engine | None, stop: Stop | None,
     if limits and limits.clock_ms is not None:
         raise AzulError("bad_request", "/clock_ms", "A review has no game clock: give time_ms for each move.")
     if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
-        limits = Limits(time_ms=DEFAULT_TIME_MS)
+        limits = USUAL
     return Analyst(Engine() if engine is None else engine, limits, Stop() if stop is None else stop, threads, seed)

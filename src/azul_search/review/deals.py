@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from azul_core import Position
 from azul_core.undealt import before_deal
-from azul_search.engine import average_deal_of, plays_alphabeta
+from azul_search.engine import average_deal_of
 from azul_search.limits import MAX_DEPTH, Limits
 from azul_search.review.analyst import Analyst, Stopped
 
@@ -34,7 +34,7 @@ def luck(analyst: Analyst, undealt: Position, dealt: Position) -> Luck:
     average = average_deal_of(analyst.engine, undealt, wanted_error, analyst.threads, analyst.seed, analyst.stop)
     if average is None:
         raise Stopped
-    real = analyst.search_with(_limits_for(analyst, dealt, effort), dealt).moves[0]
+    real = analyst.search_with(_limits_for(analyst, dealt, effort), dealt, within_the_round=True).moves[0]
     gained = tuple(round(win - usual, 4) + 0.0 for win, usual in zip(real.wins, average[0], strict=True))
     return Luck(gained, tuple(round(hypot(real.win_error, error), 4) for error in average[1]))
 
@@ -46,7 +46,7 @@ def _effort(limits: Limits) -> float:
 
 def _limits_for(analyst: Analyst, dealt: Position, effort: float) -> Limits:
     """A depth limit keeps alpha-beta within the round, where the average deal's games end too."""
-    if dealt.player_count > 2 or not plays_alphabeta(analyst.engine):
+    if analyst.uses_mcts(dealt):
         return Limits(nodes=round(effort * PLAYOUTS))
     return Limits(nodes=round(effort * NODES), depth=None if dealt.last_round else MAX_DEPTH)
 

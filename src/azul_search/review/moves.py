@@ -22,7 +22,7 @@ _THRESHOLDS: tuple[tuple[Verdict, float, float], ...] = (
     ("inaccuracy", 0.05, 5),
 )
 SURE_ERRORS = 1.5  # a loss counts once it is this many of its errors
-OWN_SHARE = 0.8  # of two values' errors. They share the rest, and it leaves their difference.
+OWN_SHARE = 0.8  # of two values' errors from one search. They share the rest, and it leaves their difference.
 SECOND_LOOK = (2, 4)  # the efforts of its two searches, in those of a first look
 
 
@@ -74,7 +74,7 @@ def _judge(
     points_lost = round(max(0.0, best.margin - played.margin), 2)
     if not loss and not points_lost:
         best = played
-    share = 0 if best is played else OWN_SHARE
+    share = 0 if best is played else 1 if analyst.uses_mcts(position) else OWN_SHARE
     loss_error = round(share * hypot(best.win_error, played.win_error), 4)
     points_error = round(share * hypot(best.margin_error, played.margin_error), 2)
     judged = JudgedMove(

@@ -18,10 +18,6 @@ from azul_search.rollouts.estimator import Estimator, Method, Player
 from azul_search.rollouts.posterior import Posterior, line_error, posterior
 from azul_search.rollouts.tuning import Tuning
 
-MOST_GAMES = 2_000  # of an end. Beyond them the error is the policy's, which only a deeper one lessens.
-_CHOOSING_MOVES = 3  # with fewer left in the round, there is less to choose
-_FINISHING_DEPTH = 4  # for a line that stops short of the round's end
-
 
 class _Leaf(NamedTuple):
     line: Line
@@ -49,7 +45,7 @@ class Sampling:
         """Finds the close lines. False if a limit was met, or if more depth is worth more than they are."""
         root, tuning = self._root, self._tuning
         root.assign(self._assist)
-        groups = self._close_lines(root.leader)
+        groups = self._find_lines(root.leader)
         if groups is None:
             return False
         self._leaves = [[self._leaf(line) for line in group] for group in groups]
@@ -67,7 +63,7 @@ class Sampling:
     @property
     def is_exhausted(self) -> bool:
         """Whether no further sampling of these lines could say more."""
-        return self._estimator.method.depth == self._tuning.most_depth and not self._open_ends(MOST_GAMES)
+        return self._estimator.method.depth == self._tuning.most_depth and not self._open_ends()
 
     def best(self) -> list[Line]:
         found = self._posterior()
@@ -92,7 +88,7 @@ class Sampling:
     def _column(self) -> int:
         return 1 + self._root.request.position.to_move
 
-    def _close_lines(self, searcher: Searcher) -> list[list[Line]] | None:
+    def _find_lines(self, searcher: Searcher) -> list[list[Line]] | None:
         root, tuning, spare = self._root, self._tuning, self._spare
         window, most = self._window, int(min(tuning.most_moves, 1 + spare / tuning.nodes_a_move))
         lines = close_moves(root, searcher, self._depth, window, most)
@@ -109,12 +105,14 @@ class Sampling:
 
     def _assist(self, helper: Searcher) -> None:
         if search_ranks(helper, self._depth, self._root.top)[0] == self._root.top:
-            self._close_lines(helper)
+            self._find_lines(helper)
 
     def _leaf(self, line: Line) -> _Leaf:
         tuning, player, searcher = self._tuning, self._players[0], self._root.leader
         began = player.nodes
-        end = player.finish_round(end_of(self._root.request.position, line), _FINISHING_DEPTH, searcher.nodes_left)
+        end = player.finish_round(
+            end_of(self._root.request.position, line), tuning.finishing_depth, searcher.nodes_left
+        )
         searcher.charge(player.nodes - began)
         if end is None or end.phase == "over" or outcome(line.value):
             return _Leaf(line, None, 0)
@@ -134,7 +132,12 @@ class Sampling:
 
         wanted = partial(self._wanted, charge)
         self._estimator.run(
-            player, root.request.clock, wanted, MOST_GAMES, searcher.nodes_left, leader=searcher is root.leader
+            player,
+            root.request.clock,
+            wanted,
+            self._tuning.most_games,
+            searcher.nodes_left,
+            leader=searcher is root.leader,
         )
         charge()
 
@@ -143,12 +146,12 @@ class Sampling:
         if self._root.nodes() >= self._last_node:
             return []
         if self._turns <= 0:
-            self._open = self._open_ends(MOST_GAMES)
+            self._open = self._open_ends()
             self._turns = len(self._open)
         self._turns -= 1
         return self._open
 
-    def _open_ends(self, most_games: int) -> list[int]:
+    def _open_ends(self) -> list[int]:
         """Those whose line may yet be the one that a listed move is valued by."""
         found, sure = self._posterior(), self._tuning.sure_errors
         groups = [[(leaf, self._corrected(leaf, found).value) for leaf in group] for group in self._leaves]
@@ -157,7 +160,7 @@ class Sampling:
         ends: dict[int, None] = {}
         for group, least in zip(groups, values, strict=True):
             for leaf, value in group:
-                if leaf.end is not None and self._estimator.games(leaf.end) < most_games:
+                if leaf.end is not None and self._estimator.games(leaf.end) < self._tuning.most_games:
                     reach = sure * leaf.trust * sqrt(2 * found.own_variances[leaf.end])
                     if shifted(least, reach) >= listed and shifted(value, -reach) <= least:
                         ends[leaf.end] = None
@@ -177,8 +180,8 @@ class Sampling:
         for group in self._leaves:
             margins = [win_and_margin(self._corrected(leaf, found).value)[1] for leaf in group]
             taken += (margins[0] - min(margins)) / len(self._leaves)
-        choices = min(len(first.line.moves) - 1, _CHOOSING_MOVES) / _CHOOSING_MOVES
-        return choices * (self._tuning.reply_credit * taken - self._tuning.choice_gain * learned / 2)
+        choices = min(len(first.line.moves) - 1, self._tuning.choosing_moves) / self._tuning.choosing_moves
+        return choices * (taken - self._tuning.choice_gain * learned / 2)
 
     def _posterior(self) -> Posterior:
         return posterior(self._estimator, self._column, self._evaluations, self._error, self._tuning)
