@@ -30,4 +30,6 @@ def errors_of(
         shortfall = 1 - min(depth / ample_depth(tuning, longest_line), 1)
         by_depth = tuning.deep_errors + (tuning.shallow_errors - tuning.deep_errors) * shortfall
         points = hypot(points, at_an_end * by_depth)
+    if sampled_error is not None and not longest_row:
+        points *= tuning.first_round_share
     return points, points * (tuning.log_odds_a_point if last_round is False else tuning.last_log_odds_a_point)

@@ -59,6 +59,7 @@ class Tuning(Struct, frozen=True):
     shallow_errors: Positive = 1.6  # added for a search that has only begun
     deep_errors: Positive = 0.25  # added for one that has room for every line
     optimism: Annotated[float, Meta(ge=0, le=10)] = 0.19  # points by which a selective search overrates its mover
-    log_odds_a_point: Positive = 0.26
+    first_round_share: Positive = 0.72  # of a sampled value's error: with empty walls, rival lines differ less
+    log_odds_a_point: Positive = 0.25
     last_log_odds_a_point: Positive = 0.5  # in what may be the last round
     unproved_win: Annotated[float, Meta(ge=0.5, lt=1)] = 0.97  # for a line that wins, where not every reply was tried
