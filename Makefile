@@ -16,7 +16,7 @@ board: .venv/.web
 	$(BIN)/azul serve
 
 test: .venv/.test $(JS_TOOLS)
-	$(BIN)/python -m pytest $(TESTS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
 
 lint: .venv/.lint .venv/.test .venv/.train .venv/.rl $(JS_TOOLS)
 	$(BIN)/ruff check .
