@@ -2,9 +2,9 @@
 
 from azul_core import Position
 
-# The reserve, in milliseconds. A busy machine can stall a process for several time slices.
-STALL_MS = 50
-STALL_SHARE = 0.75  # of a clock that is too small for that
+# The reserve, in milliseconds. A busy machine can stall a process for a few time slices.
+STALL_MS = 25
+STALL_SHARE = 0.6  # of a clock that is too small for that
 REPLY_MS = 0.3  # for each move to come: the pipe, and the look one move ahead that every hint takes
 LEAST_RESERVE_MS = 5
 LOADING_MS = 100  # several times what a network and a search's modules take to load
