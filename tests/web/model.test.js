@@ -15,7 +15,7 @@ const reach = (from, steps) =>
     const view = { line: node.view.line + step, result: node.depth + 1 === LENGTH };
     return node.view.result ? node : grow(node, { step, view });
   }, from);
-const saved = (lines) => recordOf({}, model.gameOf(lines)).steps.join("");
+const saved = (lines) => recordOf({}, lines).steps.join("");
 const text = (node) => stepsTo(node).join("");
 const allLines = (lines) => [model.gameOf(lines), ...model.sidesOf(lines)];
 
@@ -82,6 +82,13 @@ const ACTIONS = {
     edit(real, text(last));
     return model.correct(lines, last);
   },
+  end(lines, real, { number }) {
+    edit(real, real.played);
+    const after = model.end(lines, number % 2 ? { cut: true } : null);
+    assert.equal(recordOf({}, after).cut, number % 2 ? true : undefined);
+    assert.deepEqual(recordOf({}, model.undo(after)), recordOf({}, lines));
+    return after;
+  },
   undo(lines, real) {
     if (real.past.length) Object.assign(real, { future: [real.played, ...real.future], played: real.past.pop() });
     return model.undo(lines);
@@ -92,6 +99,7 @@ const ACTIONS = {
   },
   async reload(lines) {
     const after = (await unpack(structuredClone(pack(lines, { review: null })), newRoot(), reach)).lines;
+    assert.deepEqual(recordOf({}, after), recordOf({}, lines));
     assert.deepEqual(allLines(after).map(text), allLines(lines).map(text));
     return after;
   },

@@ -90,3 +90,7 @@ def test_a_replay_opens_and_a_game_is_conceded(page, request):
     expect(page.locator("#heading")).to_have_text(f"Game over: {game.names[1]} conceded")
     saved = saved_game(page)
     assert (saved.steps, saved.forfeit, saved.result.winners) == (game.steps, (2, "conceded"), (1,))
+    press(page, "Undo")
+    expect(page.locator("#heading")).to_contain_text("to move")
+    saved = saved_game(page)
+    assert (saved.steps, saved.forfeit) == (game.steps, None)

@@ -31,11 +31,11 @@ function showGame({ lines, game }, slot) {
   });
 }
 
-function gameEndingAt(last, details) {
+function gameEndingAt(last, details, ending) {
   const { round, lid } = path(last)[0].view.position;
   const lidUnknown = round > 1 && !Object.values(lid).some(Boolean); // as when a file or a line leaves it out
   const game = { names: null, source: null, levels: [], autoDeal: false, review: null, lidUnknown, ...details };
-  return { lines: begin(last), game };
+  return { lines: begin(last, ending), game };
 }
 
 export function startGame(root, details, slot = newSlot()) {
@@ -67,7 +67,7 @@ async function read(data, options) {
   const { reached, names, source, cut, forfeit, warnings, others = [] } = await ask("open", new Blob([data]), options);
   const last = lineOf(reached);
   const ending = forfeit || cut ? { line: last.view.line, fields: forfeit ? { forfeit } : { cut } } : null;
-  const opened = gameEndingAt(last, { names, source, ending });
+  const opened = gameEndingAt(last, { names, source }, ending);
   return { opened, entry: gameEntry(opened.lines, opened.game), warnings, others };
 }
 
@@ -120,7 +120,7 @@ function download(name, text) {
 const textOf = async (game, format, options) => (await ask("save", { game, format, fit_lid: true }, options)).text;
 
 export async function saveGame(format, options) {
-  download(`azul-game.${format}`, await textOf(recordOf(state.game, gameOf(state.lines)), format, options));
+  download(`azul-game.${format}`, await textOf(recordOf(state.game, state.lines), format, options));
   update({ dialog: null });
 }
 

@@ -31,7 +31,7 @@ export const show = (node) => act(lines.show, node);
 export const amendGame = (changes) => update({ game: { ...state.game, ...changes } });
 
 // Whether the record says that the game ended here, though moves are left.
-export const endsAt = (node) => !state.drill?.shown && state.game.ending?.line === node.view.line;
+export const endsAt = (node) => !state.drill?.shown && Boolean(lines.endingAt(state.lines, node));
 
 // Applies `action` to the node that the steps lead to, unless the user has gone elsewhere by then.
 async function afterSteps(from, steps, action) {

@@ -3,7 +3,7 @@
 
 import { reach, startAt } from "./engine.js";
 import * as library from "./library.js";
-import { gameOf } from "./model/lines.js";
+import { endingAt, gameOf } from "./model/lines.js";
 import { path, stepsTo } from "./model/positions.js";
 import { pack, recordOf, unpack } from "./model/stored.js";
 import { notify, state } from "./state.js";
@@ -24,8 +24,8 @@ function summaryOf({ round, variant, factories, players }, more) {
 
 export function gameEntry(lines, game) {
   const last = gameOf(lines);
-  const record = recordOf(game, last);
-  const isOver = Boolean(last.view.result) || game.ending?.line === last.view.line;
+  const record = recordOf(game, lines);
+  const isOver = Boolean(last.view.result || endingAt(lines, last));
   const moves = record.steps.filter((step) => typeof step === "string").length;
   const summary = summaryOf(last.view.position, { names: game.names, moves, isOver });
   return { kind: "game", summary, record, content: pack(lines, game) };

@@ -20,7 +20,7 @@ export async function startReview(isDeep = false) {
   update({ reviewing: { done: 0, total: 1 } });
   try {
     const onPartial = ({ done, total }) => update({ reviewing: { done, total } });
-    const request = { game: recordOf(state.game, last), fit_lid: true };
+    const request = { game: recordOf(state.game, state.lines), fit_lid: true };
     const result = await ask(isDeep ? "deep-review" : "review", request, { signal, onPartial });
     const { review } = state.game;
     if (result.complete || review?.last !== last || !review.result.complete)

@@ -3,7 +3,7 @@
 export const state = {
   about: null, // the engine's facts: wall pattern, floor costs, levels
   lines: null, // the game, its side lines and the preview: see model/lines.js
-  // {names, source, ending, levels by seat (null: a person), autoDeal, lidUnknown, review, typedDeal}. Never changed
+  // {names, source, levels by seat (null: a person), autoDeal, lidUnknown, review, typedDeal}. Never changed
   // in place: a new one is what tells that it must be stored.
   game: null,
   slot: null, // the game's place in My games

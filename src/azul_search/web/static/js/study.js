@@ -48,7 +48,7 @@ async function reviewEntry({ id, record }, options) {
   const result = await ask("review", { game: record, fit_lid: true }, options);
   await library.amend(id, { review: { of: playOf(record), result } });
   const last = gameOf(state.lines);
-  const isOpen = state.slot.id === id && playOf(recordOf(state.game, last)) === playOf(record);
+  const isOpen = state.slot.id === id && playOf(recordOf(state.game, state.lines)) === playOf(record);
   if (isOpen && state.game.review?.last !== last && !state.retry) amendGame({ review: { last, result } });
 }
 

@@ -1,6 +1,7 @@
 // The game, its side lines and a previewed line. Each action takes the lines and gives new ones.
 //
-//   history   of {game, sides}: the last node of the game, and of each side line
+//   history   of {game, sides, ending}: the last node of the game, and of each side line. An ending is {line, fields}:
+//             the position at which the game stops early, and the record's fields that say why.
 //   recorded  the last node of the record that was opened, which Take back leaves whole
 //   preview   {from, last, back}: a line that is only looked at. It is never stored.
 //   at        the node shown
@@ -9,14 +10,22 @@
 import * as history from "./history.js";
 import { leadsTo, path } from "./positions.js";
 
-export function begin(recorded, at = path(recorded)[0]) {
-  return { history: history.startHistory({ game: recorded, sides: [] }), recorded, preview: null, at, home: at };
+export function begin(recorded, ending = null) {
+  const [at] = path(recorded);
+  const first = { game: recorded, sides: [], ending };
+  return { history: history.startHistory(first), recorded, preview: null, at, home: at };
 }
 
 export const gameOf = (lines) => lines.history.present.game;
 export const sidesOf = (lines) => lines.history.present.sides;
 export const inGame = (lines, node) => leadsTo(node, gameOf(lines));
 export const isKept = (lines, node) => inGame(lines, node) || sidesOf(lines).some((side) => leadsTo(node, side));
+
+// Why the game ends at this node though moves are left, as the record's fields. Null if it does not.
+export function endingAt(lines, node) {
+  const { ending } = lines.history.present;
+  return ending?.line === node.view.line ? ending.fields : null;
+}
 
 // Whether a step made now would go on with the game.
 export const isLive = (lines) => !lines.preview && lines.at === gameOf(lines);
@@ -81,13 +90,13 @@ function distinct(game, sides) {
 }
 
 // An edit ends Redo. What only Redo could reach is not lost: undoing the edit shows it as side lines.
-function edit(lines, game, sides, at, { joined = false } = {}) {
+function edit(lines, game, sides, at, { joined = false, ending = lines.history.present.ending } = {}) {
   const undone = lines.history.future.flatMap((version) => [version.game, ...version.sides]);
-  const version = (last, others) => ({ game: last, sides: distinct(last, others) });
+  const version = (last, others) => ({ ...lines.history.present, game: last, sides: distinct(last, others) });
   const before = { ...lines.history, present: version(gameOf(lines), [...sidesOf(lines), ...undone]) };
   const edited = joined
     ? { ...before, present: version(game, [...sides, ...undone]), future: [] }
-    : history.record(before, version(game, sides));
+    : history.record(before, { ...version(game, sides), ending });
   return show({ ...lines, history: edited, preview: null }, at);
 }
 
@@ -102,6 +111,12 @@ export function play(lines, node, { aside = false } = {}) {
 export function answer(lines, node) {
   if (!isLive(lines) || node.parent !== lines.at) return lines;
   return edit(lines, node, sidesOf(lines), node, { joined: true });
+}
+
+// Ends the game where it stands, for the reason in `fields`. With null it goes on again.
+export function end(lines, fields) {
+  const game = gameOf(lines);
+  return edit(lines, game, sidesOf(lines), game, { ending: fields && { line: game.view.line, fields } });
 }
 
 // Takes back `first` and all after it, from the end of the line shown. A finished or opened game stays whole.
@@ -142,7 +157,9 @@ function travel(lines, moved) {
   const after = { ...lines, history: moved, preview: null };
   const returned = sidesOf(after).find((side) => !isKept(lines, side));
   const nearest = path(lines.at).findLast((node) => isKept(after, node));
-  return show(after, gameOf(after) === gameOf(lines) ? (returned ?? nearest) : gameOf(after));
+  const isSameGame =
+    gameOf(after) === gameOf(lines) && moved.present.ending?.line === lines.history.present.ending?.line;
+  return show(after, isSameGame ? (returned ?? nearest) : gameOf(after));
 }
 
 export const undo = (lines) => travel(lines, history.undo(lines.history));

@@ -1,10 +1,10 @@
 // A game as plain data, and back. Nodes become numbers: 0 is the start, and n is the node after the nth of `steps`.
 
-import { show } from "./lines.js";
+import { endingAt, gameOf, show } from "./lines.js";
 import { path, stepsTo } from "./positions.js";
 
 function mapNodes({ history, recorded, at, review }, convert) {
-  const version = ({ game, sides }) => ({ game: convert(game), sides: sides.map(convert) });
+  const version = ({ game, sides, ending }) => ({ game: convert(game), sides: sides.map(convert), ending });
   return {
     history: {
       present: version(history.present),
@@ -53,8 +53,8 @@ export function reviewOf({ record, review, content }) {
   return review?.of === playOf(record) ? review.result : null;
 }
 
-// The record of the line that ends at `last`, as the engine reads it.
-export function recordOf({ names, source, ending }, last) {
-  const fields = ending?.line === last.view.line && ending.fields;
-  return { start: path(last)[0].view.line, steps: stepsTo(last), names, source, ...fields };
+// The game's record, as the engine reads it.
+export function recordOf({ names, source }, lines) {
+  const last = gameOf(lines);
+  return { start: path(last)[0].view.line, steps: stepsTo(last), names, source, ...endingAt(lines, last) };
 }

@@ -12,11 +12,11 @@ export function upgrade(text) {
   for (const [index, { parent, side }] of steps.entries()) if (parent === game && !side) game = index + 1;
   const parents = new Set(steps.map(({ parent }) => parent));
   const sides = steps.map((_, index) => index + 1).filter((number) => number !== game && !parents.has(number));
-  if (cutAt) details.ending = { line: cutAt, fields: { cut: true } };
+  const ending = cutAt ? { line: cutAt, fields: { cut: true } } : null;
   const stored = {
     start,
     steps: steps.map(({ parent, step }) => ({ parent, step })),
-    history: startHistory({ game, sides }),
+    history: startHistory({ game, sides, ending }),
     recorded: 0,
     at: node,
     review,

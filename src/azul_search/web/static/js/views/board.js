@@ -101,7 +101,7 @@ export function boardInPlay(node, seat, aim) {
   const gain = now.score - before.score;
   const level = !state.drill?.shown && state.game.levels[seat - 1];
   return board(seat, {
-    toMove,
+    toMove: toMove && !endsAt(node),
     header: [
       level && h("span.note", null, level),
       ((toMove && !endsAt(node)) || result?.winners.includes(seat)) &&

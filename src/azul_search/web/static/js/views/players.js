@@ -1,8 +1,8 @@
 // The dialog that renames the game's players, and lets one concede.
 
 import { h } from "../dom.js";
-import { amendGame, endsAt, show } from "../game.js";
-import { gameOf } from "../model/lines.js";
+import { act, amendGame, endsAt } from "../game.js";
+import { end, gameOf } from "../model/lines.js";
 import { state, update } from "../state.js";
 import { playerName, range } from "../words.js";
 import { button, field } from "./controls.js";
@@ -12,9 +12,9 @@ export function playersDialog(dialog) {
   const last = gameOf(state.lines);
   const seats = range(last.view.position.players.length);
   dialog.names ??= [...(state.game.names ?? [])];
-  const finish = (changes) => {
-    amendGame({ names: seats.map((seat) => dialog.names[seat - 1]?.trim() || `Player ${seat}`), ...changes });
-    if (changes) show(last);
+  const finish = (ending) => {
+    amendGame({ names: seats.map((seat) => dialog.names[seat - 1]?.trim() || `Player ${seat}`) });
+    if (ending !== undefined) act(end, ending);
     update({ dialog: null });
   };
   const row = (seat) => {
@@ -22,8 +22,8 @@ export function playersDialog(dialog) {
       dialog.names[seat - 1] = target.value;
     };
     const input = { id: `rename-${seat}`, placeholder: `Player ${seat}`, maxlength: 40, oninput };
-    const ending = { line: last.view.line, fields: { forfeit: { seat, cause: "conceded" } } };
-    const concede = { "aria-label": `${playerName(seat)} concedes`, onclick: () => finish({ ending }) };
+    const ending = { forfeit: { seat, cause: "conceded" } };
+    const concede = { "aria-label": `${playerName(seat)} concedes`, onclick: () => finish(ending) };
     return field(
       [seatDot(seat), ` Seat ${seat}`],
       input.id,
@@ -38,7 +38,7 @@ export function playersDialog(dialog) {
   return {
     title: "Players",
     body: [h("div.fields", null, seats.map(row)), h("p.note", null, "Learn gathers a player's games by their name.")],
-    extra: endsAt(last) && button("Play on", null, { onclick: () => finish({ ending: null }) }),
+    extra: endsAt(last) && button("Play on", null, { onclick: () => finish(null) }),
     submit: ["Rename", () => finish()],
   };
 }

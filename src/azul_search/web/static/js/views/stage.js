@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { isAway } from "../engine.js";
 import { endsAt } from "../game.js";
-import { inGame } from "../model/lines.js";
+import { endingAt, inGame } from "../model/lines.js";
 import { moveOf } from "../model/positions.js";
 import { enginesTurn } from "../opponent.js";
 import { judgements } from "../review.js";
@@ -22,7 +22,7 @@ function earlyEnd({ forfeit }) {
 }
 
 function heading({ phase, position, result }) {
-  if (endsAt(state.node)) return `Game over: ${earlyEnd(state.game.ending.fields)}`;
+  if (endsAt(state.node)) return `Game over: ${earlyEnd(endingAt(state.lines, state.node))}`;
   const name = playerName(position.to_move);
   if (phase === "over") return `Game over: ${outcome(result)}`;
   if (phase === "deal") return `Round ${position.round}: ${name} starts after the deal`;
@@ -43,7 +43,9 @@ export function stageInPlay() {
       "div.status",
       null,
       h("h2.name", { id: "heading", "aria-live": "polite" }, heading(view)),
-      view.moves.length > 0 && h("span.chip", { class: view.last_round && "last" }, LAST_ROUND[view.last_round]),
+      view.moves.length > 0 &&
+        !endsAt(node) &&
+        h("span.chip", { class: view.last_round && "last" }, LAST_ROUND[view.last_round]),
       aside && h("span.chip.aside", null, aside),
       supply(view.position, !drill?.shown && state.game.lidUnknown),
     ),
