@@ -217,11 +217,10 @@ function actions() {
     { key: "actions" },
     undoButtons(history, setup.undoEdit, setup.redoEdit),
     whole && now("Clear", setup.clear),
-    h("span.push"),
-    now("Close", setup.closeSetup),
+    now("Close", setup.closeSetup), // on the left, where it stays put when the last button grows
     isLidInDoubt && button("The lid was miscounted", setup.doubtLid),
     button(whole ? (doubted ? "Analyse anyway" : "Analyse") : "Deal", setup.finishSetup, {
-      class: "primary finish",
+      class: "primary finish push",
       key: "finish",
     }),
   );
