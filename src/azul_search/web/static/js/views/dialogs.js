@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { linkTo, newGame, open, saveGame } from "../files.js";
-import { state, update } from "../state.js";
+import { notify, state, update } from "../state.js";
 import { sumUp } from "../study.js";
 import { capital, range } from "../words.js";
 import { attempt, button, field, select, TIEBREAKS, WALLS } from "./controls.js";
@@ -48,6 +48,7 @@ const choices = {
 export function openDialog(name) {
   const dialog = { name, text: "", fromHere: false, error: null, note: null, controller: new AbortController() };
   update({ dialog, toast: null });
+  if (!state.notices.failure?.action) notify("failure", null); // in the dialog it would seem to be the dialog's own
   if (name === "library") refresh(dialog);
   if (name === "learn") sumUp(dialog);
 }
