@@ -78,6 +78,16 @@ def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
     assert page.evaluate(STORED) == stored
 
 
+def test_a_game_that_is_listed_twice_counts_once(page, blundered):
+    game = blundered(20, ["Ann", "Ben"])
+    visit(page, game.start)
+    copies = [game, Game(game.start, game.steps[:1], game.names), Game(game.start, game.steps, ["Cy", "Di"])]
+    send(page, "paste", "\n".join(each.to_json() for each in copies))
+    expect(page.locator(".notice.adding")).to_contain_text("3 games are in")
+    press(page, "Learn")
+    expect(page.locator("#study")).to_contain_text("Reviewed: 0 of 2.")
+
+
 def test_a_replay_opens_and_a_game_is_conceded(page, request):
     logs = runpy.run_path(request.config.rootpath / "tests/core/made_up_logs.py")
     whole = logs["random_game"]()

@@ -10,12 +10,25 @@ import { notify, say, state, update } from "./state.js";
 
 const PLAYER = "azul-board-2-player";
 
+// A game that was saved and opened again, or left behind by another tab, must not count twice. Of copies the longest
+// stays, and then one that has a review. In sorted order a game comes right before those that go on from it.
+function withoutCopies(games) {
+  const keyed = games.map((entry) => {
+    const { names, start, steps } = entry.record;
+    return { entry, key: JSON.stringify([names, start, ...steps]).replace(/]$/, ","), rank: reviewOf(entry) ? 1 : 0 };
+  });
+  keyed.sort((a, b) =>
+    a.key === b.key ? a.rank - b.rank || b.entry.created - a.entry.created : a.key < b.key ? -1 : 1,
+  );
+  return keyed.filter(({ key }, index) => !keyed[index + 1]?.key.startsWith(key)).map(({ entry }) => entry);
+}
+
 // The games with a move to judge, the oldest first.
 async function playedGames() {
   const games = (await library.list()).filter(
     ({ kind, deleted, summary }) => kind === "game" && !deleted && summary.moves,
   );
-  return games.sort((a, b) => a.created - b.created);
+  return withoutCopies(games).sort((a, b) => a.created - b.created);
 }
 
 // Gives the dialog `findings`: {games, reviewed}, and once there is a review {profile, owner, counts}.
