@@ -61,6 +61,12 @@ def test_a_game_is_played_to_a_result_and_depends_on_its_seed_alone(players, var
     assert fresh.play(end, 1, 0, method, 50) is None
 
 
+def test_a_game_ends_where_a_deal_is_played_on_through_several_rounds():
+    end = Position.parse("0_0_0.0-0-0-0-0.3R1-5-5-5-5_0_round2_gray")
+    player, method = player_for(end), Method(2, 30, 16)._asdict()
+    assert all(player.play(end, 0, game, method, 300_000) for game in range(12))
+
+
 def test_taking_out_the_luck_lessens_the_spread_and_keeps_the_mean():
     end = round_of(2)[-1]
     player = player_for(end)

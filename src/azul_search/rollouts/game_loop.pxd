@@ -71,10 +71,14 @@ cdef inline int play_deal(Worker* worker, State* state, Rng* rng, int rounds, in
     # a last round, so where it may, it plays on through that.
     cdef int played = 0
     while not played or (played < rounds and phase_of(state) == DEAL and is_last_round(state) != NO):
+        if played:
+            forget_boards(worker)
         deal_at_random(state, rng)
         if not play_round(worker, state, depth):
             return 0
         played += 1
+    if played > 1:
+        forget_boards(worker)  # the next deal starts from the first walls again
     return played
 
 

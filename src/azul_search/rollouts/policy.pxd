@@ -24,7 +24,8 @@ cdef inline void forget_round(Worker* worker) noexcept nogil:
 
 
 cdef inline void forget_boards(Worker* worker) noexcept nogil:
-    # So that a game's moves do not depend on which games this thread played before.
+    # So that a game's moves do not depend on which games this thread played before. Also due whenever the walls change:
+    # the filter's keys leave them out, and it could then pass over every legal move.
     clear_filter(worker.move_filter)
     memset(&worker.history, 0, sizeof(worker.history))
 
