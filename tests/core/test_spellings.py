@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from azul_core import AzulError, IllegalMove, Move, Position
+from azul_core import AzulError, Game, IllegalMove, Move, Position
 from azul_core.machine import files
 from azul_core.notation.position_files import read_positions
 
@@ -184,3 +184,32 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
 def test_a_failed_write_names_the_file_that_was_asked_for(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"game\.json"):
         files.write_atomically(tmp_path / "missing" / "game.json", b"")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "RRBB-KK_0_4.0.B4-5-5-5-5_0.0.0.0",
+        "RRBB-KK_0_4..B4-5-5-5-5_0  # what now? my_idea: 1R2",
+        "RRBB-KK_0_4..B4-5-5-5-5_0 // what now?",
+        "`RRBB-KK_0_4..B4-5-5-5-5_0`",
+        "\u201cRRBB\u2013KK_0_4..B4\u20135-5-5-5_0\u201d",
+        r"RRBB-KK\_0\_4..B4-5-5-5-5\_0",
+    ],
+)
+def test_a_line_as_it_is_typed_or_pasted(line):
+    assert read_positions(line.encode()) == [Position.parse("RRBB-KK_0_4.0-0-0-0-0.B4-5-5-5-5_0")]
+
+
+@pytest.mark.parametrize(
+    "moves", ["1. 1B2 2. 2K2", "1.1B2 2.2K2?!", "\n1) 1B2\n2) 2K2", "1B2, 2K2.", "1B2 2K2 // Ben: too early"]
+)
+def test_moves_with_numbers_stops_and_comments(moves):
+    assert list(map(str, Game.parse(f"BBYR YRKK BYYK BYKW BRRW: {moves}").steps)) == ["1B2", "2K2"]
+
+
+def test_a_replys_moves_are_not_played_on_its_position():
+    reply = {"ok": True, "position": "RRBB_0_0_0", "moves": [{"move": "1R2"}, {"move": "1B2"}]}
+    assert read_positions(json.dumps(reply).encode()) == [Position.parse("RRBB_0_0_0")]
+    with pytest.raises(AzulError, match="holds no position"):
+        read_positions(b'{"id": null, "ok": true, "best": "1R2"}')

@@ -81,7 +81,8 @@ def read_deal(text: str) -> list[str]:
 
 def _round(line: str) -> list[Any]:
     """The steps of a line, which may lack its deal, its moves or the colon between them."""
-    line = re.sub(r"(?i)^(?:round\s*[0-9]+\s*[.:)]?|[0-9]+[.)])(?:\s+|$)", "", line.partition("#")[0])
+    line = line.partition("#")[0].partition(" //")[0]
+    line = re.sub(r"(?i)^(?:round\s*[0-9]+\s*[.:)]?|[0-9]+[.)])(?:\s+|$)", "", line)
     deal, colon, moves = line.partition(":")
     if not colon:
         leading = re.match(r"(?i)(?:(?:[byrkw]+|0)(?:[\s,;/|-]+|$)){0,500}", line)

@@ -65,6 +65,7 @@ def _read_board(text: str, seat: int) -> dict[str, Any]:
             "In a line, a digit stands for a wall row's empty spaces, as in B4",
         )
     score, lines, wall, floor = parts + [""] * (4 - len(parts))
+    lines, wall = read_group(lines), read_group(wall)
     return {
         "score": score,
         "lines": [read_group(line) for line in lines.split("-")] if lines else None,
@@ -88,10 +89,16 @@ def _read_tag(text: str) -> tuple[str, Any]:
     raise InvalidPosition("", f"The position's line has a part {shown(text)}, which is no board and no tag. {advice}")
 
 
+def _bare(text: str) -> str:
+    """Without a comment after it, or what a chat or a word processor has made of it."""
+    text = re.sub(r"(?<=\S)[ \t]+(?:#|//).*", "", text.strip().lstrip("\ufeff"))
+    return text.strip("\"'`\u2018\u2019\u201c\u201d").replace("\\_", "_").replace("\N{EN DASH}", "-")
+
+
 def read(text: object) -> dict[str, Any]:
     parts = []
     if isinstance(text, str) and len(text) <= _LONGEST:
-        parts = [part.strip() for part in text.strip().lstrip("\ufeff").strip("\"'").lower().split("_")]
+        parts = [part.strip() for part in _bare(text).lower().split("_")]
     if len(parts) < 3 or ":" in parts[0]:
         refuse_game(text)
     if len(parts) < 3:

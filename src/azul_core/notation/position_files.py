@@ -34,10 +34,15 @@ def play_moves(position: Position, moves: Iterable[str]) -> Position:
 
 def _position(value: Any) -> Position:
     """A position, bare or inside a request or a reply of the protocol."""
+    is_reply = isinstance(value, dict) and "ok" in value
     if not (isinstance(value, dict) and "position" in value):
+        if is_reply:
+            raise AzulError("bad_request", "", "This is a reply of the engine that holds no position")
         return Position.parse(value)
     with within("/position"):
         position = Position.parse(value["position"])
+    if is_reply:  # its moves are a choice, not a line
+        return position
     moves = value.get("moves") or []
     if not isinstance(moves, list | str):
         raise AzulError("bad_request", "/moves", "The moves to play on the position must be a list")

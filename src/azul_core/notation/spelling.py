@@ -26,15 +26,16 @@ _COLOUR_HELP = "The colours are B (blue), Y (yellow), R (red), K (black) and W (
 _COLOUR = rf"light[\s_-]*blue|{'|'.join(sorted(_COLOUR_WORDS, key=len, reverse=True))}"
 _SOURCE = r"[1-9]|center|centre|c"
 _MOVE = (
+    r"(?:[0-9]{1,4}[.)]\s*)?"  # its number in a game
     r"(?:(?P<line>[1-5])\s*@\s*(?P<column>[1-5])"
     rf"|(?:factory\s*)?(?P<source>{_SOURCE})[\s,>-]*(?P<colour>{_COLOUR})[\s,>-]*"
     r"(?:to\s+)?(?:the\s+)?(?:line\s*)?(?P<target>[1-5]|floor|f)"
     # The sentences of Position.describe.
     rf"|(?:take\s+)?(?:the\s+)?(?:(?P<count>[0-9]{{1,2}})\s+)?(?P<taken>{_COLOUR})s?\s+(?:tiles?\s+)?"
-    rf"from\s+(?:the\s+)?(?:factory\s*)?(?P<origin>{_SOURCE})\s+to\s+(?:the\s+)?(?:line\s*)?(?P<to>[1-5]|floor)\.?"
+    rf"from\s+(?:the\s+)?(?:factory\s*)?(?P<origin>{_SOURCE})\s+to\s+(?:the\s+)?(?:line\s*)?(?P<to>[1-5]|floor)"
     rf"|place\s+(?:the\s+)?(?:(?P<placed>{_COLOUR})\s+)?(?:tile\s+)?(?:of|from)\s+line\s*(?P<row>[1-5])"
-    r"\s+in\s+column\s*(?P<in>[1-5])\.?)"
-    r"(?:\s*[?!]{1,2})?"  # an annotator's mark
+    r"\s+in\s+column\s*(?P<in>[1-5]))"
+    r"\.?(?:\s*[?!]{1,2})?"  # an annotator's mark
 )
 
 
