@@ -5,8 +5,10 @@ import gc
 
 def main() -> None:
     gc.disable()  # imports make no garbage, and looking for it would take a tenth of a quick hint
-    from azul_search import cli
-
+    try:
+        from azul_search import cli
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
     cli.main()
 
 

@@ -3,6 +3,7 @@
 import json
 import random
 import signal
+import subprocess
 import sys
 import time
 
@@ -70,3 +71,17 @@ def test_a_signal_makes_azul_hint_print_the_best_so_far(number):
         process.send_signal(number)
         assert b"Take " in process.stdout.read()
         assert (process.wait(), process.stderr.read()) == (0, b"")
+
+
+def test_ctrl_c_while_the_command_is_imported_is_quiet():
+    code = """
+import sys
+from azul_search.__main__ import main
+class Interrupting:
+    def find_spec(self, *_):
+        raise KeyboardInterrupt
+sys.meta_path.insert(0, Interrupting())
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (130, b"")
