@@ -213,8 +213,8 @@ class Engine:
         rollout = Rollout(request, games, check_number("depth", depth, 1, MAX_ROLLOUT_DEPTH))
         clock = request.clock
 
-        def search(reached: Position, moves: list[Move] | None, top: int, nodes: int) -> Hint:
-            time_left = None if time_ms is None else max(clock.remaining_ms(), 0)
+        def search(reached: Position, moves: list[Move] | None, top: int, nodes: int, share: float) -> Hint:
+            time_left = None if limits.time_ms is None else min(max(clock.remaining_ms(), 0), share * limits.time_ms)
             try:
                 return self.hint(reached, Limits(time_left, nodes), top=top, only=moves, seed=request.seed, stop=stop)
             except Interrupted as interruption:
@@ -294,7 +294,7 @@ class Engine:
         seed = check_number("seed", seed, 0, MAX_SEED)
         if position.phase in ("deal", "over"):
             why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
-            raise WrongPhase("/position", f"There is no move to hint: {why}")
+            raise WrongPhase("/position", f"There is no move to make: {why}")
         moves = None if only is None else _legal(position, only)
         return SearchRequest(position, moves, top, limits.nodes, limits.depth, threads, seed, clock, 1, limits.infinite)
 

@@ -149,3 +149,27 @@ def test_the_command_gives_the_same_results(midgame):
     reply = json.loads(CliRunner().invoke(azul, [*words, "--json"]).stdout)
     assert [(each["win"], each["games"]) for each in reply["moves"]] == [(each.win, 2) for each in found.moves]
     assert "Rolled out: 4 games" in CliRunner().invoke(azul, words).stdout
+
+
+def test_a_time_limit_leaves_time_for_the_games(midgame):
+    allowed = []
+
+    class Watched(Engine):
+        def hint(self, position, limits, **options):
+            allowed.append(limits.time_ms)
+            return super().hint(position, limits, **options)
+
+    Watched(hash_mb=1).rollout(midgame, games=1, time_ms=1_000_000)
+    assert 300_000 < sum(allowed) < 600_000
+
+
+def test_the_command_says_which_values_come_from_games():
+    def printed(*options):
+        return CliRunner().invoke(azul, ["rollout", "0_W_29.0-0-0-0-0.BYRK1-5-5-5-5_37", *options]).stdout
+
+    mixed = printed("--only", "CW1,CW3", "--games", "1")
+    assert "Rolled out: 1 game in" in mixed
+    assert "valued by a search: CW1." in mixed
+    stopped = printed("--only", "CW4,CW5", "--time-ms", "0")
+    assert "No game was played" in stopped
+    assert "More time may tell" in stopped

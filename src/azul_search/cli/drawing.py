@@ -11,6 +11,7 @@ from rich.text import Text
 from azul_core import Position
 from azul_core.machine.files import printable
 from azul_search import Candidate, Hint, explain
+from azul_search.reasons.plies import counted
 from azul_search.uncertainty import shown_margin, shown_win
 
 TILE_STYLES = {
@@ -60,13 +61,18 @@ def draw_hint(
 ) -> RenderableType:
     """A hint's moves, and how far its search got."""
     why = [explain(position, candidate) for candidate in hint.moves] if reasons else None
+    played = any(each.games for each in hint.moves)
     notes = [Text(f"{_effort(hint)} in {hint.time_ms:,.0f} ms.", style="dim")]
     errors = "" if hint.exact else ", with one standard error"
     notes.append(Text(f"Win chance and margin are Player {hint.seat}'s{errors}.", style="dim"))
-    if any(each.games for each in hint.moves):
+    if played:
         notes.append(Text("The errors are those of the deals. This round is played as the lines show.", style="dim"))
+        if unplayed := [str(each.move) for each in hint.moves if not each.games]:
+            notes.append(Text(f"With no game, and so valued by a search: {', '.join(unplayed)}.", style="dim"))
     if hint.too_close:
-        more = "More --games" if hint.algorithm == "rollout" else "More time, or `azul rollout`,"
+        more = "More time, or `azul rollout`,"
+        if hint.algorithm == "rollout":
+            more = "More games" if played else "More time"
         verdict = f"{hint.moves[0].move} and {hint.moves[1].move} are too close to call."
         notes.insert(
             0, Text.assemble((verdict, "bold"), "" if position.last_round else f" {more} may tell them apart.")
@@ -77,15 +83,13 @@ def draw_hint(
 def _effort(hint: Hint) -> str:
     if hint.algorithm == "rollout":
         if games := sum(each.games or 0 for each in hint.moves):
-            return f"Rolled out: {games:,} games"
-        return (
-            "Proved to the end of the game, with no deal to roll out" if hint.exact else "Searched, with no game played"
-        )
+            return f"Rolled out: {counted(games, 'game')}"
+        return "Nothing to roll out: proved to the end of the game" if hint.exact else "No game was played: searched"
     if hint.exact:
         reach = "Proved to the end of the game"
     else:
         reach = "Searched to the end of the round" if hint.round_solved else f"Depth {hint.depth}"
-    return f"{reach}: {hint.nodes:,} {'playouts' if hint.algorithm == 'mcts' else 'nodes'}"
+    return f"{reach}: {counted(hint.nodes, 'playout' if hint.algorithm == 'mcts' else 'node')}"
 
 
 def move_table(
@@ -107,7 +111,7 @@ def move_table(
         for reason in reasons[index] if reasons else ():
             words.append(f"\n- {reason}")
         if candidate.games:
-            words.append(f"\n{candidate.games:,} games", style="dim")
+            words.append(f"\n{counted(candidate.games, 'game')}", style="dim")
         if len(candidate.pv) > 1:
             words.append(f"\nLine: {' '.join(map(str, candidate.pv))}", style="dim")
         table.add_row(

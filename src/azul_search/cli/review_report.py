@@ -7,6 +7,7 @@ from rich.text import Text
 
 from azul_core import Game
 from azul_search.cli import drawing
+from azul_search.reasons.plies import counted
 from azul_search.review import JudgedMove, Review, wording
 from azul_search.review.results import VERDICTS
 from azul_search.review.text_graph import AXIS_WIDTH, draw_graph
@@ -32,7 +33,7 @@ def print_report(game: Game, review: Review) -> None:
     console.print(_summary_table(review, names), "")
     console.print(wording.outcome(game, review), style="bold")
     if not review.complete:
-        console.print(f"The review was stopped after {len(review.moves)} moves.")
+        console.print(f"The review was stopped after {counted(len(review.moves), 'move')}.")
 
 
 def _within(figure: str, error: float, unit: float = 0.01) -> str:

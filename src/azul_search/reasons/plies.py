@@ -68,7 +68,7 @@ def held(position: Position, seat: int, line: int | None) -> int:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def with_penalty(ply: Ply) -> str:

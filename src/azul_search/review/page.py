@@ -4,6 +4,7 @@ from html import escape
 from importlib.resources import files
 
 from azul_core import Game, Move, Position
+from azul_search.reasons.plies import counted
 from azul_search.review import wording
 from azul_search.review.page_figures import draw_graph, draw_position
 from azul_search.review.results import JudgedMove, PlayerSummary, Review, Verdict
@@ -18,7 +19,9 @@ def render_page(game: Game, review: Review) -> str:
     parts = [
         f"<header><p class='kicker'>Azul game review</p><h1>{title}</h1>",
         f"<p>{escape(wording.outcome(game, review))}</p>",
-        "" if review.complete else f"<p class='note'>The review was stopped after {len(review.moves)} moves.</p>",
+        ""
+        if review.complete
+        else f"<p class='note'>The review was stopped after {counted(len(review.moves), 'move')}.</p>",
         "</header><div class='cards'>",
         *(_card(player, name) for player, name in zip(review.players, names, strict=True)),
         "</div>",

@@ -20,8 +20,10 @@ USUAL_WIN_SPREAD, USUAL_MARGIN_SPREAD = 0.16, 3.5
 # Of the searches, with 2 players and with more, where a node is a playout.
 CHOOSING_NODES = (600_000, 12_000)
 LINE_NODES = (500_000, 10_000)  # for the reply. The nth move after it gets 1 / (n + 1) of this.
+# Of a time limit, so that about half is left for the games. The replies share theirs, and a line has some 3 times that.
+CHOOSING_SHARE, REPLIES_SHARE = 0.15, 0.12
 
-Search = Callable[[Position, list[Move] | None, int, int], Hint]  # position, only, top and nodes
+Search = Callable[[Position, list[Move] | None, int, int, float], Hint]  # position, only, top, nodes and share of time
 
 
 class Rollout:
@@ -42,7 +44,8 @@ class Rollout:
         """The rest of this round holds no luck, so it is played once, and with care."""
         request, clock = self._request, self._request.clock
         kind = request.position.player_count > 2
-        self.begin_with(search(request.position, request.only, request.top, CHOOSING_NODES[kind]))
+        share = 1 if request.position.last_round else CHOOSING_SHARE
+        self.begin_with(search(request.position, request.only, request.top, CHOOSING_NODES[kind], share))
         ends: dict[Position, int] = {}
         end_of = {}
         for rank, candidate in enumerate(self._moves):
@@ -50,7 +53,8 @@ class Rollout:
             while position.legal_moves() and not request.position.last_round:
                 if clock.is_up():
                     return
-                line.append(search(position, None, 1, LINE_NODES[kind] // len(line)).best)
+                share = REPLIES_SHARE / len(self._moves) / len(line)
+                line.append(search(position, None, 1, LINE_NODES[kind] // len(line), share).best)
                 position = position.play(line[-1])
             if position.phase == "deal":
                 end_of[candidate.move] = ends.setdefault(position, len(ends))
