@@ -14,7 +14,7 @@ const WARNINGS_SHOWN = 4;
 function showGame({ lines, game }, slot) {
   if (state.lines) keep();
   cancelReview();
-  for (const kind of ["failure", "warning"]) notify(kind, null);
+  for (const kind of ["failure", "warning", "copy"]) notify(kind, null);
   const hints = { ...state.hints, on: state.hints.on && !game.levels.some(Boolean) };
   update({
     lines,
