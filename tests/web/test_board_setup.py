@@ -92,6 +92,24 @@ def test_a_deal_can_come_from_a_real_table(page, case):
     assert shown_position(page).factories == ("RRRR", "YYYY", "KKKK", "WWWW", "BBRW")
 
 
+def test_a_deal_is_corrected_from_its_own_tiles_and_not_from_an_abandoned_entry(page, case):
+    visit(page, case(marker="center"))
+    press(page, "Enter the deal")
+    page.keyboard.type("rr")
+    press(page, "Close")
+    press(page, "Deal at random")
+    expect(current_step(page)).to_have_text("Round 1")
+    dealt = shown_position(page).factories
+    press(page, "Edit deal")
+    type_into(page, "/factories/4", "wwww")
+    press(page, "Close")
+    page.keyboard.press("End")
+    press(page, "Edit deal")
+    press(page, "Deal")
+    expect(current_step(page)).to_have_text("Round 1")
+    assert shown_position(page).factories == (*dealt[:4], "WWWW")
+
+
 def test_a_real_deal_is_never_refused_for_the_lid(page, random_game):
     def refused(game):
         """The steps from round 3's last move to the deal, if an empty lid does not allow that deal."""

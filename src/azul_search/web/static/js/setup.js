@@ -40,7 +40,8 @@ export function shortFactories() {
 
 function setHistory(changed) {
   Object.assign(state.setup, { history: changed, doubted: false });
-  if (!state.setup.whole) amendGame({ typedDeal: { line: state.node.view.line, factories: draft().factories } });
+  const { whole, over } = state.setup;
+  if (!whole) amendGame({ typedDeal: { line: state.node.view.line, factories: draft().factories, over } });
   check();
 }
 
@@ -107,12 +108,14 @@ export const clear = () => {
 
 export const forgetLid = () => setValue("/lid", unknownLid());
 
-// It opens with the deal that is to be corrected, or else with what was typed here before.
+// It opens with what was typed here before, unless another deal has been made since: then that is the one to correct.
 export function enterDeal(filled = dealAfter(state.node)?.step.deal) {
   const { line, position } = state.node.view;
-  const typed = state.game.typedDeal?.line === line && state.game.typedDeal.factories;
-  const factories = typed || filled || position.factories;
+  const [{ typedDeal }, over] = [state.game, filled?.join()];
+  const isTyped = typedDeal?.line === line && (!filled || typedDeal.over === over);
+  const factories = isTyped ? typedDeal.factories : (filled ?? position.factories);
   begin(history.startHistory({ draft: { ...position, factories }, cursor: null }), null);
+  state.setup.over = over;
   const unfilled = factories.findIndex((tiles) => tiles.length < state.about.factory_size);
   moveCursor(`/factories/${Math.max(0, unfilled)}`);
 }
