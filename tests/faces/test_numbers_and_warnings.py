@@ -32,7 +32,7 @@ def test_a_numpy_integer_serves_as_an_int(n):
 
 def test_limits_hold_plain_values():
     limits = Limits(np.float32(1.5), np.int64(2), np.int8(3), np.False_)
-    assert repr(limits) == "Limits(time_ms=1.5, nodes=2, depth=3, infinite=False)"
+    assert repr(limits) == "Limits(time_ms=1.5, nodes=2, depth=3, infinite=False, clock_ms=None, increment_ms=None)"
 
 
 @pytest.mark.parametrize("value", [np.True_, np.float64(2), np.array([2]), np.int64(-1)])

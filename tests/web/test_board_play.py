@@ -77,7 +77,7 @@ def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
 def test_the_keyboard_alone_moves_tiles_and_steps(page, case):
     start = case({"wall": ["....B"]}, factories=["BBRR"], variant="gray", marker="center")
     visit(page, start)
-    for _ in range(9):  # past the menu
+    for _ in range(10):  # past the menu
         page.keyboard.press("Tab")
     expect(page.locator(":focus")).to_have_accessible_name("Take 2 blue from factory 1")
     page.keyboard.press("Enter")
