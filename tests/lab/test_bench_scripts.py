@@ -4,6 +4,7 @@ import importlib
 import json
 import os
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -122,3 +123,16 @@ def test_a_path_with_another_signature_fails_the_comparison(script, compare, mon
     monkeypatch.setattr(script("own_rows"), "output", bench)
     status, rows = compare("paths")
     assert (status, rows["perft, avx2"]["figure"], rows["perft, avx2"]["verdict"]) == (1, 3, "WRONG")
+
+
+@pytest.mark.parametrize(
+    ("words", "figure"),
+    [
+        ("trust.py errors --count 2 --nodes 300 --factor 2", "wins_within"),
+        ("steadiness.py bias --count 2 --games 2 --plain-games 4", "error_ratio"),
+    ],
+)
+def test_the_measures_of_trust_run(words, figure):
+    script, *options = words.split()
+    printed = subprocess.check_output([sys.executable, BENCH / script, *options])
+    assert json.loads(printed)[figure] > 0

@@ -83,6 +83,7 @@ class Fuzzer:
                 {**position.to_dict(), "infinite": True},
                 {**given, "op": chance.choice(["evaluate", "legal", "validate"])},
                 {**given, "op": "play", "moves": moves},
+                {**given, "op": "rollout", "time_ms": 5, "games": 1, "only": moves},
                 {**given, "op": "deal", **chance.choice([{"seed": 1}, {"factories": list(game.start.factories)}])},
                 {"op": "new", "players": 3, "variant": "gray", "tiebreak": "none", "factory_count": 5, "seed": 1},
                 {"op": "review", "game": {"start": given["position"], "steps": moves}, **search},
