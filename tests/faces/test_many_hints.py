@@ -169,3 +169,19 @@ def test_a_hint_without_click_prints_what_click_would(line, capsys, monkeypatch)
 def test_any_other_line_is_left_to_click(line):
     plain = quick_hint.recognise(["hint", "--json", *line.split()])
     assert plain is None or quick_hint.run(*plain) is None
+
+
+def test_the_replies_for_a_file_read_back_as_its_positions():
+    replies = run("hint", "-", "--json", "--depth", 1, "--top", 2, input="\n".join(LINES[:2])).stdout
+    assert run("show", "-", "--line", input=replies).stdout.split() == LINES[:2]
+
+
+@pytest.mark.parametrize("item", [{"id": 1, "postion": LINES[0]}, {"op": "new"}, {"id": 1, "factories": ["BB"]}])
+def test_a_request_without_a_position_is_told_so(item):
+    assert "needs a 'position'" in table(lines(item), status=1)[0]["error"]
+
+
+@pytest.mark.parametrize(("name", "warns"), [("movs", True), ("Moves", True), ("move", False), ("notes", False)])
+def test_misspelt_moves_are_not_passed_over_in_silence(name, warns):
+    shown = run("show", "-", "--line", input=lines({"position": LINES[0], name: ["1B1"]}))
+    assert (shown.stdout.split(), "Did you mean 'moves'?" in shown.stderr) == (LINES[:1], warns)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from azul_core.errors import AzulError, within
+from azul_core.errors import AzulError, warn, within
 from azul_core.machine.files import decode
 from azul_core.notation import documents, json_text
 from azul_core.position import Position
@@ -38,15 +38,31 @@ def _position(value: Any) -> Position:
     if not (isinstance(value, dict) and "position" in value):
         if is_reply:
             raise AzulError("bad_request", "", "This is a reply of the engine that holds no position")
+        if isinstance(value, dict) and ("id" in value or "op" in value):
+            message = """A request needs a 'position' here, as in {"id": 1, "position": ...}"""
+            raise AzulError("bad_request", "/position", message)
         return Position.parse(value)
     with within("/position"):
         position = Position.parse(value["position"])
     if is_reply:  # its moves are a choice, not a line
         return position
+    if "moves" not in value:
+        _warn_of_misspelt_moves(value)
     moves = value.get("moves") or []
     if not isinstance(moves, list | str):
         raise AzulError("bad_request", "/moves", "The moves to play on the position must be a list")
     return play_moves(position, [moves] if isinstance(moves, str) else moves)
+
+
+def _warn_of_misspelt_moves(request: dict[str, Any]) -> None:
+    """Other fields are passed over, but without its moves a request stands for another position. A `move` is taken
+    for a label, as a data set or a review has one."""
+    for name, value in request.items():
+        if isinstance(value, list | str) and name not in ("position", "id", "op", "move"):
+            from difflib import get_close_matches
+
+            if get_close_matches(name[:40].lower(), ["moves"], cutoff=0.8):
+                warn("", f"The field {name!r} is not read, so nothing is played on the position. Did you mean 'moves'?")
 
 
 def _items(text: str) -> Iterator[tuple[Any, AzulError | None]]:
