@@ -90,10 +90,11 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
 def test_ctrl_c_writes_the_searches_that_have_started(tmp_path):
     (tmp_path / "many").write_text("\n".join(["nonsense", *LINES]))
     command = [*AZUL, "hint", tmp_path / "many", "--json", "--infinite", "--jobs", "2", "--hash", "4"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert not json.loads(process.stdout.readline())["ok"]
         process.send_signal(signal.SIGINT)
         numbers = [json.loads(line)["number"] for line in process.stdout]
+        assert b"Stopped after " in process.stderr.read()
     assert (process.returncode, numbers) == (130, [2, 3][: len(numbers)])
 
 
@@ -185,3 +186,17 @@ def test_a_request_without_a_position_is_told_so(item):
 def test_misspelt_moves_are_not_passed_over_in_silence(name, warns):
     shown = run("show", "-", "--line", input=lines({"position": LINES[0], name: ["1B1"]}))
     assert (shown.stdout.split(), "Did you mean 'moves'?" in shown.stderr) == (LINES[:1], warns)
+
+
+def test_a_table_that_goes_to_a_file_does_not_hide_its_errors():
+    assert "No answer for 1 of 2" in run("hint", "-", "--csv", "--depth", 1, input=f"x\n{LINES[0]}", status=1).stderr
+    for arguments, cause in (["nowhere"], "There is no file"), ([LINES[0], "--only", "zz"], "--only: 'zz'"):
+        refused = run("hint", *arguments, "--csv", status=1)
+        assert (refused.stdout, cause in refused.stderr) == ("", True)
+
+
+def test_a_table_is_utf_8_whatever_the_systems_encoding(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    request = lines({"id": "李é", "position": LINES[0]})
+    done = subprocess.run([*AZUL, "hint", "-", "--csv", "--depth", "1"], input=request, capture_output=True, check=True)
+    assert next(csv.DictReader(io.StringIO(done.stdout.decode())))["id"] == "李é"

@@ -51,6 +51,8 @@ def print_replies(
     try:
         entries, asked = list(load_entries(source, move)), read_moves(only)
     except AzulError as error:
+        if write is not write_json:
+            raise  # a table's rows are positions, and this error is of none
         write(_failure(error), None, "")
         return False
 

@@ -1,6 +1,7 @@
 """Hints as CSV: a row for each listed move, and one for each position that has an error."""
 
 import csv
+import io
 import sys
 
 from msgspec.structs import asdict
@@ -18,10 +19,15 @@ COLUMNS = (
 class Table:
     def __init__(self, reasons: bool) -> None:
         self._columns = [*COLUMNS, *["reasons"] * reasons, "error"]
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # what pandas reads, on any system
         self._writer = csv.writer(sys.stdout, lineterminator="\n")
-        self._writer.writerow(self._columns)
+        self._begun = False
 
     def write(self, reply: Reply, number: int | None, position: str) -> None:
+        if not self._begun:
+            self._writer.writerow(self._columns)
+            self._begun = True
         identity = wire.encode(reply.id).decode() if isinstance(reply.id, list | dict) else reply.id
         whose = {"number": number or 1, "id": identity, "position": position}
         for row in _rows(reply):

@@ -30,10 +30,20 @@ class Run(Generic[Answer]):
         self._introduced: Entry | None = None
         self._stop = Stop()
         self._advance: Callable[[int], object] = lambda _: None
-        self._succeeded = True
+        self._finished = self._failed = 0
 
     def answer(self, entries: Sequence[Entry], jobs: int) -> bool:
         """Whether all were answered. Ctrl-C shows what has been started, and is raised unless that was the only one."""
+        try:
+            self._answer(entries, jobs)
+        except KeyboardInterrupt:
+            print(f"Stopped after {self._finished:,} of {len(entries):,} positions", file=sys.stderr)
+            raise
+        if self._failed and len(entries) > 1:
+            print(f"No answer for {self._failed:,} of {len(entries):,} positions", file=sys.stderr)
+        return not self._failed
+
+    def _answer(self, entries: Sequence[Entry], jobs: int) -> None:
         with _progress(len(entries)) as self._advance:
             if jobs > 1 and len(entries) > 1:
                 self._in_threads(iter(entries), jobs)
@@ -43,7 +53,6 @@ class Run(Generic[Answer]):
                     self._finish(entry, self._attempt(entry))
                     if self._stop.is_set() and len(entries) > 1:
                         raise KeyboardInterrupt
-        return self._succeeded
 
     def _begin(self, entry: Entry) -> None:
         if entry is not self._introduced:
@@ -57,8 +66,9 @@ class Run(Generic[Answer]):
             return error
 
     def _finish(self, entry: Entry, answer: Answer | Exception) -> None:
-        self._succeeded &= not isinstance(answer, Exception)
         self._show(entry, answer)
+        self._finished += 1
+        self._failed += isinstance(answer, Exception)
         self._advance(1)
 
     def _in_threads(self, entries: Iterator[Entry], jobs: int) -> None:
