@@ -70,7 +70,7 @@ class Limits(msgspec.Struct, frozen=True):
         if self.increment_ms is not None:
             increment_ms = check_number("increment_ms", self.increment_ms, 0, MAX_TIME_MS, whole=False)
             force_setattr(self, "increment_ms", increment_ms)
-            if self.clock_ms is None:
+            if increment_ms and self.clock_ms is None:
                 raise AzulError("bad_request", "/increment_ms", "An increment needs a clock to add to: give clock_ms")
         if self.infinite and (self.time_ms, self.nodes, self.depth, self.clock_ms) != (None, None, None, None):
             message = "infinite cannot be given with time_ms, nodes, depth or clock_ms"

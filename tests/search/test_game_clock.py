@@ -89,6 +89,13 @@ def test_the_protocol_and_the_command_take_a_clock():
     assert "needs --clock-ms" in CliRunner().invoke(azul, ["hint", line, "--increment-ms", "5"]).stderr
 
 
+def test_the_default_increment_may_be_given_without_a_clock():
+    line = OPENING.to_line()
+    assert answer({"position": line, "depth": 2, "increment_ms": 0}, Engine()).depth == 2
+    printed = CliRunner().invoke(azul, ["hint", line, "--depth", "2", "--increment-ms", "0", "--json"]).stdout
+    assert json.loads(printed)["depth"] == 2
+
+
 @pytest.mark.parametrize(
     ("given", "field"),
     [

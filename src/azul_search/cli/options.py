@@ -61,7 +61,7 @@ def clock_options(command: Command) -> Command:
         if clock_ms is not None:
             each = limits or Limits()
             limits = Limits(each.time_ms, each.nodes, each.depth, clock_ms=clock_ms, increment_ms=increment_ms)
-        elif increment_ms is not None:
+        elif increment_ms:
             raise click.UsageError("--increment-ms needs --clock-ms.")
         return command(*args, limits=limits, **others)
 
