@@ -163,6 +163,15 @@ def test_what_cannot_work_is_refused_before_any_search(folder):
     assert "There is no game to review" in run(folder / "empty").stderr
 
 
+def test_messages_name_the_folders_of_two_matches(tmp_path):
+    folders = [tmp_path / name / "games" for name in ("one", "two")]
+    for each in folders:
+        each.mkdir(parents=True)
+        short_game(1, length=0).save(each / "1.json")
+    assert f"give {folders[0]}" in run(tmp_path / "one").stderr
+    assert f"{folders[1] / '1.json'} is the same game as {folders[0] / '1.json'}" in run(*folders).stderr
+
+
 def test_games_with_no_move_are_summed_up(tmp_path):
     short_game(1, length=0).save(tmp_path / "game.json")
     assert "over 0 moves" in run(tmp_path, "--html", tmp_path / "page.html").stdout

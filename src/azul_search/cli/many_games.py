@@ -33,7 +33,11 @@ class Found(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{os.path.basename(self.file)}{f' #{self.number}' if self.number else ''}"
+        return os.path.basename(self.place)
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}{f' #{self.number}' if self.number else ''}"
 
     def key(self, player: str = "") -> str:
         """The same for one game in any file or form."""
@@ -65,7 +69,10 @@ def find_games(paths: Sequence[str], output: str | None = None) -> tuple[list[Fo
                     warn("", f"Left out: {describe_error(error)}")
                     bad.append(file)
     if not found:
-        raise AzulError("bad_request", "", f"There is no game to review in {', '.join(paths):.200}")
+        message = f"There is no game to review in {', '.join(paths):.200}"
+        if inner := [folder for path in paths if os.path.isdir(folder := os.path.join(path, "games"))]:
+            message += f". Inner folders are passed over: for a match's games, give {inner[0]}"
+        raise AzulError("bad_request", "", message)
     return _without_repeats(found), bad
 
 
@@ -125,7 +132,7 @@ def _without_repeats(found: Sequence[Found]) -> list[Found]:
     first: dict[str, Found] = {}
     for each in found:
         if (earlier := first.setdefault(each.key(), each)) is not each:
-            warn("", f"Left out: {each.title} is the same game as {earlier.title}")
+            warn("", f"Left out: {each.place} is the same game as {earlier.place}")
     return list(first.values())
 
 
