@@ -1,5 +1,6 @@
 """`azul hint` for programs: each position's reply, as a line of JSON or as rows of a table."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -48,10 +49,11 @@ def print_replies(
     jobs: int = 1,
 ) -> bool:
     """Whether every position was answered."""
+    as_table = write is not write_json
     try:
         entries, asked = list(load_entries(source, move)), read_moves(only)
     except AzulError as error:
-        if write is not write_json:
+        if as_table:
             raise  # a table's rows are positions, and this error is of none
         write(_failure(error), None, "")
         return False
@@ -65,7 +67,11 @@ def print_replies(
         reply.id = _identity(entry.given)
         write(reply, entry.number if len(entries) > 1 else None, _text(entry))
 
-    return Run(reply_to, show).answer(entries, jobs)
+    run = Run(reply_to, show)
+    succeeded = run.answer(entries, jobs)
+    if as_table and not succeeded:
+        print(f"No answer for {run.failed:,} of {len(entries):,}: see the column 'error'", file=sys.stderr)
+    return succeeded
 
 
 def _failure(error: Exception) -> Reply:

@@ -30,7 +30,7 @@ class Run(Generic[Answer]):
         self._introduced: Entry | None = None
         self._stop = Stop()
         self._advance: Callable[[int], object] = lambda _: None
-        self._finished = self._failed = 0
+        self._finished = self.failed = 0
 
     def answer(self, entries: Sequence[Entry], jobs: int) -> bool:
         """Whether all were answered. Ctrl-C shows what has been started, and is raised unless that was the only one."""
@@ -39,9 +39,7 @@ class Run(Generic[Answer]):
         except KeyboardInterrupt:
             print(f"Stopped after {self._finished:,} of {len(entries):,} positions", file=sys.stderr)
             raise
-        if self._failed and len(entries) > 1:
-            print(f"No answer for {self._failed:,} of {len(entries):,} positions", file=sys.stderr)
-        return not self._failed
+        return not self.failed
 
     def _answer(self, entries: Sequence[Entry], jobs: int) -> None:
         with _progress(len(entries)) as self._advance:
@@ -68,7 +66,7 @@ class Run(Generic[Answer]):
     def _finish(self, entry: Entry, answer: Answer | Exception) -> None:
         self._show(entry, answer)
         self._finished += 1
-        self._failed += isinstance(answer, Exception)
+        self.failed += isinstance(answer, Exception)
         self._advance(1)
 
     def _in_threads(self, entries: Iterator[Entry], jobs: int) -> None:
