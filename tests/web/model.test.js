@@ -105,6 +105,14 @@ const ACTIONS = {
   },
 };
 
+test("a game that is taken past its ending no longer ends there", () => {
+  const last = reach(newRoot(), ["a"]);
+  const ended = model.end(model.begin(last), { cut: true });
+  const longer = model.keep(model.play(ended, reach(last, ["b"]), { aside: true }));
+  assert.deepEqual([saved(longer), model.endingAt(longer, last)], ["ab", null]);
+  assert.deepEqual(model.endingAt(model.undo(longer), last), { cut: true });
+});
+
 // Every line that Undo and Redo can bring to the screen.
 function reachable(lines) {
   const found = allLines(lines);

@@ -12,6 +12,11 @@ export function playerName(seat) {
   return (!setup?.whole && (drill?.shown ? ownDrill : game.names?.[seat - 1])) || `Player ${seat}`;
 }
 
+export function earlyEnd({ forfeit }) {
+  if (!forfeit) return "it was stopped here";
+  return `${playerName(forfeit.seat)} ${forfeit.cause === "time" ? "lost on time" : "conceded"}`;
+}
+
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
 
 export const range = (count) => Array.from({ length: count }, (_, index) => index + 1);

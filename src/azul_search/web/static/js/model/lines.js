@@ -131,7 +131,11 @@ export function takeBack(lines, first) {
 }
 
 // Makes the line that ends at `last` the game, and the game a side line.
-export const makeGame = (lines, last, at = lines.at) => edit(lines, last, [gameOf(lines), ...sidesOf(lines)], at);
+// A game that goes on past its ending has none.
+export function makeGame(lines, last, at = lines.at) {
+  const goesOn = path(last).some((node) => node !== last && endingAt(lines, node));
+  return edit(lines, last, [gameOf(lines), ...sidesOf(lines)], at, goesOn ? { ending: null } : {});
+}
 
 // Puts a corrected line in place of the game. If steps had to be left out of it, the old one stays as a side line.
 export function correct(lines, last) {

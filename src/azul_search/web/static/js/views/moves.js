@@ -9,7 +9,7 @@ import { canMove, play, takeBack } from "../moving.js";
 import { judgements, markOf } from "../review.js";
 import { editDeal } from "../setup.js";
 import { state } from "../state.js";
-import { percent, playerName } from "../words.js";
+import { earlyEnd, percent, playerName } from "../words.js";
 import { button, card, iconButton, undoButtons } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { moveLabel } from "./pieces.js";
@@ -84,6 +84,13 @@ function stepper() {
   );
 }
 
+function endingRow() {
+  const ending = lines.isLive(state.lines) && lines.endingAt(state.lines, state.node);
+  if (!ending) return null;
+  const playOn = button("Play on", () => act(lines.end, null), { class: "small push" });
+  return h("div.row", { key: "ending" }, h("span.name", null, `Game over: ${earlyEnd(ending)}`), playOn);
+}
+
 function lineControls() {
   const { preview } = state.lines;
   if (!preview && lines.inGame(state.lines, state.node)) return null;
@@ -119,5 +126,6 @@ export function movesCard() {
     h("div.record", { key: "record" }, h("div.turns", { vars: { columns } }, line(nodes[0], judgements()))),
     state.lines.preview && previewed(state.lines.preview),
     lineControls(),
+    endingRow(),
   );
 }

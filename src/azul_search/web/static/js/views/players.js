@@ -14,7 +14,7 @@ export function playersDialog(dialog) {
   dialog.names ??= [...(state.game.names ?? [])];
   const finish = (ending) => {
     amendGame({ names: seats.map((seat) => dialog.names[seat - 1]?.trim() || `Player ${seat}`) });
-    if (ending !== undefined) act(end, ending);
+    if (ending) act(end, ending);
     update({ dialog: null });
   };
   const row = (seat) => {
@@ -38,7 +38,6 @@ export function playersDialog(dialog) {
   return {
     title: "Players",
     body: [h("div.fields", null, seats.map(row)), h("p.note", null, "Learn gathers a player's games by their name.")],
-    extra: endsAt(last) && button("Play on", null, { onclick: () => finish(null) }),
     submit: ["Rename", () => finish()],
   };
 }

@@ -8,18 +8,13 @@ import { moveOf } from "../model/positions.js";
 import { enginesTurn } from "../opponent.js";
 import { judgements } from "../review.js";
 import { state } from "../state.js";
-import { playerName } from "../words.js";
+import { earlyEnd, playerName } from "../words.js";
 import { boardInPlay } from "./board.js";
 import { layout, supply } from "./pieces.js";
 import { outcome, resultSheet } from "./result.js";
 import { tableInPlay } from "./table.js";
 
 const LAST_ROUND = { true: "Last round", null: "May be the last round", false: "Not the last round" };
-
-function earlyEnd({ forfeit }) {
-  if (!forfeit) return "it was stopped here";
-  return `${playerName(forfeit.seat)} ${forfeit.cause === "time" ? "lost on time" : "conceded"}`;
-}
 
 function heading({ phase, position, result }) {
   if (endsAt(state.node)) return `Game over: ${earlyEnd(endingAt(state.lines, state.node))}`;
