@@ -168,3 +168,4 @@ def test_the_keyboard_sets_players_and_wall_first_and_a_short_factory_is_pointed
     press(page, "Analyse anyway")
     position = shown_position(page)
     assert (position.player_count, position.variant, position.factories[:2]) == (3, "gray", ("BBR", "YYYY"))
+    expect(page.locator(".status")).to_contain_text("Lid ≈")

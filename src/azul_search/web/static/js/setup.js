@@ -30,6 +30,8 @@ export const draft = () => state.setup.history.present.draft;
 export const cursor = () => state.setup.cursor;
 export const valueAt = (field) => within(draft(), field);
 export const isLidUnknown = () => Object.values(draft().lid).every((count) => count === null);
+// In round 1 the lid is known to be empty, unless tiles of the deal are missing from the table.
+export const isLidEstimated = ({ round, lid }) => isLidUnknown() && (round > 1 || Object.values(lid).some(Boolean));
 export const isFullDeal = () => draft().factories.every((tiles) => tiles.length === state.about.factory_size);
 
 // The numbers of the factories that are begun but not full, which a real table has only when the tiles run out.
@@ -284,7 +286,7 @@ export async function finishSetup() {
       setup.doubted = true;
       return moveCursor(`/factories/${shortFactories()[0] - 1}`);
     }
-    return startGame(lineOf(reached), { lidUnknown: isLidUnknown() && draft().round > 1 }, setup.slot);
+    return startGame(lineOf(reached), { lidUnknown: isLidEstimated(reached.at(-1).view.position) }, setup.slot);
   }
   const wrong = dealAfter(state.node);
   await (wrong ? correctDeal(wrong, reached[1].step) : advance(reached[1].step));

@@ -121,8 +121,7 @@ export function stageInEditor() {
   const draft = setup.draft();
   const title = whole ? "Set up a position" : `Round ${draft.round}: enter the deal`;
   const counted = whole ? view?.position : draft;
-  const supply =
-    counted && pieces.supply(counted, whole ? setup.isLidUnknown() && draft.round > 1 : state.game.lidUnknown);
+  const supply = counted && pieces.supply(counted, whole ? setup.isLidEstimated(counted) : state.game.lidUnknown);
   const status = h("div.status", null, h("h2", { id: "heading" }, title), supply);
   const layout = pieces.layout(draft, editableTable(draft), (seat) => editableBoard(draft, seat));
   return [status, whole && firstSettings(draft), layout];
