@@ -19,7 +19,7 @@ function question({ task, start, player }) {
   const origin = task.played ? "went wrong here in a game. Find a better move." : "has one clearly best move. Find it.";
   const missed = task.misses > 0 && ` Missed ${counted(task.misses, "time")} so far.`;
   return [
-    player && !task.played && !task.misses && "No mistake is due, so here is a puzzle. ",
+    player && !task.played && !task.misses && "No mistake is ready to be asked, so here is a puzzle. ",
     `${mover} ${origin}`,
     missed,
   ];
