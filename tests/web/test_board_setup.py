@@ -1,6 +1,6 @@
 """Setting up a position in a real browser."""
 
-from board_driver import A, current_step, field, press, saved_game, shown_position, visit
+from board_driver import A, current_step, field, press, saved_game, send, shown_position, visit
 from playwright.sync_api import expect
 
 from azul_core import Deal, Position
@@ -90,6 +90,20 @@ def test_a_deal_can_come_from_a_real_table(page, case):
     type_into(page, "/factories/4", "wbbr\n")
     expect(current_step(page)).to_have_text("Round 1")
     assert shown_position(page).factories == ("RRRR", "YYYY", "KKKK", "WWWW", "BBRW")
+
+
+def test_a_deal_is_typed_or_pasted_as_a_record_writes_it(page, case):
+    typed, pasted = ("BBYY", "RRKK", "BBWW", "YYRR", "KKWW"), ("BBBB", "YYYY", "RRRR", "KKKK", "WWWW")
+    visit(page, case(marker="center"))
+    press(page, "Enter the deal")
+    page.keyboard.type(" ".join(typed) + " \n")
+    expect(current_step(page)).to_have_text("Round 1")
+    assert shown_position(page).factories == typed
+    press(page, "Edit deal")
+    send(page, "paste", ", ".join(pasted).lower() + "\n")
+    press(page, "Deal")
+    expect(current_step(page)).to_have_text("Round 1")
+    assert [step.factories for step in saved_game(page).steps] == [pasted]
 
 
 def test_a_deal_is_corrected_from_its_own_tiles_and_not_from_an_abandoned_entry(page, case):

@@ -68,7 +68,8 @@ function editorAction(key, target) {
   if (/^[1-5]$/.test(key)) return () => setup.chooseSpace(setup.cursor().field, Number(key));
   if (["Backspace", "Delete"].includes(key)) return setup.erase;
   if (["ArrowLeft", "ArrowUp"].includes(key)) return () => setup.stepCursor(-1);
-  return ["ArrowRight", "ArrowDown", " "].includes(key) && (() => setup.stepCursor(1));
+  if (key === " ") return setup.skipField;
+  return ["ArrowRight", "ArrowDown"].includes(key) && (() => setup.stepCursor(1));
 }
 
 function boardAction(key, target) {

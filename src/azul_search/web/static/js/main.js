@@ -12,6 +12,7 @@ import { hasUnsaved } from "./library.js";
 import { followOpponent } from "./opponent.js";
 import { returnToWork } from "./returning.js";
 import { followRollout } from "./rollout.js";
+import { pasteDeal } from "./setup.js";
 import { complain, say, state, update, watch } from "./state.js";
 import { openDialog } from "./views/dialogs.js";
 import { notices } from "./views/notices.js";
@@ -38,7 +39,9 @@ function onDrop(event) {
 
 function onPaste(event) {
   const content = event.clipboardData.files[0] ?? event.clipboardData.getData("text");
-  if (content && !state.dialog && !isTextField(event.target)) openInPlace(() => open(content));
+  if (!content || state.dialog || isTextField(event.target)) return;
+  if (state.setup?.whole === false && typeof content === "string" && pasteDeal(content)) return;
+  openInPlace(() => open(content));
 }
 
 // The second click of a double click would meet whatever the first one brought under the pointer.

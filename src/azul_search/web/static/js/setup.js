@@ -183,6 +183,25 @@ export function stepCursor(direction) {
   moveCursor(all[all.indexOf(cursor().field) + direction] ?? cursor().field);
 }
 
+// A deal has no empty factory to skip, so there a Space after four colours only parts them, as in a game record.
+export const skipField = () => stepCursor(!state.setup.whole && cursor().hasMovedOn ? 0 : 1);
+
+// Fills the deal that is being entered from text such as "BBYY RRKK …". False if the text is something else.
+export function pasteDeal(text) {
+  const tiles = new RegExp(`[${colours().join("")}]{1,${state.about.factory_size}}`, "g");
+  const [letters, { factories }] = [text.toUpperCase(), draft()];
+  const groups = letters.match(tiles);
+  if (!groups || /[\p{L}\p{N}]/u.test(letters.replace(tiles, ""))) return false;
+  if (groups.length > factories.length)
+    say(`That is ${groups.length} factories, and this table has ${factories.length}.`);
+  else
+    setValue(
+      "/factories",
+      factories.map((_, index) => groups[index] ?? ""),
+    );
+  return true;
+}
+
 function setWall(field, column, colour) {
   const row = [...valueAt(field)];
   row[column] = row[column] === colour ? "." : colour;
@@ -220,7 +239,10 @@ export function putColour(colour) {
   } else if (kind === "factories") {
     const size = state.about.factory_size;
     setValue(field, (tiles.length < size ? tiles : "") + colour); // typing on a full factory starts it afresh
-    if (valueAt(field).length === size) stepCursor(1);
+    if (valueAt(field).length === size) {
+      stepCursor(1);
+      cursor().hasMovedOn = true;
+    }
   } else if (kind === "center" || tiles.length < state.about.floor.length) {
     setValue(field, tiles + colour);
   }
