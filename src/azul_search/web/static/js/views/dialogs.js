@@ -91,7 +91,7 @@ function newDialog(dialog) {
     body: h(
       "div.fields",
       null,
-      choice("Start from", "fromHere", STARTS, dialog),
+      !view.result && choice("Start from", "fromHere", STARTS, dialog),
       !dialog.fromHere && rules,
       seats.map(seatChoice),
       choice("Deals", "autoDeal", DEALS),
