@@ -15,6 +15,7 @@ import random
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Container
 from pathlib import Path
@@ -22,7 +23,7 @@ from pathlib import Path
 import msgspec
 from mutations import damage_bytes, damage_value, sample_games
 
-from azul_core import AzulError, Game, Position
+from azul_core import AzulError, AzulWarning, Game, Position
 from azul_core.machine.files import decode
 from azul_core.notation.position_files import read_positions
 from azul_search import Engine, Limits, evaluation, explain
@@ -212,6 +213,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="of the first batch; each further batch adds 1")
     options = parser.parse_args()
     faulthandler.enable()
+    warnings.simplefilter("ignore", AzulWarning)  # damaged input is often doubtful
     tried, accepted = Counter(), Counter()
     with tempfile.TemporaryDirectory() as folder:
         for seed, done in enumerate(range(0, options.count, BATCH), options.seed):
