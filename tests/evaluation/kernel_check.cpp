@@ -44,11 +44,19 @@ static bool differences_agree(int bits) {
     return azul::plain::differences(first, second) == azul::vector::differences(first, second);
 }
 
+static bool add_block_agrees(int bits) {
+    auto a = numbers(azul::BLOCK, bits), b = numbers(azul::BLOCK, bits);
+    std::vector<float> plain(a.begin(), a.end()), vector = plain, from(b.begin(), b.end());
+    azul::plain::add_block(plain.data(), from.data());
+    azul::vector::add_block(vector.data(), from.data());
+    return plain == vector;
+}
+
 int main() {
     int cases = 0, agreed = 0;
     for (int width = 32; width <= 512; width += 32)
         for (int bits = 2; bits <= 16; bits++, cases++)
             agreed += dense_agrees<16>(width, bits) && dense_agrees<32>(width, bits) && update_agrees(width, bits) &&
-                      differences_agree(bits);
+                      differences_agree(bits) && add_block_agrees(bits);
     std::printf("%d lanes: %d of %d\n", azul::vector::LANES, agreed, cases);
 }

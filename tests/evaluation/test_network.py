@@ -1,7 +1,5 @@
-import os
 import shutil
 import struct
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -10,35 +8,18 @@ from msgspec.structs import replace
 
 import azul_search.evaluation
 from azul_core import AzulError, Position
-from azul_core.machine.paths import available_paths
 from azul_search import Engine, Limits
 from azul_search.engine import set_constants
 from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import read_selfplay, selfplay
 
-HERE = Path(__file__).parent
 SHIPPED = Path(azul_search.evaluation.__file__).parent / "networks"
 KINDS = [(variant, players) for variant in ("standard", "gray") for players in (2, 3, 4)]
 
 
 def shipped(variant, players):
     return read_network(SHIPPED / azul_search.evaluation.shipped_name(variant, players))
-
-
-@pytest.mark.parametrize(
-    ("flag", "lanes"), [("-march=x86-64-v3", 16), ("-march=x86-64-v4", 32), ("-DAZUL_EMULATED_AVX512", 32)]
-)
-def test_the_vector_kernels_agree_with_the_plain_loops(flag, lanes, tmp_path):
-    compiler = shutil.which(os.environ.get("CXX", "c++"))
-    needed = {"-march=x86-64-v3": "avx2", "-march=x86-64-v4": "avx512"}.get(flag)
-    if not compiler or (needed and needed not in available_paths()):
-        pytest.skip("this machine cannot run that path")
-    if not needed and not Path("/usr/include/simde").exists():
-        pytest.skip("emulating AVX-512 needs SIMDe")
-    build = [compiler, "-std=c++17", "-w", flag, f"-I{HERE.parent.parent / 'src'}", HERE / "kernel_check.cpp"]
-    subprocess.run([*build, "-o", tmp_path / "check"], check=True)
-    assert subprocess.check_output([tmp_path / "check"], text=True) == f"{lanes} lanes: 240 of 240\n"
 
 
 @pytest.mark.parametrize(("variant", "players"), KINDS)

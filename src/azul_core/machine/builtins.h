@@ -1,28 +1,34 @@
-// Every compiler built-in that the project uses, with a plain fallback for other compilers.
+// Every compiler built-in that the project uses, for gcc and clang, and for MSVC.
 #pragma once
 #include <atomic>
 #include <cstdint>
 #include <cstring>
 
-#if defined(__GNUC__)
+#if !defined(_MSC_VER)
 #define AZUL_NOINLINE __attribute__((noinline))
 inline int azul_lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 inline int azul_highest_bit(uint32_t bits) { return 31 ^ __builtin_clz(bits); }
 inline void azul_prefetch(const void* address) { __builtin_prefetch(address); }
 inline void azul_barrier(const void* address) { asm volatile("" : : "r"(address) : "memory"); }
 #else
-#define AZUL_NOINLINE
+#include <intrin.h>
+#define AZUL_NOINLINE __declspec(noinline)
+#pragma fp_contract(off)  // before 2022 it fuses multiply-adds unasked
 inline int azul_lowest_bit(uint64_t bits) {
-    int at = 0;
-    while (!(bits >> at & 1)) at++;
-    return at;
+    unsigned long at;
+    _BitScanForward64(&at, bits);
+    return int(at);
 }
 inline int azul_highest_bit(uint32_t bits) {
-    int at = 0;
-    while (bits >>= 1) at++;
-    return at;
+    unsigned long at;
+    _BitScanReverse(&at, bits);
+    return int(at);
 }
-inline void azul_prefetch(const void*) {}
+#if defined(_M_X64)
+inline void azul_prefetch(const void* address) { _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0); }
+#else
+inline void azul_prefetch(const void* address) { __prefetch(address); }
+#endif
 inline void azul_barrier(const void* address) {
     static const void* volatile escaped;
     escaped = address;
@@ -30,7 +36,9 @@ inline void azul_barrier(const void* address) {
 }
 #endif
 
-#if defined(__GNUC__) && (defined(__POPCNT__) || defined(__aarch64__))
+#if defined(_MSC_VER) && defined(__AVX2__)
+inline int azul_popcount(uint32_t bits) { return int(__popcnt(bits)); }
+#elif defined(__POPCNT__) || defined(__aarch64__) || defined(__wasm__)
 inline int azul_popcount(uint32_t bits) { return __builtin_popcount(bits); }
 #else
 // Without the instruction the built-in is a library call, which is slower than this.
@@ -53,24 +61,37 @@ inline void azul_copy(void* into, const void* from, size_t size) {
     std::memcpy(static_cast<char*>(into) + done, static_cast<const char*>(from) + done, size - done);
 }
 
-#if defined(__GNUC__) && defined(__x86_64__)
+// azul_cpuid gives EAX, EBX, ECX and EDX. All are 0 for a leaf that the processor does not have.
+#if defined(_MSC_VER) && defined(_M_X64)
+inline void azul_cpuid(uint32_t leaf, uint32_t* registers) {
+    int words[4];
+    __cpuidex(words, int(leaf & 0x80000000u), 0);  // the last leaf of this range
+    bool present = leaf <= uint32_t(words[0]);
+    __cpuidex(words, int(leaf), 0);
+    for (int i = 0; i < 4; i++) registers[i] = present ? uint32_t(words[i]) : 0;
+}
+inline uint32_t azul_xgetbv() { return uint32_t(_xgetbv(0)); }
+#elif defined(__x86_64__)
 #include <cpuid.h>
-// EAX, EBX, ECX and EDX. All are 0 for a leaf that the processor does not have.
 inline void azul_cpuid(uint32_t leaf, uint32_t* registers) {
     std::memset(registers, 0, 4 * sizeof(uint32_t));
     __get_cpuid_count(leaf, 0, &registers[0], &registers[1], &registers[2], &registers[3]);
 }
-inline uint32_t azul_saved_registers() {
-    uint32_t registers[4], low, high;
-    azul_cpuid(1, registers);
-    if (!(registers[2] & bit_OSXSAVE)) return 0;  // XGETBV would trap
+inline uint32_t azul_xgetbv() {
+    uint32_t low, high;
     asm volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
     return low;
 }
 #else
 inline void azul_cpuid(uint32_t, uint32_t* registers) { std::memset(registers, 0, 4 * sizeof(uint32_t)); }
-inline uint32_t azul_saved_registers() { return 0; }
+inline uint32_t azul_xgetbv() { return 0; }
 #endif
+
+inline uint32_t azul_saved_registers() {
+    uint32_t registers[4];
+    azul_cpuid(1, registers);
+    return registers[2] >> 27 & 1 ? azul_xgetbv() : 0;  // without OSXSAVE, XGETBV would trap
+}
 
 // Words that threads share without a lock: each access is whole, and orders nothing else.
 static_assert(sizeof(std::atomic<uint64_t>) == sizeof(uint64_t) && std::atomic<uint64_t>::is_always_lock_free);

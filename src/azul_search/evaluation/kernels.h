@@ -4,10 +4,7 @@
 #include <cstdint>
 
 #include "azul_core/machine/builtins.h"
-
-#if defined(__AVX2__) && !defined(AZUL_EMULATED_AVX512)
-#include <immintrin.h>
-#endif
+#include "azul_search/evaluation/registers.h"
 
 namespace azul {
 
@@ -16,7 +13,7 @@ constexpr int ACTIVATION_MAX = 4095;  // activations are clipped to [0, 8)
 constexpr int WEIGHT_SHIFT = 10;      // 1.0 in a dense weight is 1 << 10
 constexpr int BLOCK = 32;             // rows are a multiple of this wide
 
-// The plain loops say what each kernel computes, and are the portable path.
+// The plain loops say what each kernel computes, and serve the processors that registers.h does not know.
 namespace plain {
 
 // sums += the rows listed in `added`, less the rows listed in `removed`.
@@ -60,7 +57,7 @@ inline void add_block(float* into, const float* from) {
 
 }  // namespace plain
 
-#if defined(__AVX2__) || defined(AZUL_EMULATED_AVX512)
+#ifdef AZUL_HAS_REGISTERS
 #include "azul_search/evaluation/vector_kernels.h"
 namespace kernels = vector;
 #else
