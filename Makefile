@@ -7,7 +7,11 @@ COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -n
 # Without npm, the tests and the lint of the board's JavaScript are left out.
 JS_TOOLS := $(if $(shell command -v npm),node_modules/.package-lock.json)
 
-.PHONY: hint board test lint bench clean
+# Only the page needs this, to fetch its compiler from conda-forge.
+CONDA ?= $(firstword $(foreach each,micromamba mamba conda,$(shell command -v $(each))))
+PAGE_TOOLS := build/page/tools
+
+.PHONY: hint board site test test-site lint bench clean
 
 hint: .venv/.built
 	@$(BIN)/azul hint $(POSITION)
@@ -15,8 +19,15 @@ hint: .venv/.built
 board: .venv/.web
 	$(BIN)/azul serve
 
+# Bytecode without the columns of its source is smaller.
+site: $(PAGE_TOOLS)/.made
+	PATH="$(CURDIR)/$(PAGE_TOOLS)/bin:$$PATH" python -X no_debug_ranges page/build.py
+
 test: .venv/.test $(JS_TOOLS)
 	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
+
+test-site: site .venv/.test
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 $(or $(TESTS),tests/web) --page
 
 lint: .venv/.lint .venv/.test .venv/.train .venv/.rl $(JS_TOOLS)
 	$(BIN)/ruff check .
@@ -31,11 +42,17 @@ bench: .venv/.test
 	$(BIN)/python -m pytest bench
 
 clean:
-	rm -rf .venv node_modules build src/*.egg-info
+	rm -rf .venv node_modules build dist/site src/*.egg-info
 	find src -name '*.so' -delete
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent
+
+$(PAGE_TOOLS)/.made: page/tools.txt
+	$(if $(CONDA),,$(error The page needs micromamba, mamba or conda on the path, to fetch its compiler))
+	rm -rf $(PAGE_TOOLS)
+	$(CONDA) create --quiet --yes --prefix "$(CURDIR)/$(PAGE_TOOLS)" --override-channels --channel conda-forge --file $<
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,9 @@
 """What a person does on the board, for the browser tests."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -12,6 +14,7 @@ A = Position.from_line(
     "BRKW-0-0-BBYW-YRRW_BBYW_3.K-0-0-0-0.1YR2-2YR1-2B2-3B1-2K2_3.Y-0-RR-KK-0.2RK1-1B3-1W3-5-1R3"
     "_round3_turn1_starter2_marker2_lid6-7-5-4-4"
 )
+SITE = Path(__file__).parents[2] / "dist/site"
 PHONE = {"width": 390, "height": 844}
 
 
@@ -27,11 +30,50 @@ def serving(engine, port=0):
         thread.join()
 
 
+class StaticHost(ThreadingHTTPServer):
+    """Serves a folder as /azul/, with no special header and no compression. `sent` has each file's path and size."""
+
+    def __init__(self, folder=SITE):
+        super().__init__(("127.0.0.1", 0), _Files)
+        self.folder, self.sent, self.url = folder, [], f"http://127.0.0.1:{self.server_port}/azul/"
+        self.sends_engine = threading.Event()
+        self.sends_engine.set()
+        threading.Thread(target=self.serve_forever, args=(0.05,)).start()
+
+    def server_close(self):
+        self.sends_engine.set()
+        self.shutdown()
+        super().server_close()
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def handle(self):
+        with suppress(ConnectionError):  # a tab that is left drops its downloads
+            super().handle()
+
+    def translate_path(self, path):
+        self.directory = str(self.server.folder)
+        if path.startswith("/azul/engine/"):
+            self.server.sends_engine.wait()
+        return super().translate_path(path.removeprefix("/azul")) if path.startswith("/azul/") else ""
+
+    def copyfile(self, source, target):
+        self.server.sent.append((self.path, target.write(source.read())))
+
+    def log_message(self, *_):
+        pass
+
+
+def expect_told(page, text):
+    """Waits for a word of requests.js, such as `asked hint`."""
+    return page.expect_console_message(lambda log: log.text == text)
+
+
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
-def visit(page, position, url="/"):
+def visit(page, position, url="./"):
     page.goto(f"{url}#{position.to_line()}")
     expect(page.locator("#heading")).to_be_visible()
 

@@ -1,12 +1,14 @@
-"""One server, one browser and one tab for the whole run."""
+"""One server, one browser and one tab for the whole run. With --page, the page that needs no server takes its place."""
 
 import os
 import shutil
 import threading
+from contextlib import contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
-from board_driver import serving
+from board_driver import SITE, StaticHost, serving
 from playwright.sync_api import expect, sync_playwright
 
 from azul_search import Engine, Limits
@@ -23,6 +25,29 @@ FORGET = """() => new Promise((resolve) => {
   sessionStorage.clear();
   indexedDB.deleteDatabase("azul-board").onsuccess = () => resolve();
 })"""
+
+
+# The page's tests are too short to gain from the browser's optimising Python.
+FLAGS = ["--disable-gpu", "--js-flags=--liftoff-only"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--page", action="store_true", help="run the browser tests on what `make site` has written")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "server_only: a browser test of what only `azul serve` has")
+    config.addinivalue_line("markers", "page_only: a test of what only the page without a server has")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(item):
+        if item.get_closest_marker("page_only") or item.get_closest_marker("server_only"):
+            return bool(item.get_closest_marker("page_only")) == config.getoption("page", False)
+        return not config.getoption("page", False) or not {"page", "firefox"}.isdisjoint(item.fixturenames)
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 class WatchedEngine(Engine):
@@ -58,9 +83,14 @@ def watched_engine():
 
 
 @pytest.fixture(scope="session")
-def board_url(watched_engine):
-    with serving(watched_engine) as url:
-        yield url
+def board_url(watched_engine, pytestconfig):
+    if pytestconfig.getoption("page", False):
+        assert (SITE / "index.html").exists(), "Run `make site` first"
+        with StaticHost() as host:
+            yield host.url
+    else:
+        with serving(watched_engine) as url:
+            yield url
 
 
 @pytest.fixture(scope="session")
@@ -70,17 +100,33 @@ def client(board_url):
 
 
 @pytest.fixture(scope="session")
-def tab(board_url):
+def open_tab():
+    """open_tab(url) is a context with the tab of a browser that has never been used."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The board's tests need chromium on PATH")
     expect.set_options(timeout=30_000)
+
+    @contextmanager
+    def opened(url):
+        options = {"executable_path": program, "args": FLAGS, "reduced_motion": "reduce"}
+        with playwright.chromium.launch_persistent_context("", base_url=url, **options) as context:
+            context.add_init_script(UNPAINTED)
+            for script in "started_workers.js", "requests.js":
+                context.add_init_script(path=Path(__file__).with_name(script))
+            yield context.pages[0]
+
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
-        context = browser.new_context(base_url=board_url, reduced_motion="reduce")
-        context.add_init_script(UNPAINTED)
-        yield context.new_page()
-        browser.close()
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def tab(open_tab, board_url):
+    with open_tab(board_url) as opener:
+        opener.goto("art/blue.svg")
+        with opener.expect_popup() as opened:
+            opener.evaluate("void open(location)")
+        yield opened.value
 
 
 def is_fault(log):
@@ -102,9 +148,9 @@ def page(tab, board_url):
         tab.context.on(event, listener)
     tab.set_viewport_size({"width": 1280, "height": 800})
     yield tab
-    for other in tab.context.pages[1:]:
+    for other in tab.context.pages[2:]:
         other.close()
-    tab.goto("/art/blue.svg")  # the board's origin, with no script to store the game again
+    tab.goto("art/blue.svg")  # the board's origin, with no script to store the game again
     tab.evaluate(FORGET)
     for event, listener in listeners.items():
         tab.context.remove_listener(event, listener)

@@ -3,12 +3,12 @@
 import json
 import re
 
-from board_driver import A, press, visit
+from board_driver import A, expect_told, press, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Move
 from azul_search import Candidate, Hint, Limits
-from azul_search.web import figures, searches, streaming
+from azul_search.web import figures, handlers, searches
 
 
 def final(client, route, **request):
@@ -34,7 +34,7 @@ def test_a_try_within_the_error_of_the_best_is_accepted(client, request, monkeyp
 
 
 def test_a_deep_review_outlasts_the_usual_limit_and_words_its_losses(client, case, monkeypatch):
-    monkeypatch.setattr(streaming, "MAX_JOB_SECONDS", 0)
+    monkeypatch.setattr(handlers, "MAX_JOB_SECONDS", 0)
     start = case({"score": 20, "wall": ["BYRK."], "lines": ["W"]}, {"score": 27}, factories=["BBB"], center="R")
     reply = final(client, "deep-review", game=Game(start, ["1BF", "CRF"]).to_dict())
     assert reply["complete"] and reply["moves"][0]["shown"]["loss"] == "100%"
@@ -53,8 +53,8 @@ def test_a_rollout_is_stopped_goes_on_and_ends_with_its_position(page, case):
     press(page, "Stop")
     expect(page.locator("#rollout")).to_contain_text("Stopped")
     expect(row).to_have_count(1)
-    with page.expect_response("**/api/rollout"):
+    with expect_told(page, "asked rollout"):
         press(page, "More games")
-    with page.expect_event("requestfailed", lambda request: request.url.endswith("rollout")):
+    with expect_told(page, "ended rollout"):
         page.locator(".choice").click()
     expect(page.locator("#rollout")).to_have_count(0)

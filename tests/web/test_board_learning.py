@@ -4,7 +4,7 @@ import json
 import runpy
 
 import pytest
-from board_driver import game_steps, open_file, press, saved_game, send, visit
+from board_driver import expect_told, game_steps, open_file, press, saved_game, send, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Position
@@ -50,16 +50,17 @@ def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
     page.get_by_label("Seat 1").fill("Ann")
     press(page, "Rename")
 
-    asked = []
-    page.route("**/api/review", lambda route: asked.append(route) or (len(asked) != 2 and route.continue_()))
+    page.evaluate("() => { let reviews = 0; window.holds = (route) => route === 'review' && ++reviews === 2; }")
     press(page, "Learn")
-    with page.expect_request(lambda request: "Cy" in (request.post_data or "") and request.url.endswith("review")):
+    with expect_told(page, "held review"):
         press(page, "Review 2 games")
-    page.reload()  # while the second review hangs
+    told = []
+    page.on("console", listen := lambda log: told.append(log.text))
+    page.reload()
     press(page, "Learn")
     expect(page.locator("#profile")).to_contain_text("2 games, 2 moves")
-    page.unroute("**/api/review")
-    assert len(asked) == 3
+    page.remove_listener("console", listen)
+    assert told.count("asked review") == 1
     expect(page.locator(".headline")).to_contain_text("100.0%")
     expect(page.locator("#deck")).to_contain_text("2 new")
 

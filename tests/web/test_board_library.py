@@ -73,7 +73,7 @@ def test_two_tabs_do_not_overwrite_each_other(page):
     play(page, "5R4")
     page.wait_for_function(WRITTEN)
     second = page.context.new_page()
-    second.goto("/")
+    second.goto("./")
     expect(current_step(second)).to_have_text("5R4")
     play(second, "CB5")
     second.wait_for_function(WRITTEN)
@@ -157,7 +157,7 @@ def test_refused_storage_is_told_and_the_board_works(page):
 
 def test_a_file_of_many_games_is_listed_with_its_warnings_and_a_conceded_game_stays_so(page):
     conceded, other = Game(A, ["5R4"], ["Ann", "Ben"]).forfeited(2, "conceded"), Game(A, ["CB2"])
-    page.goto("/#no_position")
+    page.goto("./#no_position")
     expect(page.locator("#heading")).to_be_visible()
     expect(page.locator(".notice.failure")).to_be_visible()
     send(page, "drop", "\n".join([conceded.to_json(), other.to_json().replace("CB2", "9B2"), other.to_json()]))
@@ -177,7 +177,7 @@ def version_1(fixtures):
 
 
 def store(page, stored):
-    page.goto("/art/blue.svg")
+    page.goto("art/blue.svg")
     page.evaluate(
         "(stored) => Object.keys(stored).forEach((name) => Object.assign(window[name], stored[name]))", stored
     )
@@ -186,7 +186,7 @@ def store(page, stored):
 def test_what_the_first_release_stored_moves_into_my_games(page, version_1, examples):
     link = version_1.pop("link")
     store(page, version_1)
-    page.goto("/")
+    page.goto("./")
     expect(field(page, "/factories/1")).to_have_accessible_name("Factory 2: 2 black")
     press(page, "Close")
     assert saved_game(page) == Game(A, ["5R4"])
@@ -198,14 +198,14 @@ def test_what_the_first_release_stored_moves_into_my_games(page, version_1, exam
     expect(page.locator(".graph")).to_be_visible()
     whole = Game.load(examples / "game.json")
     assert saved_game(page) == Game(whole.start, whole.steps[:11], ["Ann", "Zoë"], "Club night")
-    page.goto("/#" + link.partition("#")[2])
+    page.goto("./#" + link.partition("#")[2])
     expect(game_steps(page)).to_have_count(1)
     assert shown_position(page) == A.play("5R4")
 
 
 def test_a_stored_game_that_does_not_open_is_left_where_it_is(page):
     store(page, {"localStorage": {"azul-board-1": "{broken"}})
-    page.goto("/")
+    page.goto("./")
     expect(page.locator("#heading")).to_be_visible()
     expect(page.get_by_role("alert")).to_contain_text("does not open")
     assert page.evaluate("localStorage['azul-board-1']") == "{broken"

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from board_driver import current_step, open_file, press, saved_game, shown_position, visit
 from playwright.sync_api import expect
 
@@ -127,6 +128,7 @@ def test_side_lines_a_preview_and_undo_outlast_a_reload(page, random_game):
     expect(page.locator(".side-line")).to_have_count(0)
 
 
+@pytest.mark.server_only
 def test_a_search_stops_when_the_page_is_left(page, watched_engine):
     visit(page, Position.new(4, seed=1))
     page.get_by_label("Search time").select_option("60 s")

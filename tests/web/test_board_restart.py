@@ -6,11 +6,14 @@ import time
 from contextlib import contextmanager
 
 import httpx
+import pytest
 from board_driver import A, current_step, game_steps, play_engine, press, send, serving, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Position
 from azul_search.review import review
+
+pytestmark = pytest.mark.server_only
 
 
 @contextmanager

@@ -9,8 +9,7 @@ import httpx
 import pytest
 
 from azul_core import Game, Position
-from azul_search.web import streaming
-from azul_search.web.handlers import HANDLERS
+from azul_search.web import handlers
 
 MIB = 1 << 20
 
@@ -66,7 +65,7 @@ def test_a_hint_may_not_ask_for_more_than_a_minute(client, midgame):
 
 
 def test_a_review_that_runs_out_of_time_gives_what_it_has(client, random_game, monkeypatch):
-    monkeypatch.setattr(streaming, "MAX_JOB_SECONDS", 0.05)
+    monkeypatch.setattr(handlers, "MAX_JOB_SECONDS", 0.05)
     lines = client.post("/api/review", json={"game": random_game(1, players=4).to_dict()}).text.splitlines()
     assert json.loads(lines[-1])["complete"] is False
 
@@ -80,7 +79,7 @@ def test_a_search_streams_and_stops_when_its_page_has_gone(client, watched_engin
     assert watched_engine.comes_to(0)
 
 
-@pytest.mark.parametrize("route", sorted(HANDLERS.keys() - {"about"}))
+@pytest.mark.parametrize("route", sorted(handlers.HANDLERS.keys() - {"about"}))
 @pytest.mark.parametrize("body", [b"", b"{", b"[]", b"{}", b"\xff\xfe\xff", b"[" * 9999, b'{"players": NaN}'])
 def test_a_broken_request_gets_a_message(client, route, body):
     response = client.post(f"/api/{route}", content=body)

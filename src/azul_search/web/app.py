@@ -38,7 +38,7 @@ def _route(name: str, handler: Handler, streams: Streams) -> Route:
     async def endpoint(request: Request) -> ASGIApp:
         try:
             found = await run_in_threadpool(handler.read, await read_body(request, handler.max_bytes))
-            return streams.response(found, handler.is_long) if handler.searches else _json(found)
+            return streams.response(found, handler.max_seconds) if handler.searches else _json(found)
         except ClientDisconnect:
             return Response(status_code=400)
         except AzulError as error:

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from azul_core import AzulError
+from azul_search.web.handlers import check_size
 
 # Any port, so that the board works through a tunnel. A foreign name that resolves to this machine is refused.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:[0-9]{1,5})?", re.IGNORECASE)
@@ -52,6 +52,5 @@ async def read_body(request: Request, max_bytes: int) -> bytes:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > max_bytes:
-            raise AzulError("too_large", "", f"The board takes {max_bytes >> 20} MiB at most")
+        check_size(len(body), max_bytes)
     return bytes(body)

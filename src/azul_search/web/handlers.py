@@ -12,6 +12,9 @@ from azul_search.web import facts, games, learning, searches
 
 T = TypeVar("T")
 
+MAX_JOB_SECONDS = 120.0  # a review has no time limit of its own
+MAX_LONG_JOB_SECONDS = 1200.0
+
 
 class Handler(NamedTuple):
     """`read` takes a request's body. It gives the reply, or if `searches` is set, a `searches.Job` to run for it."""
@@ -20,6 +23,15 @@ class Handler(NamedTuple):
     searches: bool = False
     max_bytes: int = wire.MAX_REQUEST_BYTES
     is_long: bool = False  # a search that the user asks for knowing that it takes minutes
+
+    @property
+    def max_seconds(self) -> float:
+        return MAX_LONG_JOB_SECONDS if self.is_long else MAX_JOB_SECONDS
+
+
+def check_size(size: int, max_bytes: int) -> None:
+    if size > max_bytes:
+        raise AzulError("too_large", "", f"The board takes {max_bytes >> 20} MiB at most")
 
 
 def _typed(kind: type[T], handler: Callable[[T], Any]) -> Callable[[bytes], Any]:

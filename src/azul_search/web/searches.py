@@ -29,6 +29,7 @@ class Hint(Struct):
     time_ms: Annotated[int, Meta(ge=0, le=MAX_HINT_MS)]
     top: int = 1
     only: list[str] | None = None
+    nodes: int | None = None  # for tests and benchmarks, which need the same search on any machine
 
 
 class Rollout(Struct):
@@ -65,7 +66,7 @@ def _ranking(position: Position, search: Callable[..., azul_search.Hint], reason
 
 
 def hint(request: Hint) -> Job:
-    position, limits = Position.parse(request.position), Limits(request.time_ms)
+    position, limits = Position.parse(request.position), Limits(request.time_ms, request.nodes)
     return _ranking(
         position, lambda engine, **run: engine.hint(position, limits, top=request.top, only=request.only, **run), True
     )

@@ -13,8 +13,6 @@ from azul_search.web.figures import Reply
 from azul_search.web.searches import Job
 
 MAX_SEARCHES = 4  # at once; each has its own table, and further ones wait
-MAX_JOB_SECONDS = 120.0  # a review has no time limit of its own
-MAX_LONG_JOB_SECONDS = 1200.0
 
 
 class Streams:
@@ -30,8 +28,7 @@ class Streams:
         for stop in self._stops:
             stop.set()
 
-    def response(self, job: Job, is_long: bool = False) -> ASGIApp:
-        seconds = MAX_LONG_JOB_SECONDS if is_long else MAX_JOB_SECONDS
+    def response(self, job: Job, seconds: float) -> ASGIApp:
         return lambda scope, receive, send: self._stream(job, seconds, receive, send)
 
     async def _stream(self, job: Job, seconds: float, receive: Receive, send: Send) -> None:

@@ -1,7 +1,6 @@
 // Starts the page.
 
 import { followAnalysis } from "./analysis.js";
-import { patch } from "./dom.js";
 import { followDrills } from "./drills.js";
 import { ask } from "./engine.js";
 import { newGame, open, openLink } from "./files.js";
@@ -14,9 +13,9 @@ import { returnToWork } from "./returning.js";
 import { followRollout } from "./rollout.js";
 import { pasteDeal } from "./setup.js";
 import { complain, say, state, update, watch } from "./state.js";
+import { site } from "./transport.js";
 import { openDialog } from "./views/dialogs.js";
-import { notices } from "./views/notices.js";
-import { drawPage } from "./views/page.js";
+import { drawPage, drawWaiting } from "./views/page.js";
 
 const page = document.getElementById("page");
 
@@ -61,7 +60,8 @@ function onClick(event) {
 
 async function start() {
   let isReady = false;
-  watch(() => isReady || patch(page, [notices()]));
+  watch(() => isReady || drawWaiting(page));
+  update({ about: site?.about });
   state.about = await ask("about");
   await returnToWork();
   await inTurn(openLink);

@@ -18,6 +18,7 @@ export const state = {
   studying: null, // {done, total, share, controller}: the review of all of My games
   reviewing: null, // {done, total}
   dialog: null, // {name, ...its fields}
+  loading: null, // {text, share}: a part of the engine, on the page without a server
   toast: null, // {text, action}: it passes
   notices: {}, // {text, action, stays} by kind: they last
   focus: null, // a selector that gets the focus after the next drawing

@@ -1,5 +1,8 @@
 // Carries one request to the engine, here by HTTP to `azul serve`. No other module knows how.
 
+// The page without a server has {about, position, licences} here: what it can draw before the engine has loaded.
+export const site = null;
+
 // Gives the final reply, which may be {error}, or null if the engine could not be heard to the end.
 // `body` is a Blob or a JSON value. Aborting `signal` closes the connection, which stops a search.
 export async function send(route, body, signal, onPartial) {

@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { linkTo, newGame, open, saveGame } from "../files.js";
 import { notify, state, update } from "../state.js";
 import { sumUp } from "../study.js";
+import { site } from "../transport.js";
 import { capital, range } from "../words.js";
 import { attempt, button, field, select, TIEBREAKS, WALLS } from "./controls.js";
 import { learnDialog } from "./learn.js";
@@ -149,7 +150,8 @@ function shareDialog(dialog) {
       h("div.row", null, input, button("Copy", null, { onclick, "aria-label": `Copy the ${label}` })),
     );
   };
-  const note = dialog.note ?? "The link opens for anyone who runs azul serve. The line works wherever a position does.";
+  const whom = site ? "anyone who can reach this site" : "anyone who runs azul serve";
+  const note = dialog.note ?? `The link opens for ${whom}. The line works wherever a position does.`;
   return {
     title: "Share this position",
     body: [
@@ -174,7 +176,7 @@ function helpDialog() {
     body: [
       h("p", null, "To move, click tiles and then a lit line. Or type:"),
       h("div.fields", null, rows),
-      h("p.note", null, about),
+      h("p.note", null, about, site && [" ", h("a", { href: site.licences, target: "_blank" }, "Licences")]),
     ],
   };
 }

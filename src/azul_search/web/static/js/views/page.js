@@ -4,10 +4,12 @@ import { h, patch } from "../dom.js";
 import { rolloutHere } from "../rollout.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
+import { site } from "../transport.js";
 import { dialogBox, openDialog } from "./dialogs.js";
 import { drillCard } from "./drill.js";
 import { editorCard, stageInEditor } from "./editor.js";
 import { hintsCard } from "./hints.js";
+import { emptyStage, loadingNote } from "./loading.js";
 import { movesCard } from "./moves.js";
 import { notices, toast } from "./notices.js";
 import { tile } from "./pieces.js";
@@ -17,10 +19,10 @@ import { stageInPlay } from "./stage.js";
 let drawn = {};
 let watchedDock = null;
 
-function masthead() {
-  const item = (label, onclick, disabled = false) => h("button", { onclick, disabled }, label);
+function masthead(isWaiting = false) {
+  const item = (label, onclick, disabled = isWaiting) => h("button", { onclick, disabled }, label);
   const opens = (name) => () => openDialog(name);
-  const isEditing = Boolean(state.setup);
+  const isEditing = isWaiting || Boolean(state.setup);
   return h(
     "header.masthead",
     null,
@@ -91,6 +93,13 @@ const dockSize = new ResizeObserver((changes) => {
   if (dock) document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`);
 });
 
+// Until there is a game to show.
+export function drawWaiting(page) {
+  if (!site) return patch(page, [notices()]);
+  const stage = h("div.stage", null, emptyStage(site.position));
+  patch(page, [masthead(true), notices(), h("main", { key: "waiting", inert: "" }, stage), loadingNote()]);
+}
+
 export function drawPage(page) {
   const usedKeyboard = page.querySelector(".target:focus-visible");
   const stage = h("div.stage", { key: Boolean(state.setup) }, state.setup ? stageInEditor() : stageInPlay());
@@ -99,6 +108,7 @@ export function drawPage(page) {
     !state.dialog && notices(),
     h("main", null, stage, h("aside.side", null, cards())),
     toast(),
+    loadingNote(),
     dialogBox(),
   ]);
   const dock = page.querySelector(".dock");

@@ -1,0 +1,160 @@
+"""What only the page without a server has: its loading, its workers, and its life offline."""
+
+import base64
+import hashlib
+import json
+import re
+import shutil
+
+import pytest
+from board_driver import SITE, A, StaticHost, current_step, expect_told, my_games, press, visit
+from playwright.sync_api import expect
+
+from azul_core import Position
+from azul_search import Engine, Stop
+from azul_search.benchmark import SIGNATURE_SEARCHES, _position
+from azul_search.protocol import wire
+from azul_search.web.handlers import HANDLERS
+
+pytestmark = pytest.mark.page_only
+
+ASK = "([route, body]) => import('./js/engine.js').then(({ ask }) => ask(route, body))"
+IS_KEPT = "() => navigator.serviceWorker.controller?.state === 'activated'"
+
+
+def networks_sent(host):
+    return [name for path, _ in host.sent for name in re.findall(r"/((?:standard|gray)-.*)-", path)]
+
+
+def play(page, move):
+    page.keyboard.type(move)
+    expect(current_step(page)).to_have_text(move)
+
+
+def test_a_first_visit_draws_at_once_stays_small_and_goes_on_offline(open_tab):
+    with StaticHost() as host, open_tab(host.url) as page:
+        requested = []
+        page.context.on("request", lambda request: requested.append(request.url.removeprefix("blob:")))
+        host.sends_engine.clear()
+        page.goto(f"./#{A.to_line()}")
+        expect(page.locator(".board")).to_have_count(2)
+        expect(page.locator(".factory")).to_have_count(5)
+        expect(page.locator(".loading")).to_contain_text("Loading the engine: 0.0 of")
+        host.sends_engine.set()
+        expect(page.locator(".candidate")).to_have_count(3)
+        expect(page.locator(".loading")).to_have_count(0)
+        page.wait_for_function(IS_KEPT)
+        assert networks_sent(host) == ["standard-2"]
+        assert sum(size for _, size in host.sent) <= 8_000_000
+        assert not page.evaluate("crossOriginIsolated")
+        assert page.context.new_cdp_session(page).send("Page.getInstallabilityErrors") == {"installabilityErrors": []}
+
+        visit(page, Position.new(3, seed=1))
+        expect(page.locator(".board")).to_have_count(3)
+        expect(page.locator(".candidate")).to_have_count(3)
+        assert networks_sent(host) == ["standard-2", "standard-3-4"]
+
+        host.server_close()
+        page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+        page.reload()
+        expect(page.locator(".board")).to_have_count(3)
+        expect(page.locator(".candidate")).to_have_count(3)
+        visit(page, Position.new(variant="gray", seed=1))
+        expect(page.get_by_role("alert")).to_contain_text("It needs a connection the first time")
+        assert all(url.startswith(host.url.removesuffix("azul/")) for url in requested)
+
+
+def test_a_damaged_download_is_told_and_not_kept(open_tab, tmp_path):
+    shutil.copytree(SITE, tmp_path, dirs_exist_ok=True)
+    (network,) = tmp_path.glob("engine/standard-2-*")
+    whole = network.read_bytes()
+    network.write_bytes(whole[:-1000])
+    with StaticHost(tmp_path) as host, open_tab(host.url) as page:
+        visit(page, A)
+        expect(page.get_by_role("alert")).to_contain_text("came damaged")
+        network.write_bytes(whole)
+        press(page, "Try again")
+        expect(page.locator(".candidate")).to_have_count(3)
+
+
+def publish_another_version(folder):
+    """As a build would, with another script and another address for the engine."""
+
+    def integrity(path):
+        return base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
+
+    script, worker, (engine,) = folder / "js/transport.js", folder / "service-worker.js", folder.glob("engine/engine-*")
+    before = integrity(script)
+    script.write_text(script.read_text().replace(engine.name, "engine-2.gzip") + "window.isNew = true;")
+    text = worker.read_text().replace(engine.name, "engine-2.gzip").replace(before, integrity(script))
+    worker.write_text(text.replace('"version": "', '"version": "2'))
+    engine.rename(engine.with_name("engine-2.gzip"))
+
+
+def test_a_new_version_is_offered_keeps_the_games_and_works_offline(open_tab, tmp_path):
+    shutil.copytree(SITE, tmp_path, dirs_exist_ok=True)
+    with StaticHost(tmp_path) as host, open_tab(host.url) as page:
+        visit(page, A)
+        play(page, "5R4")
+        page.wait_for_function(IS_KEPT)
+        publish_another_version(tmp_path)
+        host.sent.clear()
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        expect(page.get_by_role("alert")).to_contain_text("A new version is ready")
+        assert [path for path, _ in host.sent if path.endswith(".gzip")] == ["/azul/engine/engine-2.gzip"]
+        host.server_close()
+        play(page, "CB5")
+        with page.expect_event("load"):
+            press(page, "Use it")
+        expect(current_step(page)).to_have_text("CB5")
+        expect(page.locator(".candidate")).to_have_count(3)
+        expect(my_games(page)).to_have_count(1)
+        assert page.evaluate("window.isNew")
+        assert len(page.evaluate("caches.keys()")) == 2  # the old version's are gone
+
+
+def natively(engine, route, request):
+    job = HANDLERS[route].read(json.dumps(request).encode())
+    return json.loads(wire.encode(job(engine, Stop(), lambda _: None)))
+
+
+def test_it_gives_the_native_moves_and_values(page):
+    requests = [
+        ("hint", {"position": _position(*setup).to_line(), "time_ms": 60_000, "nodes": nodes, "top": top})
+        for part, nodes, top in (("deepening", 20_000, 3), ("deals", 100_000, 1), ("proofs", 100_000, 1))
+        for setup in SIGNATURE_SEARCHES[part][0]
+    ] + [
+        ("hint", {"position": _position(*setup).to_line(), "time_ms": 60_000, "nodes": 1000, "top": 3})
+        for setup in SIGNATURE_SEARCHES["mcts"][0] + SIGNATURE_SEARCHES["mcts proofs"][0]
+    ]
+    for position in A, Position.new(3, seed=1):
+        only = [str(move) for move in position.legal_moves()[:2]]
+        requests.append(("rollout", {"position": position.to_line(), "only": only, "games": 4}))
+    visit(page, A)
+    page.get_by_role("switch").click()
+    engine = Engine()
+    for route, request in requests:
+        found, native = page.evaluate(ASK, [route, request]), natively(engine, route, request)
+        assert found["nodes"] and found | {"time_ms": 0} == native | {"time_ms": 0}, request
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_new_position_stops_the_search_and_its_worker_takes_the_next(page, players):
+    position = Position.new(players, seed=1)
+    visit(page, position)
+    page.get_by_label("Search time").select_option("60 s")
+    expect(page.locator("#candidates[aria-busy=true] .candidate")).to_have_count(3)
+    page.evaluate("window.Worker = null")  # so that no other can start
+    with expect_told(page, "ended hint"):  # which gives up long before the search would
+        play(page, str(position.legal_moves()[0]))
+    expect(page.locator("#candidates[aria-busy=true] .candidate")).to_have_count(3)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_help_leads_to_the_licences(page):
+    visit(page, A)
+    press(page, "Help")
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Licences").click()
+    for holder in "Mozilla Public License", "Python Software Foundation", "Jim Crist-Harif", "Emscripten authors":
+        expect(opened.value.locator("body")).to_contain_text(holder)
