@@ -41,6 +41,16 @@ bench: .venv/.test
 	$(BIN)/azul bench
 	$(BIN)/python -m pytest bench
 
+wheels: build/wheels/tools/.made
+	PATH="$(CURDIR)/$(<D)/bin:$$PATH" python wheels/build.py
+
+build/wheels/tools/.made: wheels/tools.txt
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/pip install --quiet --requirement $<
+	@touch $@
+
+.PHONY: wheels
+
 clean:
 	rm -rf .venv node_modules build dist/site src/*.egg-info
 	find src -name '*.so' -delete
@@ -57,10 +67,12 @@ $(PAGE_TOOLS)/.made: page/tools.txt
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
+# pip shows all of a build's output or none of it. This shows the lines that count the modules, and all on a failure.
 .venv/.built: pyproject.toml setup.py $(COMPILED) | $(BIN)/python
-	@echo "Compiling the engine, which takes a few minutes and prints nothing."
-	$(BIN)/pip install --quiet --editable .
-	@touch $@
+	@echo "Compiling the engine, which takes a few minutes." >&2
+	@rm -f $@
+	@{ PYTHONUNBUFFERED=1 $(BIN)/pip install --verbose --editable . 2>&1 && touch $@; } | tee .venv/build.log | \
+		grep --line-buffered '^ *\[ *[0-9]*/[0-9]*\] ' >&2; test -f $@ || { cat .venv/build.log >&2; exit 1; }
 
 # The libraries of the extra of that name, with no second build. They are listed one by one: given this project's name,
 # pip would look it up in the index whenever the installed copy did not suit, and might find a stranger's package.

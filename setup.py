@@ -3,6 +3,7 @@
 import os
 import sysconfig
 from copy import copy
+from itertools import count
 from pathlib import Path
 
 import pybind11
@@ -12,16 +13,26 @@ from setuptools.command.build_ext import build_ext
 
 SOURCE = Path("src")
 HOT = {"_speed", "_batch", "_first_depth", "_loops", "_root", "_games", "_tree", "_solver", "_value", "_kernels"}
-WINDOWS = os.name == "nt"
-X86 = sysconfig.get_platform().endswith(("x86_64", "amd64"))
-# These paths have kernels of their own. Elsewhere, to pack neighbouring fields into vectors only stalls the loads.
-PATH_FLAGS = {
-    "portable": [],
-    "avx2": ["-march=x86-64-v3", "-fno-tree-slp-vectorize"],
-    "avx512": ["-march=x86-64-v4", "-fno-tree-slp-vectorize"],
-}
-# Fused multiply-adds would round differently on one path than on another.
-FLAGS = ["/std:c++17", "/O2"] if WINDOWS else ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
+PLATFORM = sysconfig.get_platform()
+MSVC, MACOS = PLATFORM.startswith("win"), PLATFORM.startswith("macosx")
+X86 = PLATFORM.endswith(("-x86_64", "-amd64", "-universal2"))  # not MinGW, which misaligns the stack for AVX
+if MSVC:
+    FLAGS = ["/std:c++17", "/O2"]
+    PATH_FLAGS = {"portable": [], "avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+else:
+    # Fused multiply-adds would round differently on one path than on another.
+    FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
+    # x86-64-v3 and v4 spelled out, since gcc knows those names only from 11 on, and clang from 12.
+    V3 = [f"-m{name}" for name in ("avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt", "sahf")]
+    V4 = [f"-mavx512{part}" for part in ("f", "bw", "cd", "dq", "vl")]
+    # Outside the kernels, to pack neighbouring fields into vectors only stalls the loads.
+    V3 += ["-fno-tree-slp-vectorize"]
+    PATH_FLAGS = {"portable": [], "avx2": V3, "avx512": V3 + V4}
+if MSVC or PLATFORM.startswith("mingw"):
+    FLAGS += ["/D_USE_MATH_DEFINES" if MSVC else "-D_USE_MATH_DEFINES"]  # for M_PI
+# A universal2 Python compiles for Arm too, unless told otherwise.
+ONLY_X86 = ["-arch", "x86_64"] if MACOS else []
+OLDEST_MACOS = "10.14"  # before it, std::vector cannot hold an over-aligned type
 SANITIZE = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("AZUL_SANITIZE") else []
 if SANITIZE:
     FLAGS += ["-O1", "-g1", "-fno-wrapv", *SANITIZE]
@@ -36,7 +47,7 @@ DIRECTIVES = {
 
 def vector_paths() -> list[str]:
     """AZUL_BUILD_PATHS, such as `avx2`, shortens a developer's build."""
-    usual = ",".join(PATH_FLAGS) if X86 and not WINDOWS else "portable"
+    usual = ",".join(PATH_FLAGS) if X86 else "portable"
     return (os.environ.get("AZUL_BUILD_PATHS") or usual).split(",")
 
 
@@ -64,13 +75,20 @@ def for_path(portable: Extension, path: str) -> Extension:
     tuned = copy(portable)
     tuned.name = f"{portable.name}_{path}"
     tuned.define_macros = [(f"PyInit_{stem}", f"PyInit_{stem}_{path}")]
-    tuned.extra_compile_args = FLAGS + PATH_FLAGS[path]
+    tuned.extra_compile_args = FLAGS + PATH_FLAGS[path] + ONLY_X86
+    tuned.extra_link_args = SANITIZE + ONLY_X86
     return tuned
 
 
 def extensions() -> list[Extension]:
     in_cython = [extension(source) for source in sorted(SOURCE.rglob("*.pyx"))]
-    modules = cythonize(in_cython, build_dir="build/cython", include_path=[str(SOURCE)], compiler_directives=DIRECTIVES)
+    modules = cythonize(
+        in_cython,
+        build_dir="build/cython",
+        include_path=[str(SOURCE)],
+        compiler_directives=DIRECTIVES,
+        nthreads=min(os.cpu_count() or 1, len(in_cython)),
+    )
     modules += [extension(source) for source in sorted(SOURCE.rglob("*.cpp"))]
     hot = [module for module in modules if module.name.rpartition(".")[2] in HOT]
     others = [module for module in modules if module not in hot]
@@ -81,12 +99,23 @@ class ParallelBuild(build_ext):
     def finalize_options(self) -> None:
         super().finalize_options()
         self.parallel = self.parallel or os.cpu_count()
+        self.started = count(1)
 
     def build_extension(self, ext: Extension) -> None:
+        # The Makefile shows the lines of this form. One write, so that the threads' lines stay apart.
+        print(f"[{next(self.started)}/{len(self.extensions)}] Compiling {ext.name}\n", end="", flush=True)
         # Builds of one source must not share an object file.
         alone = copy(self)
         alone.build_temp = os.path.join(self.build_temp, ext.name)
         build_ext.build_extension(alone, ext)
 
 
-setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})
+def macos_target() -> str:
+    asked = os.environ.get("MACOSX_DEPLOYMENT_TARGET") or sysconfig.get_config_var("MACOSX_DEPLOYMENT_TARGET")
+    return max(str(asked or OLDEST_MACOS), OLDEST_MACOS, key=lambda version: [*map(int, version.split("."))])
+
+
+if __name__ == "__main__":  # Cython's worker processes may import this file
+    if MACOS:
+        os.environ["MACOSX_DEPLOYMENT_TARGET"] = macos_target()
+    setup(ext_modules=extensions(), cmdclass={"build_ext": ParallelBuild})

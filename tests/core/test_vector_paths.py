@@ -1,7 +1,6 @@
 """A vector path is taken only where all that its build assumes is there."""
 
 import platform
-import re
 import shutil
 import subprocess
 import sys
@@ -12,23 +11,6 @@ from azul_core.machine import _cpu, cpu
 
 x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 processor")
 ALL_SET = dict.fromkeys(["eax", "ebx", "ecx", "edx"], 2**32 - 1)
-
-
-def enabled_by(march):
-    command = [shutil.which("gcc"), f"-march={march}", "-Q", "--help=target"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=True, env={"LC_ALL": "C"}).stdout
-    return set(re.findall(r"-m(\S+)\s+\[enabled\]", listing))
-
-
-@x86
-@pytest.mark.skipif(not shutil.which("gcc") or sys.platform != "linux", reason="asks gcc")
-@pytest.mark.parametrize(
-    ("path", "march", "below"), [("avx2", "x86-64-v3", "x86-64"), ("avx512", "x86-64-v4", "x86-64-v3")]
-)
-def test_each_feature_that_the_compiler_assumes_is_asked_for(path, march, below):
-    implied = {"sse4", "crc32", "mwait", "evex512"}  # gcc's names for parts of the others
-    assumed = enabled_by(march) - enabled_by(below) - implied
-    assert {name for bits in cpu.FEATURES[path].values() for name in bits} == assumed
 
 
 @pytest.mark.parametrize(

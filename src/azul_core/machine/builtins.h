@@ -16,7 +16,11 @@ inline void azul_barrier(const void* address) { asm volatile("" : : "r"(address)
 #pragma fp_contract(off)  // before 2022 it fuses multiply-adds unasked
 inline int azul_lowest_bit(uint64_t bits) {
     unsigned long at;
+#if defined(_WIN64)
     _BitScanForward64(&at, bits);
+#else
+    if (!_BitScanForward(&at, uint32_t(bits))) _BitScanForward(&at, uint32_t(bits >> 32)), at += 32;
+#endif
     return int(at);
 }
 inline int azul_highest_bit(uint32_t bits) {
@@ -24,7 +28,7 @@ inline int azul_highest_bit(uint32_t bits) {
     _BitScanReverse(&at, bits);
     return int(at);
 }
-#if defined(_M_X64)
+#if defined(_M_X64) || defined(_M_IX86)
 inline void azul_prefetch(const void* address) { _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0); }
 #else
 inline void azul_prefetch(const void* address) { __prefetch(address); }

@@ -2,7 +2,7 @@
 
 from azul_core.machine import _cpu
 
-# All that the compiler may use under -march=x86-64-v3, and what v4 adds: by CPUID's leaf and register, each one's bit.
+# All that setup.py lets the compiler use, x86-64-v3 and what v4 adds: by CPUID's leaf and register, each one's bit.
 # A missing one need not trap: without LZCNT, that instruction runs as another and gives a wrong number.
 FEATURES = {
     "avx2": {

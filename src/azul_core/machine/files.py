@@ -1,9 +1,11 @@
 """Files as people really save them, and text that is safe to print."""
 
+import errno
 import json
 import os
 import re
 import stat
+import sys
 from typing import BinaryIO
 
 from azul_core.errors import AzulError
@@ -102,6 +104,16 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     finally:
         if os.path.lexists(draft):
             os.unlink(draft)
+
+
+def write_some(descriptor: int, data: bytes) -> int:
+    """`os.write`, but a pipe whose reader has gone is a BrokenPipeError on Windows too."""
+    try:
+        return os.write(descriptor, data)
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise
 
 
 def printable(text: str) -> str:

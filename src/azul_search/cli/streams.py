@@ -5,6 +5,8 @@ import os
 import sys
 from typing import Any
 
+from azul_core.machine.files import write_some
+
 _STREAMS = (("stdin", "r"), ("stdout", "w"), ("stderr", "w"))
 
 
@@ -18,6 +20,11 @@ class _Lossy(io.FileIO):
             return len(data)
 
 
+class _Piped(io.FileIO):
+    def write(self, data: Any, /) -> int:
+        return write_some(self.fileno(), data)
+
+
 def prepare_streams() -> None:
     for descriptor, (name, mode) in enumerate(_STREAMS):
         if getattr(sys, name) is None:
@@ -26,6 +33,9 @@ def prepare_streams() -> None:
             setattr(sys, name, open(descriptor, mode, errors="backslashreplace", closefd=False))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+        if sys.platform == "win32" and not sys.stdout.isatty():
+            piped = io.BufferedWriter(_Piped(sys.stdout.fileno(), "w", closefd=False))
+            sys.stdout = io.TextIOWrapper(piped, sys.stdout.encoding, sys.stdout.errors)
     if isinstance(sys.stderr, io.TextIOWrapper) and not sys.stderr.isatty():
         lossy = io.BufferedWriter(_Lossy(sys.stderr.fileno(), "w", closefd=False))
         sys.stderr = io.TextIOWrapper(lossy, sys.stderr.encoding, "backslashreplace", line_buffering=True)

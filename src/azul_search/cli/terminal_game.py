@@ -1,6 +1,8 @@
 """The dialogue of `azul play`."""
 
 import shlex
+import subprocess
+import sys
 from contextlib import suppress
 
 from rich.text import Text
@@ -173,9 +175,9 @@ class TerminalGame:
             self.say(f"The game could not be saved to {self.path}. Here is its record:", "red")
             self.offer(self.session.record().to_json())
         elif self.position.phase == "over" or self.session.cut:
-            self.offer(f"Review the game with: azul review {shlex.quote(self.path)}")
+            self.offer(f"Review the game with: azul review {_for_the_shell(self.path)}")
         else:
-            self.offer(f"Go on with: azul play --resume {shlex.quote(self.path)}")
+            self.offer(f"Go on with: azul play --resume {_for_the_shell(self.path)}")
 
     def say(self, words: str, style: str = "") -> None:
         self.console.print(printable(words), style=style)
@@ -183,3 +185,7 @@ class TerminalGame:
     def offer(self, words: str) -> None:
         """Prints what may be copied, so with no line break put in."""
         self.console.print(printable(words), soft_wrap=True)
+
+
+def _for_the_shell(word: str) -> str:
+    return subprocess.list2cmdline([word]) if sys.platform == "win32" else shlex.quote(word)

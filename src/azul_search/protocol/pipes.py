@@ -4,6 +4,8 @@ import os
 import select
 import sys
 
+from azul_core.machine.files import write_some
+
 _READ_BYTES = 1 << 16
 
 
@@ -20,7 +22,7 @@ def read_some(source: int) -> bytes:
 def write_all(sink: int, data: bytes) -> None:
     while data:
         try:
-            data = data[os.write(sink, data) :]
+            data = data[write_some(sink, data) :]
         except BlockingIOError:
             select.select([], [sink], [])
 

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from typing import IO, Any
@@ -31,17 +32,36 @@ class Forfeit(Exception):
 
 def split_command(command: str) -> list[str]:
     """The words of a command whose program exists. No shell is involved."""
+    reader = shlex.shlex(command, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if sys.platform == "win32":
+        reader.escape = ""  # there a backslash is part of a path
     try:
-        words = shlex.split(command, posix=os.name == "posix")
+        words = list(reader)
     except ValueError as error:
         raise AzulError("bad_request", "/command", f"The command {command!r} cannot be read: {error}") from None
-    if os.name != "posix":  # that mode keeps the backslashes of a path, and also the quotes around it
-        words = [word[1:-1] if word[0] == word[-1] == '"' else word for word in words]
     program = os.path.expanduser(words[0]) if words else ""
     if shutil.which(program) is None:
         message = f"{program!r} is neither a setting nor a program that can be run"
         raise AzulError("bad_request", "/command", f"{message}. Settings look like level=hard or nodes=2000")
     return [program, *words[1:]]
+
+
+# A group of its own keeps Ctrl-C from looking like a crash, and lets a kill reach a wrapper's children.
+if sys.platform == "win32":
+    _OWN_GROUP: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+
+    def _kill_group(process: subprocess.Popen[bytes]) -> None:
+        if process.poll() is None:  # taskkill finds the children by their parent
+            with contextlib.suppress(OSError):
+                subprocess.run(["taskkill", "/f", "/t", "/pid", str(process.pid)], capture_output=True, **_OWN_GROUP)
+
+else:
+    _OWN_GROUP: dict[str, Any] = {"start_new_session": True}
+
+    def _kill_group(process: subprocess.Popen[bytes]) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 class Client:
@@ -50,8 +70,7 @@ class Client:
     def __init__(self, words: list[str]) -> None:
         pipe = subprocess.PIPE
         try:
-            # A session of its own keeps Ctrl-C from looking like a crash, and lets close() reach a wrapper's children.
-            self._process = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+            self._process = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, **_OWN_GROUP)
         except OSError as error:
             raise Forfeit("crash", f"it did not start: {error}") from None
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -96,9 +115,7 @@ class Client:
         try:
             self._await_exit()
         finally:
-            if hasattr(os, "killpg"):
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(self._process.pid, signal.SIGKILL)
+            _kill_group(self._process)
             self._process.kill()
             self._await_exit()
 
