@@ -7,7 +7,7 @@ import re
 import shutil
 
 import pytest
-from board_driver import SITE, A, StaticHost, current_step, expect_told, my_games, press, visit
+from board_driver import SITE, A, StaticHost, current_step, expect_told, my_games, press, send, visit
 from playwright.sync_api import expect
 
 from azul_core import Position
@@ -64,7 +64,7 @@ def test_a_first_visit_draws_at_once_stays_small_and_goes_on_offline(open_tab):
         assert all(url.startswith(host.url.removesuffix("azul/")) for url in requested)
 
 
-def test_a_damaged_download_is_told_and_not_kept(open_tab, tmp_path):
+def test_neither_a_damaged_download_nor_a_crash_lasts(open_tab, tmp_path):
     shutil.copytree(SITE, tmp_path, dirs_exist_ok=True)
     (network,) = tmp_path.glob("engine/standard-2-*")
     whole = network.read_bytes()
@@ -75,6 +75,9 @@ def test_a_damaged_download_is_told_and_not_kept(open_tab, tmp_path):
         network.write_bytes(whole)
         press(page, "Try again")
         expect(page.locator(".candidate")).to_have_count(3)
+        send(page, "drop", "[" * 900_000)
+        expect(page.get_by_role("alert")).to_contain_text("nested too deeply")
+        play(page, "5R4")
 
 
 def publish_another_version(folder):

@@ -24,6 +24,7 @@ async function keptOrFetched(file, onBytes) {
     return kept.blob();
   }
   const response = await fetch(url, { cache: cache ? "no-store" : "default" });
+  if (response.status === 404) throw new Error("The site no longer has it. Reload, and take the new version.");
   if (!response.ok) throw new Error(`The site answers ${response.status} for ${file.url}.`);
   const [reader, parts] = [response.body.getReader(), []];
   for (let part = await reader.read(); !part.done; part = await reader.read()) {

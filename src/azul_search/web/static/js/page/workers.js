@@ -1,5 +1,11 @@
 // Workers that each take one request at a time. Another starts when a request would wait for a search to end.
 
+function worded(failure, hadStarted) {
+  if (!hadStarted) return `The engine does not start in this browser. ${failure}`;
+  // The browser's stack ends before Python sees that it does.
+  return /call stack|recursion/.test(failure) ? "The JSON is nested too deeply" : `The engine failed. ${failure}`;
+}
+
 export class Workers {
   #starting;
   #most;
@@ -67,10 +73,7 @@ export class Workers {
   #hear(member, { partial, reply, failure, error }) {
     const { request } = member;
     if (partial) return request.onPartial(JSON.parse(partial));
-    if (failure || error) {
-      const doing = member.isReady ? "failed" : "does not start in this browser";
-      this.#dismiss(member, error ?? new Error(`The engine ${doing}. ${failure}`));
-    }
+    if (failure || error) this.#dismiss(member, error ?? new Error(worded(failure, member.isReady)));
     if (reply) request.resolve(JSON.parse(reply));
     request?.stop();
     Object.assign(member, { isReady: true, request: null });
