@@ -11,7 +11,7 @@ JS_TOOLS := $(if $(shell command -v npm),node_modules/.package-lock.json)
 CONDA ?= $(firstword $(foreach each,micromamba mamba conda,$(shell command -v $(each))))
 PAGE_TOOLS := build/page/tools
 
-.PHONY: hint board site test test-site lint bench clean
+.PHONY: hint board site test test-site lint bench wheels clean
 
 hint: .venv/.built
 	@$(BIN)/azul hint $(POSITION)
@@ -48,8 +48,6 @@ build/wheels/tools/.made: wheels/tools.txt
 	$(PYTHON) -m venv --clear $(@D)
 	$(@D)/bin/pip install --quiet --requirement $<
 	@touch $@
-
-.PHONY: wheels
 
 clean:
 	rm -rf .venv node_modules build dist/site src/*.egg-info

@@ -72,11 +72,12 @@ def test_macos_is_new_enough_for_aligned_allocation(pythons, used, modules_for):
 
 
 GCC = shutil.which("gcc") if (sys.platform, platform.machine()) == ("linux", "x86_64") else None
+IN_ENGLISH = os.environ | {"LC_ALL": "C"}  # with PATH, by which a wrapper such as ccache finds the compiler
 
 
 def enabled_by(module):
     command = [GCC, "-march=x86-64", *module.extra_compile_args, "-Q", "--help=target"]
-    listing = subprocess.run(command, capture_output=True, text=True, check=True, env={"LC_ALL": "C"}).stdout
+    listing = subprocess.run(command, capture_output=True, text=True, check=True, env=IN_ENGLISH).stdout
     return set(re.findall(r"-m(\S+)\s+\[enabled\]", listing))
 
 
