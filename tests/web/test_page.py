@@ -154,6 +154,17 @@ def test_a_new_position_stops_the_search_and_its_worker_takes_the_next(page, pla
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+def test_opened_as_a_file_it_says_what_it_needs(open_tab):
+    with StaticHost() as host, open_tab(host.url) as page:
+        page.goto((SITE / "index.html").as_uri())
+        expect(page.get_by_text("cannot be opened as a file")).to_be_visible()
+        host.sends_engine.clear()
+        page.goto("./")
+        expect(page.locator(".board")).to_have_count(2)
+        assert page.locator(".unstarted").bounding_box() is None
+        host.sends_engine.set()
+
+
 def test_help_leads_to_the_licences(page):
     visit(page, A)
     press(page, "Help")
