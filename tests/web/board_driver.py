@@ -31,17 +31,22 @@ def serving(engine, port=0):
 
 
 class StaticHost(ThreadingHTTPServer):
-    """Serves a folder as /azul/, with no special header and no compression. `sent` has each file's path and size."""
+    """Serves a folder as /azul/, with no special header and no compression. `sent` has each file's path and size.
+
+    Of a file whose path contains `halved` it sends half, and hangs up once `hangs_up` is set.
+    """
 
     def __init__(self, folder=SITE):
         super().__init__(("127.0.0.1", 0), _Files)
         self.folder, self.sent, self.url = folder, [], f"http://127.0.0.1:{self.server_port}/azul/"
         self.sends_engine = threading.Event()
         self.sends_engine.set()
+        self.halved, self.hangs_up = None, threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.05,)).start()
 
     def server_close(self):
         self.sends_engine.set()
+        self.hangs_up.set()
         self.shutdown()
         super().server_close()
 
@@ -58,7 +63,12 @@ class _Files(SimpleHTTPRequestHandler):
         return super().translate_path(path.removeprefix("/azul")) if path.startswith("/azul/") else ""
 
     def copyfile(self, source, target):
-        self.server.sent.append((self.path, target.write(source.read())))
+        data = source.read()
+        if self.server.halved and self.server.halved in self.path:
+            target.write(data[: len(data) // 2])
+            self.server.hangs_up.wait()
+        else:
+            self.server.sent.append((self.path, target.write(data)))
 
     def log_message(self, *_):
         pass

@@ -159,7 +159,7 @@ def test_a_file_of_many_games_is_listed_with_its_warnings_and_a_conceded_game_st
     conceded, other = Game(A, ["5R4"], ["Ann", "Ben"]).forfeited(2, "conceded"), Game(A, ["CB2"])
     page.goto("./#no_position")
     expect(page.locator("#heading")).to_be_visible()
-    expect(page.locator(".notice.failure")).to_be_visible()
+    expect(page.locator(".notice.failure")).to_contain_text("The link does not open")
     send(page, "drop", "\n".join([conceded.to_json(), other.to_json().replace("CB2", "9B2"), other.to_json()]))
     expect(page.locator(".notice.warning")).to_contain_text("there is no factory 9")
     expect(page.locator(".notice.adding")).to_contain_text("2 games are in My games")

@@ -84,9 +84,13 @@ def test_a_review_and_a_try_go_on(page, watched_engine, case, monkeypatch):
         expect(page.locator(".verdict")).to_have_text("blunder")
 
 
-def test_a_request_that_fails_shows_a_notice_and_can_be_tried_again(page):
+def fail_once(page, route):
     failure = {"error": {"field": "", "message": "The engine failed"}}
-    page.route("**/api/hint", lambda route: route.fulfill(status=400, json=failure), times=1)
+    page.route(f"**/api/{route}", lambda request: request.fulfill(status=400, json=failure), times=1)
+
+
+def test_a_request_that_fails_shows_a_notice_and_can_be_tried_again(page):
+    fail_once(page, "hint")
     visit(page, A)
     expect(page.get_by_role("alert")).to_contain_text("The engine failed")
     page.route("**/api/hint", lambda route: route.abort(), times=3)
@@ -94,3 +98,41 @@ def test_a_request_that_fails_shows_a_notice_and_can_be_tried_again(page):
     expect(page.locator(".notice.failure")).to_contain_text("does not get through")
     press(page, "Try again")
     expect(page.locator(".candidate")).to_have_count(3)
+
+
+def test_an_opponent_that_fails_does_not_seem_to_think_and_keeps_its_notice(page):
+    visit(page, A)
+    play_engine(page)
+    alert = page.get_by_role("alert")
+    fail_once(page, "choose")
+    page.keyboard.type("5R4")
+    expect(page.locator("#heading")).to_contain_text("waits for the engine")
+    expect(alert.get_by_role("button")).to_have_text(["Try again"])
+    press(page, "Take back")
+    expect(alert).to_have_count(0)
+    fail_once(page, "choose")
+    page.keyboard.type("5R4")
+    press(page, "Try again")
+    expect(game_steps(page)).to_have_count(2)
+
+
+@pytest.mark.parametrize("keys", ["5R4", "h"])
+def test_the_notice_of_a_failed_hint_goes_once_a_hint_comes_or_none_is_wanted(page, keys):
+    fail_once(page, "hint")
+    visit(page, A)
+    expect(page.get_by_role("alert")).to_contain_text("The engine failed")
+    page.keyboard.type(keys)
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_game_is_not_said_to_be_left_out_once_it_is_reviewed(page, case):
+    visit(page, case(factories=["BBB"], center="R"))
+    page.keyboard.type("1BF")
+    expect(game_steps(page)).to_have_count(1)
+    fail_once(page, "review")
+    press(page, "Learn")
+    press(page, "Review 1 game")
+    expect(page.get_by_role("alert")).to_contain_text("is left out")
+    press(page, "Review 1 game")
+    expect(page.locator(".headline")).to_be_visible()
+    expect(page.get_by_role("alert")).to_have_count(0)

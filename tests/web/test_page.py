@@ -80,6 +80,28 @@ def test_neither_a_damaged_download_nor_a_crash_lasts(open_tab, tmp_path):
         play(page, "5R4")
 
 
+def test_a_download_that_stalls_or_breaks_off_says_so_and_can_be_tried_again(open_tab):
+    with StaticHost() as host, open_tab(host.url) as page:
+        host.halved = "/python-"
+        page.clock.install()
+        page.goto(f"./#{A.to_line()}")
+        total = sum(path.stat().st_size for path in SITE.glob("engine/*") if not re.match("gray|.*3-4", path.name))
+        (halved,) = SITE.glob("engine/python-*")
+        expect(page.locator(".loading")).to_contain_text(f"{(total - halved.stat().st_size / 2) / 1e6:.1f} of")
+        alert = page.get_by_role("alert")
+        page.clock.fast_forward(10_000)
+        expect(alert).to_have_count(0)
+        page.clock.fast_forward(30_000)
+        expect(alert).to_contain_text("Nothing came from the site for 30 seconds")
+        expect(alert.get_by_role("button")).to_have_text(["Try again"])  # closed, it would leave a dead page
+        host.hangs_up.set()
+        press(page, "Try again")
+        expect(alert).to_contain_text("The download broke off")
+        host.halved = None
+        press(page, "Try again")
+        expect(page.locator(".candidate")).to_have_count(3)
+
+
 def publish_another_version(folder):
     """As a build would, with another script and another address for the engine."""
 

@@ -2,7 +2,7 @@
 
 import { ask } from "./engine.js";
 import { enginesTurn } from "./opponent.js";
-import { complain, state, update } from "./state.js";
+import { complain, notify, state, update } from "./state.js";
 
 const finished = new WeakMap(); // node -> Map of a question's text -> its reply
 let running = null; // {node, key, controller}
@@ -27,7 +27,11 @@ export function bestHere() {
 }
 
 async function analyse(node, { threat, compare }, signal) {
-  const report = (changes) => signal.aborted || update({ analysis: { ...state.analysis, ...changes } });
+  const report = (changes) => {
+    if (signal.aborted) return;
+    if (changes.reply) notify("analysis", null);
+    update({ analysis: { ...state.analysis, ...changes } });
+  };
   const remembered = finished.get(node) ?? finished.set(node, new Map()).get(node);
   const hint = async (fields, slot) => {
     const request = { position: (threat ? node.view.threat : node.view).line, time_ms: state.hints.timeMs, ...fields };
@@ -61,5 +65,7 @@ export function followAnalysis() {
     running = null;
     update();
   };
-  if (key) analyse(node, question, running.controller.signal).catch((error) => complain(error, again));
+  const fail = (error) => complain(error, again, { kind: "analysis" });
+  if (key) analyse(node, question, running.controller.signal).catch(fail);
+  else notify("analysis", null);
 }

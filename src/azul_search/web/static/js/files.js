@@ -14,7 +14,7 @@ const WARNINGS_SHOWN = 4;
 function showGame({ lines, game }, slot) {
   if (state.lines) keep();
   cancelReview();
-  for (const kind of ["failure", "warning", "copy"]) notify(kind, null);
+  for (const kind of ["failure", "analysis", "warning", "copy"]) notify(kind, null);
   const hints = { ...state.hints, on: state.hints.on && !game.levels.some(Boolean) };
   update({
     lines,
@@ -103,7 +103,9 @@ export async function openLink() {
   const line = location.hash.slice(1);
   if (!line) return;
   history.replaceState(null, "", location.pathname + location.search); // or a reload would open it again
-  await open(line);
+  await open(line).catch(({ message }) => {
+    throw new Error(`The link does not open. Was all of it copied?\n${message}`);
+  });
   update({ hints: { ...state.hints, on: true } });
 }
 

@@ -83,4 +83,4 @@ async function start() {
   addEventListener("beforeunload", (event) => state.notices.storage && hasUnsaved() && event.preventDefault());
 }
 
-start().catch((error) => complain(error, () => location.reload()));
+start().catch((error) => complain(error, () => location.reload(), { stays: true }));

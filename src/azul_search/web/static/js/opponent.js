@@ -3,7 +3,7 @@
 import { ask, reach } from "./engine.js";
 import { act, endsAt } from "./game.js";
 import * as lines from "./model/lines.js";
-import { complain, state, update } from "./state.js";
+import { complain, notify, state, update } from "./state.js";
 
 // Long enough for a person to see the move before, or the round's scoring.
 const MOVE_PAUSE_MS = 450;
@@ -37,10 +37,13 @@ export function followOpponent() {
   const node = enginesTurn() || dealIsComing() ? state.node : null;
   if (node === (running?.node ?? null)) return;
   running?.controller.abort();
+  notify("opponent", null);
   running = node && { node, controller: new AbortController() };
   const again = () => {
     running = null;
     update();
   };
-  if (node) answer(node, running.controller.signal).catch((error) => complain(error, again));
+  // The notice cannot be closed, since the game goes on only by its button.
+  const fail = (error) => complain(error, again, { kind: "opponent", stays: true });
+  if (node) answer(node, running.controller.signal).catch(fail);
 }

@@ -20,7 +20,7 @@ export const state = {
   dialog: null, // {name, ...its fields}
   loading: null, // {text, share}: a part of the engine, on the page without a server
   toast: null, // {text, action}: it passes
-  notices: {}, // {text, action, stays} by kind: they last
+  notices: {}, // {text, action, stays, isFailure} by kind: they last
   focus: null, // a selector that gets the focus after the next drawing
 
   get node() {
@@ -61,7 +61,7 @@ export function notify(kind, notice) {
   if (notice || state.notices[kind]) update({ notices: { ...state.notices, [kind]: notice } });
 }
 
-export function complain(error, again = null) {
+export function complain(error, again = null, { kind = "failure", stays = false } = {}) {
   if (error.name === "AbortError") return;
-  notify("failure", { text: error.message, action: again && { label: "Try again", run: again } });
+  notify(kind, { text: error.message, stays, isFailure: true, action: again && { label: "Try again", run: again } });
 }

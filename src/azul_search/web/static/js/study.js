@@ -71,6 +71,7 @@ export async function startStudy() {
   const { signal } = studying.controller;
   const report = (changes) => signal.aborted || update({ studying: Object.assign(studying, changes) });
   const tried = new Set();
+  notify("study", null); // a game that was left out gets another try
   report();
   // The list is read again for each game: games come and go meanwhile, and another tab may be reviewing too.
   while (!signal.aborted) {

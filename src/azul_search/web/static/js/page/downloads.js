@@ -4,6 +4,7 @@
 import { showLoading } from "./loading.js";
 
 const FOLDER = new URL("../../", import.meta.url);
+const MOST_SILENT_SECONDS = 30;
 
 const fetched = new Map(); // promises of blobs, by address
 
@@ -15,7 +16,20 @@ async function isWhole(blob, { integrity }) {
   return integrity === `sha256-${btoa(String.fromCharCode(...digest))}`;
 }
 
-async function keptOrFetched(file, onBytes) {
+// Gives a `signal` that is aborted once `putOff()` has not been called for too long, and `end()`.
+function watchSilence() {
+  const controller = new AbortController();
+  const giveUp = () => controller.abort(new Error(`Nothing came from the site for ${MOST_SILENT_SECONDS} seconds.`));
+  let timer;
+  const end = () => clearTimeout(timer);
+  const putOff = () => {
+    end();
+    timer = setTimeout(giveUp, 1000 * MOST_SILENT_SECONDS);
+  };
+  return { signal: controller.signal, putOff, end };
+}
+
+async function keptOrFetched(file, onBytes, signal) {
   const url = new URL(file.url, FOLDER);
   const cache = await openCache().catch(() => null);
   const kept = await cache?.match(url);
@@ -23,11 +37,15 @@ async function keptOrFetched(file, onBytes) {
     onBytes(file.size);
     return kept.blob();
   }
-  const response = await fetch(url, { cache: cache ? "no-store" : "default" });
-  if (response.status === 404) throw new Error("The site no longer has it. Reload, and take the new version.");
+  const failWith = (cause) => () => Promise.reject(signal.reason ?? new Error(cause));
+  const response = await fetch(url, { cache: cache ? "no-store" : "default", signal }).catch(
+    failWith("It needs a connection the first time."),
+  );
+  if (response.status === 404) throw new Error(`The site lacks ${file.url}. Reload: it may have a new version.`);
   if (!response.ok) throw new Error(`The site answers ${response.status} for ${file.url}.`);
   const [reader, parts] = [response.body.getReader(), []];
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+  const read = () => reader.read().catch(failWith("The download broke off."));
+  for (let part = await read(); !part.done; part = await read()) {
     parts.push(part.value);
     onBytes(part.value.length);
   }
@@ -45,21 +63,23 @@ export async function download(what, files) {
   const total = due.reduce((sum, { size }) => sum + size, 0);
   let bytes = 0;
   const loading = showLoading();
+  const silence = watchSilence(); // one for all files, since on a slow line some wait for the others
   const onBytes = (more) => {
+    silence.putOff();
     bytes += more;
     loading.show(`Loading ${what}: ${megabytes(bytes)} of ${megabytes(total)} MB`, bytes / total);
   };
   if (due.length) onBytes(0);
   for (const file of due) {
-    fetched.set(file.url, keptOrFetched(file, onBytes));
+    fetched.set(file.url, keptOrFetched(file, onBytes, silence.signal));
     fetched.get(file.url).catch(() => fetched.delete(file.url));
   }
+  Promise.allSettled(due.map(({ url }) => fetched.get(url))).then(silence.end);
   try {
     const blobs = Object.entries(files).map(async ([name, { url }]) => [name, await fetched.get(url)]);
     return Object.fromEntries(await Promise.all(blobs));
   } catch (error) {
-    const cause = error instanceof TypeError ? "It needs a connection the first time." : error.message;
-    throw new Error(`Could not load ${what}. ${cause}`);
+    throw new Error(`Could not load ${what}. ${error.message}`);
   } finally {
     loading.end();
   }

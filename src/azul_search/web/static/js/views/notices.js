@@ -8,14 +8,15 @@ const small = (label, onclick) => h("button.button.small", { type: "button", onc
 export function notices() {
   const items = Object.entries(state.notices).map(([kind, notice]) => {
     if (!notice) return null;
-    const { text, action, stays } = notice;
+    const { text, action, stays, isFailure } = notice;
     const close = () => notify(kind, null);
     const run = () => {
       close();
       action.run();
     };
     const buttons = [action && small(action.label, run), !stays && small("Close", close)];
-    return h("p.notice", { key: kind, class: kind, role: "alert" }, h("span", null, text), buttons);
+    const attributes = { key: kind, class: isFailure ? "failure" : kind, role: "alert" };
+    return h("p.notice", attributes, h("span", null, text), buttons);
   });
   return h("div.notices", { key: "notices" }, items);
 }

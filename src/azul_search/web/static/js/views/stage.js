@@ -21,7 +21,7 @@ function heading({ phase, position, result }) {
   const name = playerName(position.to_move);
   if (phase === "over") return `Game over: ${outcome(result)}`;
   if (phase === "deal") return `Round ${position.round}: ${name} starts after the deal`;
-  const doing = isAway() ? "waits for the engine" : "is thinking…";
+  const doing = isAway() || state.notices.opponent ? "waits for the engine" : "is thinking…";
   return `Round ${position.round}: ${name} ${enginesTurn() ? doing : "to move"}`;
 }
 
