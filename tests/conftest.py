@@ -8,6 +8,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from azul_core import ROUND_LIMIT, Deal, Game, Position
+from azul_search import evaluation
+from azul_search.evaluation.netfile import read_network
 
 ROOT = Path(__file__).parent.parent
 
@@ -71,3 +73,9 @@ def random_game():
         return Game(start, steps, cut=position.phase != "over")
 
     return play
+
+
+@pytest.fixture
+def shipped():
+    folder = Path(evaluation.__file__).parent / "networks"
+    return lambda variant, players: read_network(folder / evaluation.shipped_name(variant, players))

@@ -15,7 +15,7 @@ from azul_search.alphabeta import Tuning
 from azul_search.alphabeta.errors import errors_of
 from azul_search.clock import Clock, Stop
 from azul_search.evaluation import Evaluators, confident, is_loaded, outlook_of
-from azul_search.evaluation.netfile import Network, read_network
+from azul_search.evaluation.netfile import read_network
 from azul_search.limits import (
     DEFAULT_HASH_MB,
     DEFAULT_ROLLOUT_DEPTH,
@@ -57,11 +57,10 @@ class _Workspace:
         evaluators: Evaluators,
         leaves: "Literal['playout'] | BatchEvaluation | None",
         constants: Overrides,
-        confident: bool,
     ):
         self.evaluators = evaluators
         errors = cache(partial(errors_of, tuned(Tuning(), "alphabeta", constants)))
-        self.first_depth = _first_depth.FirstDepth(evaluators, errors, confident)
+        self.first_depth = _first_depth.FirstDepth(evaluators, errors)
         self._hash_mb = hash_mb
         self._leaves = leaves
         self._constants = constants
@@ -130,7 +129,6 @@ class Engine:
         self._network = None if network is None else read_network(network)
         self._handmade = evaluation == "handmade"
         self._leaves = None if evaluation in ("network", "handmade") else evaluation
-        self._confident = True
         self._idle: list[_Workspace] = []
 
     def hint(
@@ -178,7 +176,7 @@ class Engine:
             found = self._play(request, limits, level, {**options, "progress_ms": progress_ms})
             return replace(found, time_ms=request.clock.elapsed_ms())
         workspace = self._workspace()
-        if self._confident and self._leaves is None:
+        if self._leaves is None:
             request.confidence = workspace.evaluators.confidence(position)
         with _Running(request.clock):
             found = workspace.searcher(alphabeta).search(request)
@@ -288,7 +286,7 @@ class Engine:
         """Checks what a hint and a rollout share, and starts the clock."""
         if progress is not None:
             progress_ms = check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
-        clock = Clock(time_allowed(limits), stop, _on_main_thread(), progress, 0 if progress is None else progress_ms)
+        clock = Clock(time_allowed(limits), stop, on_main_thread(), progress, 0 if progress is None else progress_ms)
         top = check_number("top", top, 1, MAX_TOP)
         threads = check_number("threads", threads, 1, MAX_THREADS)
         seed = check_number("seed", seed, 0, MAX_SEED)
@@ -303,7 +301,7 @@ class Engine:
             return self._idle.pop()
         except IndexError:
             evaluators = Evaluators(self._network, handmade=self._handmade)
-            return _Workspace(self._hash_mb, evaluators, self._leaves, self._constants, self._confident)
+            return _Workspace(self._hash_mb, evaluators, self._leaves, self._constants)
 
     def _suits_alphabeta(self, position: Position, algorithm: str) -> bool:
         possible = position.player_count == 2 and self._leaves is None
@@ -314,14 +312,6 @@ class Engine:
                 "bad_request", "/algorithm", "alphabeta needs 2 players, and the network or the hand-made evaluation"
             )
         return possible and algorithm != "mcts"
-
-
-def engine_with(network: Network | None, hash_mb: int) -> Engine:
-    """An engine for self-play. Its network is in memory, and its hints give that network's own win chances."""
-    engine = Engine(hash_mb=hash_mb)
-    engine._network = network
-    engine._confident = False
-    return engine
 
 
 def plays_alphabeta(engine: Engine) -> bool:
@@ -345,7 +335,7 @@ def average_deal_of(
     from azul_search.rollouts.average_deal import average_deal
 
     threads, seed = check_number("threads", threads, 1, MAX_THREADS), check_number("seed", seed, 0, MAX_SEED)
-    workspace, clock = engine._workspace(), Clock(None, stop, _on_main_thread(), None, 0)
+    workspace, clock = engine._workspace(), Clock(None, stop, on_main_thread(), None, 0)
     confidence = workspace.evaluators.confidence(undealt)
     request = SearchRequest(undealt, None, 1, None, None, threads, seed, clock, confidence)
     with _Running(clock):
@@ -354,7 +344,7 @@ def average_deal_of(
     return found
 
 
-def _on_main_thread() -> bool:
+def on_main_thread() -> bool:
     import threading  # a hint at depth 1 starts quicker without it
 
     return threading.get_ident() == threading.main_thread().ident

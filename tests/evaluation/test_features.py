@@ -3,7 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from azul_core import Position
-from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, inputs_of, kernels
+from azul_search.evaluation import Evaluators, batches
+from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, kernels
+
+SHIPPED = Evaluators()
+
+
+def inputs_of(positions, players):
+    return batches.inputs_of(SHIPPED.get(positions[0]), positions, players)
 
 
 def cells(features, blocks, name):
@@ -33,3 +40,12 @@ def test_a_colour_that_completes_a_column_is_seen_to_be_contested():
     assert cells(inputs.boards[0, 0], BOARD_BLOCKS, "room")[red] == (3, 5, 3)
     assert cells(inputs.boards[0, 1], BOARD_BLOCKS, "started")[red] == (3, 1, 1)
     assert cells(inputs.tables[0], TABLE_BLOCKS, "contest")[red] == (0, 3, 2, 3, 1)
+
+
+def test_a_round_that_may_be_the_last_has_inputs_of_its_own_with_three_players():
+    def stakes(first_row, players):
+        board = {"wall": [first_row, *["....."] * 4]}
+        position = Position.from_dict({"factories": ["WWBB"], "players": [board] + [{}] * (players - 1)})
+        return len(cells(inputs_of([position], players).tables[0], TABLE_BLOCKS, "stake"))
+
+    assert (stakes("BYRK.", 3), stakes("BYR..", 3), stakes("BYRK.", 2)) == (15, 0, 0)

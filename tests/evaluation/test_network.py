@@ -1,6 +1,5 @@
 import shutil
 import struct
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,22 +10,21 @@ from azul_core import AzulError, Position
 from azul_search import Engine, Limits
 from azul_search.engine import set_constants
 from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import read_selfplay, selfplay
 
-SHIPPED = Path(azul_search.evaluation.__file__).parent / "networks"
 KINDS = [(variant, players) for variant in ("standard", "gray") for players in (2, 3, 4)]
 
 
-def shipped(variant, players):
-    return read_network(SHIPPED / azul_search.evaluation.shipped_name(variant, players))
-
-
 @pytest.mark.parametrize(("variant", "players"), KINDS)
-def test_incremental_updates_equal_a_fresh_start_and_the_search_sees_the_same(random_game, variant, players):
+def test_incremental_updates_equal_a_fresh_start_and_the_search_sees_the_same(random_game, shipped, variant, players):
     network = shipped(variant, players)
     positions = list(random_game(3, players=players, variant=variant).positions()[:-1])
-    inputs, weights = inputs_of(positions, players), np.frombuffer(network.values, np.int16)
+    inputs, weights = (
+        inputs_of(Evaluator(network.weights()), positions, players),
+        np.frombuffer(network.values, np.int16),
+    )
     in_turn = kernels.outputs(weights, network.width, inputs.boards, inputs.tables)
     engine = Engine()
     for row, position in enumerate(positions):
@@ -51,13 +49,13 @@ def test_more_points_are_a_better_chance(variant, players, evaluation):
     assert chances[-1] > 0.75 or evaluation == "handmade"  # which knows how little its first estimates say
 
 
-def test_quantising_round_trips():
+def test_quantising_round_trips(shipped):
     network = shipped("standard", 2)
     assert quantised(dequantised(network), network.variant, network.players).values == network.values
 
 
 @pytest.mark.parametrize(("players", "algorithm"), [(2, "alphabeta"), (2, "mcts"), (3, "mcts")])
-def test_confidence_multiplies_the_reported_log_odds_and_changes_no_move(tmp_path, players, algorithm):
+def test_confidence_multiplies_the_reported_log_odds_and_changes_no_move(tmp_path, shipped, players, algorithm):
     position, answers = Position.new(players, seed=4), []
     for confidence in (1, 2):
         (tmp_path / "net").write_bytes(replace(shipped("standard", players), confidence=confidence).to_bytes())
@@ -79,7 +77,7 @@ def test_confidence_leaves_a_result_exactly_as_it_is(result):
         assert azul_search.evaluation.confident(result, hundredths / 100) == result
 
 
-def test_self_play_records_the_network_s_own_chances(tmp_path):
+def test_self_play_records_the_network_s_own_chances(tmp_path, shipped):
     recorded = []
     for confidence in (1, 2):
         (tmp_path / "net").write_bytes(replace(shipped("standard", 2), confidence=confidence).to_bytes())
@@ -112,7 +110,7 @@ def test_a_network_of_the_second_format_keeps_its_values(fixtures, midgame, tmp_
         (lambda content: content[:12], "cut short"),
         (lambda content: content[:-2], "checksum"),
         (lambda content: content[:5000] + bytes([content[5000] ^ 1]) + content[5001:], "checksum"),
-        (lambda content: content[:8] + struct.pack("<I", 3) + content[12:], "version 3"),
+        (lambda content: content[:8] + struct.pack("<I", 4) + content[12:], "version 4"),
         (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "bytes of weights"),
         (lambda content: content + bytes(9 << 20), "larger"),
     ],

@@ -33,7 +33,7 @@ def test_a_match_survives_a_killed_worker_with_no_game_lost_or_counted_twice(clu
 
 
 def test_self_play_survives_a_killed_worker_with_no_game_lost_or_counted_twice(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(self_play, "BATCH_GAMES", 3)
+    monkeypatch.setattr(self_play, "GAMES", self_play.GAMES._replace(games=3))
     done, killed = 0, False
 
     def kill_midway(games):

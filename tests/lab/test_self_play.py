@@ -9,7 +9,7 @@ from azul_search.lab.arrays import read_arrays, write_arrays
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(self_play, "BATCH_GAMES", 2)
+    monkeypatch.setattr(self_play, "GAMES", self_play.GAMES._replace(games=2))
 
 
 def contents(paths):

@@ -15,7 +15,10 @@ from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
 from azul_search.lab.arrays import read_arrays, write_arrays
 from azul_search.lab.folders import lock_run
+from azul_search.lab.self_play import LAST_ROUNDS, Setting, play_batches
 from azul_search.lab.training import recipe
+from azul_search.lab.training.choices import choices_of
+from azul_search.lab.training.round_ends import ROUND_ENDS, read_round_ends
 from azul_search.lab.training.samples import Samples, samples_of
 
 torch = pytest.importorskip("torch")
@@ -35,7 +38,7 @@ def test_the_model_in_training_is_the_network_that_plays(tmp_path, players, vari
     games = read_selfplay(selfplay(tmp_path / "data", 1, players=players, variant=variant, nodes=1)[0])
     log_odds, margins = model.predict(parameters, samples_of(games, Evaluator(network.weights()), stride=1))
     positions, engine = list(games[0].game.positions()[:-1]), Engine(network=tmp_path / "net")
-    for row, first in enumerate(inputs_of(positions, players).first_seats):
+    for row, first in enumerate(inputs_of(Evaluator(network.weights()), positions, players).first_seats):
         value = engine.evaluate(positions[row])
         assert np.roll(value.wins, -first) == pytest.approx(log_odds[row].softmax(0).numpy(), abs=0.01)
         assert np.roll(value.margins, -first) == pytest.approx(margins[row].numpy(), abs=0.1)
@@ -48,7 +51,7 @@ def test_each_output_means_the_same_in_training_and_in_play(tmp_path, players):
     network = model.network_of(parameters, "standard", range(players, players + 1))
     (tmp_path / "net").write_bytes(network.to_bytes())
     position = Position.from_dict({"factories": ["B"], "players": [{"score": 9 - 2 * n} for n in range(players)]})
-    inputs = inputs_of([position], players)
+    inputs = inputs_of(Evaluator(network.weights()), [position], players)
     log_odds, margins = model.predict(parameters, Samples(inputs.leads, inputs.boards, inputs.tables, None, None, None))
     value = Engine(network=tmp_path / "net").evaluate(position)
     assert value.margins[0] == 2 + 3
@@ -64,8 +67,35 @@ def test_training_on_good_games_beats_playing_for_this_round_alone(tmp_path):
     assert report.score_interval[0] > 0.5
 
 
+def test_a_policy_learns_the_moves_of_games_that_it_has_not_seen(tmp_path):
+    seen, unseen = (read_selfplay(path) for path in selfplay(tmp_path, 112, nodes=20))
+    student = learner.Learner(None, 32, 0)
+    evaluator = Evaluator(student.network("standard", range(2, 3)).weights())
+    (check,) = choices_of(unseen, evaluator)
+    before = model.policy_loss_of(student._mean, check)
+    student.fit_policy(choices_of(seen, evaluator) * 4, 0)
+    assert model.policy_loss_of(student._mean, check) < before - 0.2
+
+
+@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (3, "gray")])
+def test_rolled_out_round_ends_follow_the_values_of_the_network_that_played(tmp_path, shipped, players, variant):
+    (path,) = play_batches(tmp_path, ROUND_ENDS, Setting(players, variant, 1, 5, None), 30, 1, None, lambda _: None)
+    ends = read_round_ends(path)
+    assert len(ends.wins) >= 4 * 30
+    assert ends.wins.sum(1) == pytest.approx(1, abs=1e-4)
+    margins = model.predict(model.parameters_of(shipped(variant, players)), ends)[1].numpy()
+    assert 0.8 < np.corrcoef(margins.ravel(), ends.margins.ravel())[0, 1] < 0.999
+
+
+def test_last_rounds_begin_where_a_game_may_end(tmp_path):
+    (path,) = play_batches(tmp_path, LAST_ROUNDS, Setting(3, "standard", 4, 5, None), 10, 1, None, lambda _: None)
+    starts = [played.game.start for played in read_selfplay(path)]
+    assert len(starts) == 10
+    assert all(start.round >= 5 and start.last_round is not False for start in starts)
+
+
 def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
-    whole = train(tmp_path / "whole", generations=3, **TINY).read_bytes()
+    whole = train(tmp_path / "whole", generations=3, rollouts=2, **TINY).read_bytes()
     save = learner.Learner.save
 
     def die_in_the_second_generation(self, path):
@@ -75,8 +105,8 @@ def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(learner.Learner, "save", die_in_the_second_generation)
-        train(tmp_path / "broken", generations=3, **TINY)
-    assert train(tmp_path / "broken", generations=3, **TINY).read_bytes() == whole
+        train(tmp_path / "broken", generations=3, rollouts=2, **TINY)
+    assert train(tmp_path / "broken", generations=3, rollouts=2, **TINY).read_bytes() == whole
 
 
 def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
@@ -88,9 +118,12 @@ def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
 
 def test_a_run_of_the_second_format_goes_on(fixtures, tmp_path):
     shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
-    before, parent = (tmp_path / "network.aznet").read_bytes(), tmp_path / "generation-001" / "player.aznet"
-    assert train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent).read_bytes() != before
-    assert (tmp_path / "generation-002" / "player.aznet").read_bytes() == before
+    before, parent = (
+        read_network(tmp_path / "network.aznet").latest_values(),
+        tmp_path / "generation-001" / "player.aznet",
+    )
+    assert read_network(train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent)).values != before
+    assert read_network(tmp_path / "generation-002" / "player.aznet").values == before
 
 
 @pytest.mark.parametrize("rows", [5, 9000])
@@ -129,7 +162,7 @@ def test_data_for_another_game_is_refused(fixtures, tmp_path):
 def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch):
     from msgspec.structs import replace
 
-    small = {"generations": 1, "games": 1, "nodes": 1, "width": 32}
+    small = {"generations": 1, "games": 1, "nodes": 1, "width": 32, "rollouts": 1, "last_rounds": 1}
     monkeypatch.setattr(
         recipe, "STAGES", [each._replace(schedule=replace(each.schedule, **small)) for each in recipe.STAGES]
     )

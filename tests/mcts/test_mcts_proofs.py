@@ -148,7 +148,7 @@ def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
 
 
 def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely(monkeypatch):
-    monkeypatch.setattr(search, "BY_VALUE", Tuning(likely_points=0, solving_factor=0))
+    monkeypatch.setattr(search, "BY_VALUE", Tuning(first_moves=1, solving_factor=0))
     engine = Engine(evaluation="handmade")
     for seed in range(12):
         dice = random.Random(seed)

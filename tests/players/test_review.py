@@ -73,11 +73,13 @@ def test_the_summaries_add_up_and_luck_is_taken_from_the_others(players, variant
 
 
 @pytest.mark.parametrize("players", [2, 3])
-def test_the_engines_own_moves_are_best(players):
+def test_the_engines_own_moves_are_not_marked(players):
     engine, game = Engine(), Game(Position.new(players, seed=5))
     while game.final.phase == "draft":
         game = game.then(engine.hint(game.final, QUICK).best)
-    assert {judged.verdict for judged in review(game, QUICK).moves} == {"best"}
+    verdicts = [judged.verdict for judged in review(game, QUICK).moves]
+    assert set(verdicts) <= {"best", "good"}  # a second look searches further than the game did
+    assert verdicts.count("good") <= 1
 
 
 def test_the_same_take_from_an_identical_factory_is_best():

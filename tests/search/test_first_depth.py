@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from azul_core import AzulError, Position
 from azul_search import Engine, Limits
-from azul_search.engine import engine_with, set_constants
+from azul_search.engine import set_constants
 
 DEPTH_1 = Limits(depth=1)
 
 
 def retuned():
-    engine = engine_with(None, 1)
+    engine = Engine(hash_mb=1)
     set_constants(engine, (("alphabeta.shallow_errors", 3), ("alphabeta.ample_depth", 9)))
     return engine
 

@@ -52,9 +52,10 @@ def test_a_game_is_played_to_a_result_and_depends_on_its_seed_alone(players, var
     end = round_of(2, players, variant)[-1]
     method, fresh, used = Method(1, 30, 2)._asdict(), player_for(end), player_for(end)
     others = [used.play(end, 1, game, method, 10**9) for game in range(1, 4)]
-    fair, result = fresh.play(end, 1, 0, method, 10**9)
-    assert (fair, result) == used.play(end, 1, 0, method, 10**9)
-    assert (fair, result) not in others
+    fair, result, last = fresh.play(end, 1, 0, method, 10**9)
+    assert last.phase == "over"
+    assert (fair, result, last) == used.play(end, 1, 0, method, 10**9)
+    assert (fair, result, last) not in others
     assert sum(result[:players]) == pytest.approx(1) == sum(fair[:players])
     assert max(result[:players]) in (1, 0.5)
     assert all(margin == round(margin) for margin in result[players:])

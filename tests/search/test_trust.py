@@ -44,11 +44,11 @@ def test_lost_moves_are_listed_by_their_margins():
 
 
 def test_a_value_and_the_one_a_move_later_agree_within_their_errors():
-    limits = Limits(nodes=600_000)
+    limits = Limits(nodes=20_000_000)
     before = ENGINE.hint(CLOSE, limits, top=3, only=["2B1", "2B5", "CY3"])
     played = next(each for each in before.moves if str(each.move) == "2B1")
     after = ENGINE.hint(CLOSE.play("2B1"), limits, top=3).moves[0]
-    assert before.nodes >= 600_000
+    assert before.nodes > 2_000_000
     assert played.win < 0.5  # the search alone says 57%
     assert abs(played.win - after.wins[0]) < 2 * max(played.win_error, after.win_error)
 

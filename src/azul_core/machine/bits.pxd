@@ -9,6 +9,7 @@ cdef extern from "azul_core/machine/builtins.h" nogil:
     void prefetch "azul_prefetch"(const void* address) noexcept
     void barrier "azul_barrier"(const void* address) noexcept  # what is there must really be written
     void copy_bytes "azul_copy"(void* into, const void* original, size_t size) noexcept
+    void move_eight_towards "azul_move_towards"(float* values, const float* targets, float share) noexcept
     uint64_t load_shared "azul_load"(const uint64_t* word) noexcept
     void store_shared "azul_store"(uint64_t* word, uint64_t value) noexcept
 

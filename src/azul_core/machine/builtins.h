@@ -65,6 +65,17 @@ inline void azul_copy(void* into, const void* from, size_t size) {
     std::memcpy(static_cast<char*>(into) + done, static_cast<const char*>(from) + done, size - done);
 }
 
+// Moves eight floats a share of the way to others. The build keeps compilers from doing this in vectors unasked.
+inline void azul_move_towards(float* values, const float* targets, float share) {
+#if defined(__GNUC__)
+    typedef float Eight __attribute__((vector_size(32), aligned(4), may_alias));
+    Eight* moved = reinterpret_cast<Eight*>(values);
+    *moved += share * (*reinterpret_cast<const Eight*>(targets) - *moved);
+#else
+    for (int at = 0; at < 8; at++) values[at] += share * (targets[at] - values[at]);
+#endif
+}
+
 // azul_cpuid gives EAX, EBX, ECX and EDX. All are 0 for a leaf that the processor does not have.
 #if defined(_MSC_VER) && defined(_M_X64)
 inline void azul_cpuid(uint32_t leaf, uint32_t* registers) {

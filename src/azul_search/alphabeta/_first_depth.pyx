@@ -23,11 +23,10 @@ cdef class FirstDepth:
 
     cdef Worker worker
     cdef object evaluators, errors
-    cdef bint confident
     cdef list by_wall  # each one's evaluator and confidence, once it has been met
 
-    def __cinit__(self, evaluators, errors, bint confident):
-        self.evaluators, self.errors, self.confident = evaluators, errors, confident
+    def __cinit__(self, evaluators, errors):
+        self.evaluators, self.errors = evaluators, errors
         self.by_wall = [None, None]
 
     def hint(self, Position position not None):
@@ -40,8 +39,7 @@ cdef class FirstDepth:
             return None
         cdef double started = perf_counter()
         if self.by_wall[state.gray] is None:
-            confidence = self.evaluators.confidence(position) if self.confident else 1
-            self.by_wall[state.gray] = self.evaluators.get(position), confidence
+            self.by_wall[state.gray] = self.evaluators.get(position), self.evaluators.confidence(position)
         evaluator, confidence = self.by_wall[state.gray]
         self.worker.evaluator, self.worker.nodes = &evaluator.state, 0
         cdef Best best = best_estimate(&self.worker, state)

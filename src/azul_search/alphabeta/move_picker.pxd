@@ -15,6 +15,7 @@ from azul_search.alphabeta.reductions cimport is_selective
 from azul_search.alphabeta.transposition cimport NO_MOVE
 from azul_search.alphabeta.values cimport INFINITE, Score
 from azul_search.alphabeta.worker cimport Worker, claim
+from azul_search.evaluation.policy cimport POLICY_SIXTEENTH, has_policy, keep_likeliest, score_moves
 
 
 ctypedef int64_t SortKey  # a score above a 16-bit index
@@ -51,11 +52,22 @@ cdef inline int select_best(SortKey* keys, int first, int count) noexcept nogil:
     return index_in(best)
 
 
+cdef inline MoveList likely_placements(Worker* worker, const State* state, int depth, MoveCode* moves) noexcept nogil:
+    cdef int scores[MAX_MOVES]
+    cdef int kept, count = distinct_moves(state, moves)
+    cdef int allowed = worker.tuning.placement_allowance + worker.tuning.placement_allowance_a_depth * depth
+    score_moves(worker.evaluator, state, moves, count, scores)
+    kept = keep_likeliest(moves, scores, count, count, POLICY_SIXTEENTH * allowed)
+    return MoveList(kept, kept < count, False)
+
+
 cdef inline void generate_moves(MovePicker* picker, Worker* worker, const State* state, int depth) noexcept nogil:
     cdef int takes = takes_left(&state.table)
     picker.selective = is_selective(depth, takes, &worker.tuning)
     if takes and picker.selective:
         picker.listed = likely_moves(worker.move_filter, state, depth, &worker.tuning, picker.moves)
+    elif picker.selective and has_policy(worker.evaluator):
+        picker.listed = likely_placements(worker, state, depth, picker.moves)
     else:
         picker.listed = MoveList(distinct_moves(state, picker.moves), False, False)
     picker.picked = 0

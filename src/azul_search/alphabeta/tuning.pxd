@@ -17,6 +17,8 @@ cdef struct Tuning:
     int most_surplus
     int filter_allowance
     int filter_allowance_a_depth
+    int placement_allowance
+    int placement_allowance_a_depth
     int spare_depth
     int shared_depth
     int proof_rank_score

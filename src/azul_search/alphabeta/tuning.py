@@ -35,6 +35,10 @@ class Tuning(Struct, frozen=True):
     filter_allowance: Small = 10  # a destination that was further than this behind the best one is passed over
     filter_allowance_a_depth: Small = 4
 
+    # Gray placements, in sixteenths of the policy's log-odds
+    placement_allowance: Small = 20  # a column that is further than this behind the likeliest is passed over
+    placement_allowance_a_depth: Small = 4
+
     # With this much depth beyond the takes left, nothing is reduced or filtered. A table entry has room for 12.
     spare_depth: Annotated[int, Meta(ge=2, le=12)] = 12
     shared_depth: Small = 2  # from here up, threads keep out of each other's way

@@ -108,7 +108,7 @@ def mcts_moves(
             arena.untouched, arena.spare = FIRST_BLOCK, NOWHERE
             worker.count = distinct_moves(state, worker.moves)
             rate_moves(&worker, state)
-            root = &blocks[list_moves(&worker, state.turn, NULL, 0, worker.count)]
+            root = &blocks[list_moves(&worker, state.turn, worker.count)]
             rank_moves(&arena, root, state.turn, 1, &tuning, ranked)
             codes[index], margins[index] = ranked[0].move, ranked[0].value.margin[state.turn]
             for seat in range(state.players):

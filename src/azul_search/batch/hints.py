@@ -60,7 +60,7 @@ def hint_batch(
         constants = msgspec.structs.asdict(tuned(BY_VALUE, "mcts", engine._constants))
         best_moves = loops.alphabeta_moves if alphabeta else partial(loops.mcts_moves, constants)
         with evaluators_of(engine) as evaluators:
-            confidence = evaluators.confidence(given.first) if engine._confident else 1
+            confidence = evaluators.confidence(given.first)
 
             def first_depth(rows: slice, thread: int, _: Stop) -> None:
                 at = asked[rows]

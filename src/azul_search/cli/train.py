@@ -20,6 +20,7 @@ from azul_search.lab.training.recipe import train_shipped
 )
 @click.option("--games", type=int, default=1000, show_default=True, metavar="N", help="Games in each generation.")
 @click.option("--nodes", type=int, metavar="N", help="For each move.  [default: 500, or 4 with 3 or 4 players]")
+@click.option("--rollouts", type=int, default=0, metavar="N", help="Quick games more, whose round ends are rolled out.")
 @click.option("--from", "parent", metavar="FILE", help="Start from this network instead of from nothing.")
 @click.option("--data", multiple=True, metavar="PATH", help="Also train on this self-play file or folder.")
 @click.option("--width", type=int, metavar="N", help="Of a new network's first layer.  [default: 128]")
@@ -34,7 +35,7 @@ def command(folder: str, shipped: bool, jobs: int, scheduler: str | None, **opti
     \b
     Examples:
       azul train mine --generations 30 --jobs 4
-      azul train more --from mine/network.aznet --nodes 5000
+      azul train more --from mine/network.aznet --games 5000 --rollouts 20000
       azul train all --shipped --jobs 4
     """
     source = click.get_current_context().get_parameter_source

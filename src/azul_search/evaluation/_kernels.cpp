@@ -122,6 +122,7 @@ PYBIND11_MODULE(_kernels, module) {
     module.attr("BOARD_SLOTS") = BOARD_SLOTS;
     module.attr("BOARD_FEATURES") = BOARD_FEATURES;
     module.attr("TABLE_FEATURES") = TABLE_FEATURES;
+    module.attr("MOVE_FEATURES") = MOVE_FEATURES;
     module.attr("BLOCK") = BLOCK;
     module.attr("MAX_WIDTH") = MAX_WIDTH;
     module.attr("ROLES") = ROLES;

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from azul_core import Position
+from azul_core import Move, Position
 from azul_core.machine.paths import load
+from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import Network
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ else:
 kernels = _kernels
 BOARD_BLOCKS = _value.BOARD_BLOCKS
 TABLE_BLOCKS = _value.TABLE_BLOCKS
+MOVE_BLOCKS = _value.MOVE_BLOCKS
 
 Shorts = NDArray[np.int16]
 
@@ -29,11 +31,18 @@ class Inputs(NamedTuple):
     tables: Shorts  # [position][slot], padded with -1
 
 
-def inputs_of(positions: list[Position], players: int) -> Inputs:
-    rows = np.frombuffer(_value.inputs_of(positions, players), np.int16).reshape(len(positions), -1)
+def inputs_of(evaluator: Evaluator, positions: list[Position], players: int) -> Inputs:
+    """On the gray wall they depend on the evaluator's policy, which tiles the full lines."""
+    rows = np.frombuffer(_value.inputs_of(evaluator, positions, players), np.int16).reshape(len(positions), -1)
     first_seats, leads, boards, tables = np.split(rows, np.cumsum([1, players, players * kernels.BOARD_SLOTS]), axis=1)
     parts = first_seats[:, 0], leads, boards.reshape(len(rows), players, -1), tables
     return Inputs(*map(np.ascontiguousarray, parts))
+
+
+def moves_of(evaluator: Evaluator, position: Position) -> tuple[list[Move], list[float], Shorts]:
+    """The distinct moves, the mover's margin after each, and their features as [move][slot], padded with -1."""
+    moves, margins, rows = _value.moves_of(evaluator, position)
+    return moves, margins, np.frombuffer(rows, np.int16).reshape(-1, _value.MOVE_SLOTS)
 
 
 def _layout(width: int) -> dict[str, tuple[tuple[int, ...], bool]]:
@@ -46,6 +55,7 @@ def _layout(width: int) -> dict[str, tuple[tuple[int, ...], bool]]:
         "hidden_bias": ((kernels.HIDDEN,), False),
         "output_weights": ((kernels.HIDDEN, kernels.OUTPUTS), True),
         "output_bias": ((kernels.OUTPUTS,), False),
+        "move_weights": ((kernels.MOVE_FEATURES,), False),
     }
 
 

@@ -5,7 +5,7 @@ from azul_search.evaluation.summary cimport Summary
 
 
 cdef enum:
-    CACHE_BITS = 13  # 8,192 boards of 120 bytes
+    CACHE_BITS = 13  # 8,192 boards of 124 bytes
 
 # A search meets few different boards, so all that depends on one board alone is kept.
 cdef struct CachedBoard:

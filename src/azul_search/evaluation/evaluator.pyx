@@ -9,44 +9,44 @@ from azul_search.evaluation.network cimport (
     BOARD_FEATURES,
     HEAD,
     MAX_WIDTH,
+    MOVE_FEATURES,
     ROLES,
     TABLE_FEATURES,
     network_at,
     weight_count,
 )
 
-cdef enum:  # format version 1 had the first features of each kind only
-    FIRST_BOARD_FEATURES = 2708
-    FIRST_TABLE_FEATURES = 1691
+# By the file format's version: how many features a board, the table and a move have. Later ones follow the earlier.
+FEATURES = {1: (2708, 1691, 0), 2: (4437, 11051, 0), 3: (<int>BOARD_FEATURES, <int>TABLE_FEATURES, <int>MOVE_FEATURES)}
+VERSION = max(FEATURES)
 
 
-def check_size(size, int width, bint first_version):
+cdef tuple lacking_bytes(int width, int version):
+    boards, tables, moves = FEATURES[version]
+    return 2 * width * (BOARD_FEATURES - boards), 2 * HEAD * (TABLE_FEATURES - tables), 2 * (MOVE_FEATURES - moves)
+
+
+def check_size(size, int width, int version):
     if not 0 < width <= MAX_WIDTH or width % BLOCK:
         raise ValueError(f"its width is {width}, not a multiple of {<int>BLOCK} up to {<int>MAX_WIDTH}")
-    cdef int lacking = (BOARD_FEATURES - FIRST_BOARD_FEATURES) * width + (TABLE_FEATURES - FIRST_TABLE_FEATURES) * HEAD
-    expected = 2 * (weight_count(width) - lacking * first_version)
+    expected = 2 * weight_count(width) - sum(lacking_bytes(width, version))
     if size != expected:
         raise ValueError(f"it has {size:,} bytes of weights, not {expected:,}")
 
 
-def upgraded(bytes values not None, int width):
-    """The weights of version 1 with rows of 0 for the later features, which leaves every value as it was."""
-    cdef int boards_end = 2 * FIRST_BOARD_FEATURES * width
-    cdef int tables_end = boards_end + 2 * (ROLES * width + FIRST_TABLE_FEATURES) * HEAD
-    return b"".join([
-        values[:boards_end],
-        bytes(2 * (BOARD_FEATURES - FIRST_BOARD_FEATURES) * width),
-        values[boards_end:tables_end],
-        bytes(2 * (TABLE_FEATURES - FIRST_TABLE_FEATURES) * HEAD),
-        values[tables_end:],
-    ])
+def upgraded(bytes values not None, int width, int version):
+    """The weights of an earlier version with 0 for all that it lacks, which leaves every value as it was."""
+    boards, tables, moves = map(bytes, lacking_bytes(width, version))
+    boards_end = 2 * FEATURES[version][0] * width
+    tables_end = boards_end + 2 * (ROLES * width + FEATURES[version][1]) * HEAD
+    return b"".join([values[:boards_end], boards, values[boards_end:tables_end], tables, values[tables_end:], moves])
 
 
 cdef class Weights:
     """A network's 16-bit weights, aligned for vector loads. They never change, so threads share them."""
 
     def __cinit__(self, bytes values not None, int width):
-        check_size(len(values), width, False)
+        check_size(len(values), width, VERSION)
         self.memory = malloc(len(values) + CACHE_LINE)
         if not self.memory:
             raise MemoryError

@@ -9,10 +9,9 @@ from typing import BinaryIO
 import msgspec
 
 from azul_core import AzulError
-from azul_search.evaluation.evaluator import Weights, check_size, upgraded
+from azul_search.evaluation.evaluator import VERSION, Weights, check_size, upgraded
 
 MAGIC = b"AZULNET\n"
-VERSION = 2
 MAX_BYTES = 8 << 20
 # The magic, the version, a CRC-32 of all that follows, the width, 1 for the gray wall, the fewest and the most players.
 _HEADER = struct.Struct("<8sIIHHHH")
@@ -31,7 +30,7 @@ class Network(msgspec.Struct, frozen=True):
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
 
     def latest_values(self) -> bytes:
-        return self.values if self.version == VERSION else upgraded(self.values, self.width)
+        return self.values if self.version == VERSION else upgraded(self.values, self.width, self.version)
 
     def weights(self) -> Weights:
         return Weights(self.latest_values(), self.width)
@@ -79,7 +78,7 @@ def _read(file: BinaryIO) -> Network:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
-    check_size(len(values), width, version == 1)
+    check_size(len(values), width, version)
     (hundredths,) = _CONFIDENCE.unpack_from(header, _HEADER.size) if version > 1 else (100,)
     if not 25 <= hundredths <= 400:
         raise ValueError(f"its confidence is {hundredths / 100}, not from 0.25 to 4")

@@ -2,6 +2,7 @@
 //
 //   each board:  its features -> `width` sums -> HEAD numbers, by weights that depend on when it moves next
 //   the head:    those numbers + the table's features -> HEAD sums -> HIDDEN -> OUTPUTS
+//   the policy:  a move's features -> one sum, in log-odds that it is the best
 //
 // All boards share the first layer. A board's HEAD numbers depend on it and the bag alone, so the caller can keep them.
 #pragma once
@@ -15,6 +16,7 @@ namespace azul {
 constexpr int BOARD_SLOTS = 71;  // a board has exactly one feature in each
 constexpr int BOARD_FEATURES = features::LAST_OF_A_BOARD.end;
 constexpr int TABLE_FEATURES = features::LAST_OF_THE_TABLE.end;
+constexpr int MOVE_FEATURES = features::LAST_OF_A_MOVE.end;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;
 constexpr int HEAD = 32;
@@ -33,14 +35,19 @@ constexpr float RESIDUAL_POINTS = 8, LEAST_SHARPNESS = 0.02f, USUAL_ROOT = 0.4f,
 struct Network {
     int width;
     const int16_t *board_rows, *role_weights, *table_rows, *hidden_weights, *hidden_bias, *output_weights, *output_bias;
+    const int16_t* move_weights;  // null for a network with no policy
 };
 
 inline int weight_count(int width) {
-    return (BOARD_FEATURES + ROLES * HEAD) * width + TABLE_FEATURES * HEAD + (HEAD + 1) * HIDDEN + (HIDDEN + 1) * OUTPUTS;
+    return (BOARD_FEATURES + ROLES * HEAD) * width + TABLE_FEATURES * HEAD + (HEAD + 1) * HIDDEN + (HIDDEN + 1) * OUTPUTS +
+           MOVE_FEATURES;
 }
 
 inline Network network_at(const int16_t* weights, int width) {
     auto next = [&](int count) { return (weights += count) - count; };
+    auto unless_zeros = [](const int16_t* first, int count) {
+        return std::count(first, first + count, 0) < count ? first : nullptr;
+    };
     return {width,
             next(BOARD_FEATURES * width),
             next(ROLES * HEAD * width),
@@ -48,7 +55,8 @@ inline Network network_at(const int16_t* weights, int width) {
             next(HEAD * HIDDEN),
             next(HIDDEN),
             next(HIDDEN * OUTPUTS),
-            next(OUTPUTS)};
+            next(OUTPUTS),
+            unless_zeros(next(MOVE_FEATURES), MOVE_FEATURES)};
 }
 
 // The first layer for the last board that was seen. All 0 is a valid start.
@@ -80,6 +88,12 @@ AZUL_NOINLINE inline void embed_board(const Network* network, Accumulator* last,
     last->started = 1;
     std::memset(embedding, 0, HEAD * sizeof(int16_t));
     kernels::dense<HEAD>(embedding, last->sums, network->width, network->role_weights + role * HEAD * network->width);
+}
+
+inline int run_policy(const int16_t* move_weights, const uint16_t* features, int count) {
+    int sum = 0;
+    for (int slot = 0; slot < count; slot++) sum += move_weights[features[slot]];
+    return sum;
 }
 
 inline void run_head(const Network* network, const int16_t* const* embeddings, int players, const uint16_t* features,

@@ -9,6 +9,7 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
         BOARD_SLOTS
         BOARD_FEATURES
         TABLE_FEATURES
+        MOVE_FEATURES
         ROLES
         MAX_WIDTH
         HEAD
@@ -21,6 +22,7 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
 
     cdef struct Network:
         int width
+        const int16_t* move_weights
 
     cdef struct Accumulator:
         pass
@@ -30,6 +32,7 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
     void embed_board(
         const Network* network, Accumulator* last, const uint16_t* features, int role, int16_t* embedding
     ) noexcept
+    int run_policy(const int16_t* move_weights, const uint16_t* features, int count) noexcept
     void run_head(
         const Network* network,
         const int16_t** embeddings,

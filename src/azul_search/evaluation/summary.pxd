@@ -1,5 +1,5 @@
 # A board as if its full lines were tiled now. Both evaluations start from it.
-from libc.stdint cimport int16_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
 
 from azul_core.machine.bits cimport least, lowest_bit, most, popcount
 from azul_core.rules.board cimport (
@@ -14,11 +14,15 @@ from azul_core.rules.board cimport (
 )
 from azul_core.rules.lines cimport full_lines, line_at, line_colour, line_count, line_room
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
-from azul_core.rules.wall cimport ROWS, column_bits, full_rows, row_bits, tile_points
+from azul_core.rules.wall cimport ROWS, Wall, column_bits, full_rows, row_bits, tile_points
+
+from azul_search.evaluation.features.placements cimport PLACEMENT_SLOTS, OpenSpaces, open_spaces, placement_features
+from azul_search.evaluation.network cimport run_policy
 
 
 # It depends on the wall, the lines and the bag only, not on the score or the floor.
 cdef struct Summary:
+    Wall wall  # after tiling
     Tiles held  # on the wall and in the lines, after tiling
     Tiles room  # before tiling: how many of each colour the roomiest line takes
     int16_t points  # from tiling
@@ -31,7 +35,11 @@ cdef struct Summary:
     uint8_t uses[COLOURS]
     uint8_t least_fits[ROWS]
     uint8_t colour_bits[ROWS]
+    uint8_t worths[ROWS]
+    uint8_t empty_lines
+    uint8_t may_end  # before tiling, a row lacks one tile
     uint32_t wanted[ROWS]
+    Tiles started  # one of each colour that has an unfinished line
 
 
 cdef inline int likely_column(const Board* board, int line, bint gray) noexcept nogil:
@@ -50,7 +58,30 @@ cdef inline int likely_column(const Board* board, int line, bint gray) noexcept 
     return best
 
 
-cdef inline void summarise(const Board* board, bint gray, Board* tiled, Summary* summary) noexcept nogil:
+cdef inline int policy_column(const Board* board, int line, const int16_t* move_weights) noexcept nogil:
+    # The gray column that the policy likes best. -1 if there is none.
+    cdef int columns = legal_columns(board, line, True), score, best = -1, best_score = -0x7FFFFFFF
+    cdef uint16_t features[PLACEMENT_SLOTS]
+    cdef OpenSpaces spaces
+    if not columns & columns - 1:
+        return lowest_bit(columns) if columns else -1
+    open_spaces(board, &spaces)
+    while columns:
+        placement_features(board, &spaces, line, lowest_bit(columns), features)
+        score = run_policy(move_weights, features, PLACEMENT_SLOTS)
+        if score > best_score:
+            best, best_score = lowest_bit(columns), score
+        columns &= columns - 1
+    return best
+
+
+cdef inline int chosen_column(const Board* board, int line, bint gray, const int16_t* move_weights) noexcept nogil:
+    return policy_column(board, line, move_weights) if gray and move_weights else likely_column(board, line, gray)
+
+
+cdef inline void summarise(
+    const Board* board, bint gray, const int16_t* move_weights, Board* tiled, Summary* summary
+) noexcept nogil:
     cdef uint32_t due = full_lines(board.lines)
     cdef int line, column, colour, room, longest = 0
     cdef Tiles held = 0, rooms = 0
@@ -60,7 +91,7 @@ cdef inline void summarise(const Board* board, bint gray, Board* tiled, Summary*
     while due:
         line = line_at(lowest_bit(due))
         due &= due - 1
-        column = likely_column(tiled, line, gray)
+        column = chosen_column(tiled, line, gray, move_weights)
         if column < 0:
             spill_line(tiled, line)
         else:
@@ -73,6 +104,7 @@ cdef inline void summarise(const Board* board, bint gray, Board* tiled, Summary*
         longest = most(longest, popcount(row_bits(tiled.wall, line)))
     for colour in range(COLOURS):
         held += tiles_of(colour, popcount(spaces_of(tiled, colour, gray)))
+    summary.wall = tiled.wall
     summary.held = held
     summary.room = bits_in_each(rooms)
     summary.points = tiled.score

@@ -58,7 +58,7 @@ cdef inline void refresh_board(
 ) noexcept nogil:
     cdef Board tiled
     cdef uint16_t features[BOARD_SLOTS]
-    summarise(&state.boards[seat], gray, &tiled, &cached.summary)
+    summarise(&state.boards[seat], gray, evaluator.network.move_weights, &tiled, &cached.summary)
     if evaluator.network.width:
         board_features(state, gray, &state.boards[seat], &tiled, &cached.summary, features)
         embed_board(&evaluator.network, &evaluator.accumulators[seat], features, role, cached.embedding)

@@ -1,27 +1,34 @@
 """Plays the engine against itself, in batches that are each one data file."""
 
 import contextlib
+import hashlib
 import os
-import random
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict
 
 from azul_core import ROUND_LIMIT, Deal, Game, Move, Position
 from azul_core.machine.files import write_atomically
-from azul_search.engine import Engine, engine_with
+from azul_search.alphabeta import Tuning
+from azul_search.clock import Clock
+from azul_search.engine import on_main_thread
+from azul_search.evaluation import Evaluators
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.data import SelfPlayGame, games_to_bytes
 from azul_search.lab.folders import claim_folder
 from azul_search.lab.workers import MAX_JOBS, run_tasks
-from azul_search.limits import MAX_NODES, MAX_SEED, Limits, check_number
+from azul_search.limits import MAX_NODES, MAX_SEED, check_number
+from azul_search.mcts.tuning import BY_VALUE
+from azul_search.rollouts.estimator import Player
 
 BATCH_GAMES = 100
 MAX_GAMES = 10**8
 EXPLORATION = 0.05  # the search looks at poor moves too, so the network must know where they lead
-_HASH_MB = 16
 
 
 class Setting(msgspec.Struct, frozen=True):
@@ -32,6 +39,14 @@ class Setting(msgspec.Struct, frozen=True):
     nodes: int
     seed: int
     network: Network | None  # None: the shipped one
+
+
+class Batches(NamedTuple):
+    """A kind of data file."""
+
+    name: str
+    games: int  # in each
+    play: Callable[[tuple[Setting, range]], bytes]
 
 
 def usual_nodes(players: int) -> int:
@@ -63,12 +78,12 @@ def selfplay(
     nodes = usual_nodes(first.player_count) if nodes is None else nodes
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     own = None if network is None else read_network(network)
-    engine_with(own, _HASH_MB).evaluate(first)  # refuses a network for another kind of game
+    Evaluators(own).get(first)  # refuses a network for another kind of game
     setting = Setting(first.player_count, first.variant, nodes, seed, own)
     advance = (lambda _: None) if progress is None else progress
-    settings = msgspec.structs.asdict(setting) | {"games": games, "network": own and own.checksum()}
+    settings = asdict(setting) | {"games": games, "network": own and own.checksum()}
     with claim_folder(Path(folder), settings):
-        return play_batches(Path(folder), setting, games, jobs, scheduler, advance)
+        return play_batches(Path(folder), GAMES, setting, games, jobs, scheduler, advance)
 
 
 def data_files(path: Path) -> list[Path]:
@@ -77,47 +92,64 @@ def data_files(path: Path) -> list[Path]:
 
 
 def play_batches(
-    folder: Path, setting: Setting, games: int, jobs: int, scheduler: str | None, advance: Callable[[int], object]
+    folder: Path,
+    batches: Batches,
+    setting: Setting,
+    games: int,
+    jobs: int,
+    scheduler: str | None,
+    advance: Callable[[int], object],
 ) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    batches = {
-        range(first, min(first + BATCH_GAMES, games)): folder / f"games-{first:08}.npz"
-        for first in range(0, games, BATCH_GAMES)
+    paths = {
+        range(first, min(first + batches.games, games)): folder / f"{batches.name}-{first:08}.npz"
+        for first in range(0, games, batches.games)
     }
-    due = [(setting, numbers) for numbers, path in batches.items() if not path.exists()]
+    due = [(setting, numbers) for numbers, path in paths.items() if not path.exists()]
     advance(games - sum(len(numbers) for _, numbers in due))
     if due:
-        with contextlib.closing(run_tasks(_play_batch, due, jobs=jobs, scheduler=scheduler)) as finished:
+        with contextlib.closing(run_tasks(batches.play, due, jobs=jobs, scheduler=scheduler)) as finished:
             for (_, numbers), content in finished:
-                write_atomically(batches[numbers], content)
+                write_atomically(paths[numbers], content)
                 advance(len(numbers))
-    return list(batches.values())
+    return list(paths.values())
 
 
-def _play_batch(task: tuple[Setting, range]) -> bytes:
+def player_for(setting: Setting) -> tuple[Player, Clock]:
+    """The clock ends a game only on Ctrl-C."""
+    kind = Position.new(setting.players, variant=setting.variant, seed=0)
+    player, clock = Player(asdict(Tuning())), Clock(None, None, on_main_thread(), None, 0)
+    player.begin(Evaluators(setting.network).get(kind), 1, clock, True)
+    return player, clock
+
+
+def game_seed(setting: Setting, number: int) -> int:
+    return int.from_bytes(hashlib.blake2b(f"{setting.seed}/{number}".encode(), digest_size=8).digest())
+
+
+def _play_batch(task: tuple[Setting, range], *, last_rounds: bool = False) -> bytes:
     setting, numbers = task
-    engine = engine_with(setting.network, _HASH_MB)
-    return games_to_bytes([_play_game(engine, setting, number) for number in numbers])
+    (player, clock), games = player_for(setting), []
+    for number in numbers:
+        seed = game_seed(setting, number)
+        start: Position | None = Position.new(setting.players, variant=setting.variant, seed=seed)
+        while last_rounds and start and start.last_round is False and start.round < ROUND_LIMIT:
+            start = player.finish_round(start, 1, MAX_NODES)
+            start = start and start.deal(seed=seed ^ start.round)
+        if start is None or (played := _play_game(player, setting, start, seed)) is None:
+            raise clock.error or KeyboardInterrupt
+        games.append(played)
+    return games_to_bytes(games)
 
 
-def _play_game(engine: Engine, setting: Setting, number: int) -> SelfPlayGame:
-    rng = random.Random(f"{setting.seed}/{number}")
-    deal_seed, search_seed = rng.getrandbits(64), rng.getrandbits(64)
-    limits = Limits(nodes=setting.nodes)
-    position = start = Position.new(setting.players, variant=setting.variant, seed=deal_seed)
-    steps: list[Move | Deal] = []
-    wins, margins, explored = [], [], []
-    while (phase := position.phase) != "over" and position.round <= ROUND_LIMIT:
-        if phase == "deal":
-            position = position.deal(seed=deal_seed)
-            steps.append(Deal(position.factories))
-            continue
-        best = engine.hint(position, limits, seed=search_seed).moves[0]
-        move = rng.choice(position.legal_moves()) if rng.random() < EXPLORATION else best.move
-        wins.append(best.wins)
-        margins.append(best.margin)
-        explored.append(move != best.move)
-        steps.append(move)
-        position = position.play(move)
-    game = Game(start, steps, cut=phase != "over")
-    return SelfPlayGame(game, np.array(wins, np.float32), np.array(margins, np.float32), np.array(explored))
+GAMES = Batches("games", BATCH_GAMES, _play_batch)
+LAST_ROUNDS = Batches("games", 5 * BATCH_GAMES, partial(_play_batch, last_rounds=True))  # or rounds that may be
+
+
+def _play_game(player: Player, setting: Setting, start: Position, seed: int) -> SelfPlayGame | None:
+    recorded = player.record_game(start, seed, setting.nodes, EXPLORATION, asdict(BY_VALUE))
+    if recorded is None:
+        return None
+    steps = [step if isinstance(step, Move) else Deal(step.factories) for step in recorded[0]]
+    rows = np.frombuffer(recorded[1], np.float32).reshape(-1, setting.players + 2)
+    return SelfPlayGame(Game(start, steps, cut=True), rows[:, :-2], rows[:, -2], rows[:, -1] > 0)

@@ -18,12 +18,10 @@ from azul_core.rules.wall cimport ROWS, row_bits
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.mcts.backup cimport proof_of, span_of
-from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, playout
-from azul_search.mcts.expand cimport Worker, list_moves, rate_moves
-from azul_search.mcts.move_filter cimport MoveFilter
+from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, plant, playout
+from azul_search.mcts.expand cimport Worker, score_all
 from azul_search.mcts.nodes cimport (
     FIRST_BLOCK,
-    NOWHERE,
     ROUND_SOLVED,
     SETTLED,
     Arena,
@@ -34,6 +32,7 @@ from azul_search.mcts.nodes cimport (
     Tuning,
     best_edge,
     chance,
+    clear_arena,
     edges_of,
     next_edge,
 )
@@ -112,7 +111,6 @@ cdef class Tree:
         worker.tuning = &self.tuning
         worker.evaluator = &evaluator.state
         worker.context = <void*>self
-        worker.move_filter = NULL
         worker.ask = NULL
         if self.function is not None:
             worker.ask = ask_function
@@ -138,9 +136,8 @@ cdef class Tree:
         cdef int at
         self.clock = clock
         self.arena.capacity = self.capacity - <size_t>min(spare_bytes / sizeof(Block), self.capacity / 2.0)
-        self.arena.untouched = FIRST_BLOCK
-        self.arena.spare = NOWHERE
-        self.arena.used = self.arena.full = self.recyclings = 0
+        clear_arena(&self.arena)
+        self.recyclings = 0
         self.least_visits = 2
         self.equip(&worker, evaluator)
         root.state = position.state
@@ -155,11 +152,12 @@ cdef class Tree:
             worker.count = len(only)
             for at in range(worker.count):
                 worker.moves[at] = (<Move?>only[at]).code
-        if not rate_moves(&worker, &root.state):
+        if budget > 1 or self.tuning.random_games:
+            score_all(&worker, &root.state)
+        else:  # no prior will be used
+            memset(worker.scores, 0, sizeof(worker.scores))
+        if not plant(&worker, root, worker.count):
             raise clock.error
-        root.node = &self.arena.blocks[list_moves(&worker, root.state.turn, NULL, 0, worker.count)]
-        root.proof = proof_of(&self.arena, root.node)
-        root.descents = root.begun = root.playouts = not self.tuning.random_games or root.proof == SETTLED
         if not root.playouts:
             worker.rng = seeded_rng(seed)
             playout(&worker, root)
@@ -168,15 +166,11 @@ cdef class Tree:
     def grow(self, Evaluator evaluator not None, int thread):
         """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over."""
         cdef Worker worker
-        cdef MoveFilter move_filter
         cdef Outcome outcome = BLOCKED
         cdef Clock clock = self.clock
         cdef bint full, leader = thread == 0
         cdef int _playout, burst = GAMES_A_GLANCE if self.tuning.random_games else 1
         self.equip(&worker, evaluator)
-        if not worker.ask and not self.tuning.random_games:
-            memset(&move_filter, 0, sizeof(MoveFilter))
-            worker.move_filter = &move_filter
         worker.rng = seeded_rng(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
         with nogil:
             lock(&self.arena.spinlock)

@@ -1,7 +1,7 @@
 # What a locked node's edges say of the node: its value, and how much of that is proved.
 from libc.stdint cimport INT16_MAX, INT16_MIN, uint32_t
 
-from azul_core.machine.bits cimport least, most
+from azul_core.machine.bits cimport least, most, move_eight_towards
 from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
@@ -31,10 +31,7 @@ cdef struct Finding:
 
 
 cdef inline void move_towards(Outlook* value, const Outlook* target, float share) noexcept nogil:
-    cdef int seat
-    for seat in range(MAX_PLAYERS):
-        value.win[seat] += share * (target.win[seat] - value.win[seat])
-        value.margin[seat] += share * (target.margin[seat] - value.margin[seat])
+    move_eight_towards(<float*>value, <const float*>target, share)
 
 
 cdef inline Proof proof_of(const Arena* arena, Block* node) noexcept nogil:

@@ -5,7 +5,7 @@
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.machine.bits cimport mix
+from azul_core.machine.bits cimport mix, most
 from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport play
@@ -14,7 +14,7 @@ from azul_core.rules.state cimport State
 
 from azul_search.evaluation.value cimport Outlook, final_outlook
 from azul_search.mcts.backup cimport Finding, count_visits, move_towards, proof_of, sum_up_deals, sum_up_moves
-from azul_search.mcts.expand cimport Worker, new_deal_node, new_node, widen
+from azul_search.mcts.expand cimport Worker, list_moves, new_deal_node, new_node, rate_moves, widen
 from azul_search.mcts.nodes cimport (
     GROWING,
     NOWHERE,
@@ -85,13 +85,25 @@ cdef enum Outcome:
     FINISHED  # by the budget or a proof
 
 
+cdef inline bint plant(Worker* worker, Root* root, int moves) noexcept nogil:
+    # The first playout, which values the worker's scored moves, of so many in all. False if the evaluation failed.
+    if not rate_moves(worker, &root.state):
+        return False
+    root.node = &worker.arena.blocks[list_moves(worker, root.state.turn, moves)]
+    root.proof = proof_of(worker.arena, root.node)
+    root.descents = root.begun = root.playouts = not worker.tuning.random_games or root.proof == SETTLED
+    return True
+
+
 cdef inline Choice choose(Worker* worker, Block* node, const State* state, Proof done) noexcept nogil:
     cdef Choice choice = choose_move(worker.arena, node, state.turn, done, worker.tuning)
-    if choice.all_tried and node.listed < node.moves and not node.widening:
-        if not widen(worker, node, state):
-            return Choice(NULL, NULL, False)
-        return choose_move(worker.arena, node, state.turn, done, worker.tuning)
-    return choice
+    if node.listed == node.moves or node.widening:
+        return choice
+    if choice.edge and node.visits < worker.tuning.widen_visits * most(node.listed, 3) * most(node.listed, 3):
+        return choice
+    if not widen(worker, node, state):
+        return Choice(NULL, NULL, False)
+    return choose_move(worker.arena, node, state.turn, done, worker.tuning)
 
 
 cdef inline uint32_t visits_to_grow(const Edge* edge, const Tuning* tuning) noexcept nogil:

@@ -1,19 +1,24 @@
-# Growing the tree: valuing the moves of a position, and listing the best.
-from libc.stdint cimport uint16_t, uint32_t, uint64_t
+# Growing the tree: the policy picks the moves of a position that are worth valuing, and they are listed best first.
+from libc.math cimport INFINITY
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
-from libcpp.algorithm cimport partial_sort
+from libcpp.algorithm cimport sort
 
-from azul_core.machine.bits cimport least
+from azul_core.machine.bits cimport least, most
 from azul_core.machine.rng cimport Rng
-from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
-from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses
+from azul_core.rules.movegen cimport MAX_MOVES, MOVE_CODES, MoveCode, distinct_moves, draft, play
+from azul_core.rules.projection cimport NO, is_last_round
+from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, Phase, State, add_bonuses, copy_state
+from azul_core.rules.table cimport takes_left
 
 from azul_search.evaluation.evaluator cimport EvalState
+from azul_search.evaluation.network cimport ACTIVATION_ONE
+from azul_search.evaluation.policy cimport NO_GAP, keep_likeliest, score_moves
 from azul_search.evaluation.value cimport Outlook, evaluate, final_outlook
-from azul_search.mcts.move_filter cimport MoveFilter, keep_likely, update_filter
 from azul_search.mcts.nodes cimport (
     BLOCK_EDGES,
     NOWHERE,
+    OPEN,
     ROUND_SOLVED,
     SETTLED,
     Arena,
@@ -22,6 +27,7 @@ from azul_search.mcts.nodes cimport (
     Edge,
     Index,
     Tuning,
+    blocks_for,
     edges_of,
     last_block,
     new_chain,
@@ -41,11 +47,11 @@ cdef struct Worker:
     EvalState* evaluator
     Ask ask  # used instead of the evaluator, if set
     void* context
-    MoveFilter* move_filter  # without it every move is rated
     Rng rng
     int count
     MoveCode moves[MAX_MOVES]
-    Edge rated[MAX_MOVES]  # by move
+    int scores[MAX_MOVES]  # by move, from the policy
+    Edge rated[MAX_MOVES]
     uint64_t order[MAX_MOVES]  # sort keys, whose low byte is an index into `rated`
 
 
@@ -55,12 +61,19 @@ cdef inline bint rate_moves(Worker* worker, const State* state) noexcept nogil:
     cdef Phase phase
     cdef Edge* edge
     cdef int i
+    # The evaluation tiles the walls for itself, and already knows the boards of a round that is not closed.
+    cdef bint left_open = not state.gray and takes_left(&state.table) == 1 and state.round < ROUND_LIMIT
+    left_open = left_open and is_last_round(state) == NO
     memset(worker.rated, 0, worker.count * sizeof(Edge))
     for i in range(worker.count):
         edge = &worker.rated[i]
         edge.move = worker.moves[i]
-        child = state[0]
-        phase = play(&child, edge.move)
+        copy_state(&child, state)
+        if left_open:
+            draft(&child, edge.move)
+            phase = DEAL
+        else:
+            phase = play(&child, edge.move)
         if phase == OVER or (phase == DEAL and child.round > ROUND_LIMIT):
             if phase == DEAL:
                 add_bonuses(&child)
@@ -95,81 +108,113 @@ cdef inline float liking(float gap, float width) noexcept nogil:
     return near * near
 
 
-cdef inline Index list_moves(Worker* worker, int seat, const MoveCode* listed, int first, int last) noexcept nogil:
-    # A new chain that holds the rated moves from rank `first` to just before `last`. `listed` has the earlier ranks.
+cdef inline void score_all(Worker* worker, const State* state) noexcept nogil:
+    # Of worker.moves. A few moves are as quickly rated as scored.
+    if worker.count > worker.tuning.unscored_moves and not worker.ask:
+        score_moves(worker.evaluator, state, worker.moves, worker.count, worker.scores)
+    else:
+        memset(worker.scores, 0, worker.count * sizeof(int))
+
+
+cdef inline void narrow(Worker* worker, int limit, int gap) noexcept nogil:
+    worker.count = keep_likeliest(worker.moves, worker.scores, worker.count, limit, gap)
+
+
+cdef inline float weigh_moves(Worker* worker, int seat) noexcept nogil:
+    # Gives the rated moves their priors and their order. Returns the node's scale.
     cdef const Tuning* tuning = worker.tuning
-    cdef Index chain = new_chain(worker.arena, last - first)
     cdef float worths[MAX_MOVES]
-    cdef float top, width, total = 0
-    cdef Block* block = &worker.arena.blocks[chain]
-    cdef int i, rank, best = 0, at = 0
-    if not chain:
-        return NOWHERE
+    cdef float top, scale, total = 0
+    cdef int i, best = 0
     for i in range(worker.count):
         worths[i] = worth(&worker.rated[i].value, seat, tuning)
         best = i if worths[i] > worths[best] else best
-        worker.order[i] = sort_key(worths[i], i)
-        for rank in range(first):
-            if listed[rank] == worker.moves[i]:
-                worker.order[i] = i  # before all others
-    partial_sort(&worker.order[0], &worker.order[last], &worker.order[0] + worker.count)
-    top = worths[best]
-    block.scale = scale_at(worker.rated[best].value.win[seat], tuning)
-    block.moves = worker.count
-    block.listed = last
-    width = tuning.prior_width * block.scale
+    scale = scale_at(worker.rated[best].value.win[seat], tuning)
+    top = -INFINITY
     for i in range(worker.count):
-        total += liking(top - worths[i], width)
-    for rank in range(first, last):
-        if at == BLOCK_EDGES:
-            block = &worker.arena.blocks[block.next]
-            at = 0
-        i = worker.order[rank] & 255
-        block.edges[at] = worker.rated[i]
-        block.edges[at].prior = 1 + <uint16_t>(65534 * (liking(top - worths[i], width) / total))
-        at += 1
-    return chain
+        if worker.rated[i].proof == OPEN:
+            worths[i] += tuning.policy_weight / <int>ACTIVATION_ONE * scale * (worker.scores[i] - worker.scores[best])
+        top = max(top, worths[i])
+    for i in range(worker.count):
+        worker.order[i] = sort_key(worths[i], i)
+        worths[i] = liking(top - worths[i], tuning.prior_width * scale)
+        total += worths[i]
+    for i in range(worker.count):
+        worker.rated[i].prior = 1 + <uint16_t>(65534 * (worths[i] / total))
+    sort(&worker.order[0], &worker.order[0] + worker.count)
+    return scale
+
+
+cdef inline void write_edges(Worker* worker, Block* node) noexcept nogil:
+    # The rated moves, into a node that has room for them. An edge that has been tried keeps its place.
+    cdef uint8_t indexes[MOVE_CODES]
+    cdef Cursor cursor = edges_of(worker.arena, node)
+    cdef Edge* edge
+    cdef int i, rank, _tried, kept = 0
+    for i in range(worker.count if node.listed else 0):
+        indexes[worker.moves[i]] = i
+    for i in range(node.listed):
+        edge = next_edge(&cursor)
+        kept = i + 1 if edge.visits or edge.busy else kept
+    node.listed = worker.count
+    cursor = edges_of(worker.arena, node)
+    for _tried in range(kept):
+        edge = next_edge(&cursor)
+        edge.prior = worker.rated[indexes[edge.move]].prior
+        worker.rated[indexes[edge.move]].prior = 0
+    for rank in range(worker.count):
+        edge = &worker.rated[worker.order[rank] & 255]
+        if edge.prior:
+            next_edge(&cursor)[0] = edge[0]
+
+
+cdef inline Index list_moves(Worker* worker, int seat, int moves) noexcept nogil:
+    # A new node of the rated moves, out of so many. NOWHERE if the tree is full.
+    cdef Index index = new_chain(worker.arena, worker.count)
+    cdef Block* node = &worker.arena.blocks[index]
+    if index:
+        node.scale = weigh_moves(worker, seat)
+        node.moves = moves
+        write_edges(worker, node)
+    return index
 
 
 cdef inline Index new_node(Worker* worker, const State* state) noexcept nogil:
     # NOWHERE if the tree is full or the evaluation failed.
+    cdef const Tuning* tuning = worker.tuning
     cdef int moves = distinct_moves(state, worker.moves)
-    cdef Index node
-    cdef bint choosy = worker.move_filter and moves > BLOCK_EDGES
-    worker.count = keep_likely(worker.move_filter, state, worker.moves, moves, worker.tuning) if choosy else moves
-    if not rate_moves(worker, state):
-        return NOWHERE
-    if choosy:
-        update_filter(worker.move_filter, state, worker.rated, worker.count)
+    worker.count = moves
+    if takes_left(&state.table) > 1:
+        score_all(worker, state)
+    else:
+        memset(worker.scores, 0, moves * sizeof(int))
     # To list more moves later they are all rated again, which a Python function is too slow for.
-    node = list_moves(worker, state.turn, NULL, 0, moves if worker.ask else least(moves, BLOCK_EDGES))
-    if node:
-        worker.arena.blocks[node].moves = moves
-    return node
+    if moves > tuning.unscored_moves and not worker.ask and takes_left(&state.table) > 1:
+        narrow(worker, tuning.first_moves, <int>(tuning.first_gap * <int>ACTIVATION_ONE))
+    return list_moves(worker, state.turn, moves) if rate_moves(worker, state) else NOWHERE
 
 
 cdef inline bint widen(Worker* worker, Block* node, const State* state) noexcept nogil:
-    # Lists three times as many moves. Called with the node locked, which it lets go meanwhile.
-    cdef int first = node.listed, last = least(3 * first, node.moves)
-    cdef Cursor cursor = edges_of(worker.arena, node)
-    cdef MoveCode listed[MAX_MOVES]
-    cdef Index chain
-    cdef int i
-    for i in range(first):
-        listed[i] = next_edge(&cursor).move
+    # Lists more moves. Called with the node locked, which it lets go meanwhile.
+    cdef int wanted = least(most(2 * node.listed, BLOCK_EDGES), node.moves)
+    cdef int blocks = blocks_for(wanted) - blocks_for(node.listed)
+    cdef Index chain = NOWHERE
     node.widening = True
     unlock(&node.spinlock)
     worker.count = distinct_moves(state, worker.moves)
+    score_all(worker, state)
+    narrow(worker, wanted, NO_GAP)
     rate_moves(worker, state)
-    if worker.move_filter:
-        update_filter(worker.move_filter, state, worker.rated, worker.count)
-    chain = list_moves(worker, state.turn, listed, first, last)
+    weigh_moves(worker, state.turn)
+    if blocks:
+        chain = new_chain(worker.arena, blocks * <int>BLOCK_EDGES)
     lock(&node.spinlock)
     node.widening = False
-    if chain:
-        last_block(worker.arena, node).next = chain
-        node.listed = last
-    return chain != NOWHERE
+    if blocks and not chain:
+        return False
+    last_block(worker.arena, node).next = chain
+    write_edges(worker, node)
+    return True
 
 
 cdef inline Index new_deal_node(Arena* arena, const Outlook* before) noexcept nogil:

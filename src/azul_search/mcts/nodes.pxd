@@ -41,8 +41,8 @@ cdef struct Span:
     int16_t low[MAX_PLAYERS]
     int16_t high[MAX_PLAYERS]
 
-# A node is a chain of blocks. Its moves are in the order of their first estimates, and only the best are listed
-# until those have all been tried. The fields after `next` count in the first block only. 320 bytes.
+# A node is a chain of blocks. Its untried moves are in the order of their priors. Only the likeliest are listed,
+# and more as it is visited. The fields after `next` count in the first block only. 320 bytes.
 cdef struct Block:
     Index next
     uint8_t spinlock  # guards the node and all its edges
@@ -75,7 +75,11 @@ cdef struct Tuning:
     float point
     float least_scale
     float round_end_weight
-    float likely_points
+    float policy_weight
+    float first_gap
+    float widen_visits
+    int first_moves
+    int unscored_moves
     uint32_t deal_after
     uint32_t grow_after
     uint32_t cross_every
@@ -142,6 +146,11 @@ cdef inline Edge* best_edge(const Arena* arena, Block* node, int seat, const Tun
         if not edge.visits and edge.proof == OPEN:
             break  # the rest are untried too, and rated lower
     return best
+
+
+cdef inline void clear_arena(Arena* arena) noexcept nogil:
+    arena.untouched, arena.spare = FIRST_BLOCK, NOWHERE
+    arena.used = arena.full = arena.spinlock = 0
 
 
 cdef inline void discard(Arena* arena, Index node) noexcept nogil:

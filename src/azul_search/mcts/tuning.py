@@ -17,16 +17,20 @@ class Tuning(msgspec.Struct, frozen=True):
     """As they stand for a network, the hand-made value or a function."""
 
     exploration: Size = 0.18  # PUCT's constant
-    prior_width: Width = 0.04  # a move rated this far behind the best has a quarter of its prior
-    reluctance: Size = 0.02  # taken off the first estimate of an untried move when choosing where to search
+    prior_width: Width = 0.09  # a move rated this far behind the best has a quarter of its prior
+    reluctance: Size = 0.005  # taken off the first estimate of an untried move when choosing where to search
     virtual_loss: Size = 0.15  # what a playout under way in another thread is taken to have lost
-    doubt: Size = 0.03  # taken off a move's worth when choosing the best, over the root of its visits
-    greed: Size = 0.2  # the share of max^n in a backed-up value; the rest is the mean
-    mean_width: Width = 0.08  # a move this far behind the best counts half in the mean
-    point: Size = 0.003  # what a point of margin adds to a win chance
-    least_scale: Width = 0.12  # what is left of the widths and allowances in a decided game
+    doubt: Size = 0.12  # taken off a move's worth when choosing the best, over the root of its visits
+    greed: Size = 0.25  # the share of max^n in a backed-up value; the rest is the mean
+    mean_width: Width = 0.35  # a move this far behind the best counts half in the mean
+    point: Size = 0.005  # what a point of margin adds to a win chance
+    least_scale: Width = 0.35  # what is left of the widths and allowances in a decided game
     round_end_weight: Width = 12  # how many sampled deals the value of a round's end counts as
-    likely_points: Size = 1.5  # a kind of move that tends to fall more points behind is not rated at first
+    policy_weight: Size = 0.008  # what a log-odds of the policy adds to a first estimate, for the priors
+    first_moves: Annotated[int, msgspec.Meta(ge=1, le=6)] = 5  # that a new node lists, at most
+    first_gap: Size = 2.7  # in the policy's log-odds: a move that is further behind the likeliest is not among them
+    unscored_moves: Annotated[int, msgspec.Meta(ge=1, le=6)] = 2  # with so few, the policy is not asked
+    widen_visits: Size = 0.5  # times the square of the moves listed: the visits at which a node lists twice as many
     deal_after: Count = 16  # visits to a round's end before its deals are sampled
     grow_after: Count = 0  # visits to any other position before it becomes a node
     cross_every: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 4  # one playout in so many may enter solved lines
@@ -47,6 +51,8 @@ BY_RANDOM_GAMES = Tuning(
     prior_width=0.1,
     reluctance=0.0,
     doubt=1.0,
+    point=0.003,
+    policy_weight=0.0,
     deal_after=64,
     grow_after=64,
     cross_every=1,

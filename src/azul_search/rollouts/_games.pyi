@@ -1,4 +1,4 @@
-from azul_core import Position
+from azul_core import Move, Position
 from azul_search.clock import Clock
 from azul_search.evaluation.evaluator import Evaluator
 
@@ -11,4 +11,7 @@ class Player:
     def finish_round(self, position: Position, depth: int, nodes: int) -> Position | None: ...
     def play(
         self, end: Position, seed: int, game: int, method: dict[str, int], nodes: int
-    ) -> tuple[tuple[float, ...], tuple[float, ...]] | None: ...
+    ) -> tuple[tuple[float, ...], tuple[float, ...], Position] | None: ...
+    def record_game(
+        self, start: Position, seed: int, nodes: int, random_share: float, mcts: dict[str, float]
+    ) -> tuple[list[Move | Position], bytes] | None: ...

@@ -2,10 +2,14 @@
 cimport cython
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint64_t
+from libcpp.vector cimport vector
 
 from azul_core.machine.bits cimport mix
+from azul_core.machine.rng cimport Rng, seeded_rng
+from azul_core.move cimport move_for
 from azul_core.position cimport Position
-from azul_core.rules.state cimport DEAL, phase_of
+from azul_core.rules.deal cimport deal_at_random
+from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, State, phase_of
 
 from azul_search.alphabeta.move_filter cimport MoveFilter
 from azul_search.alphabeta.transposition cimport TranspositionTable
@@ -14,10 +18,13 @@ from azul_search.alphabeta.worker cimport Worker
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.value cimport Outlook
+from azul_search.mcts.nodes cimport FIRST_BLOCK, Arena, Block, Tuning as MctsTuning
 from azul_search.rollouts.game_loop cimport Method, Played, add_outlook, outlook_at, play_game, play_round
 from azul_search.rollouts.policy cimport forget_boards
+from azul_search.rollouts.recording cimport Record
 
 cdef int TABLE_ENTRIES = 8192  # more than a round stores, and few enough for the processor's cache
+cdef int LEAST_BLOCKS = 256, MOST_PLAYOUTS = 100_000  # of self-play's tree, whose search ends when it is full
 
 
 @cython.final
@@ -28,6 +35,7 @@ cdef class Player:
     cdef Worker worker
     cdef MoveFilter move_filter
     cdef TranspositionTable table
+    cdef vector[Block] tree
     cdef float confidence
     cdef object owners  # of the memory that the worker points to
 
@@ -74,12 +82,13 @@ cdef class Player:
         self.allow(nodes)
         with nogil:
             forget_boards(&self.worker)
-            finished = play_round(&self.worker, &end.state, depth)
+            finished = play_round(&self.worker, &end.state, depth, NULL)
         return end if finished else None
 
     def play(self, Position end not None, uint64_t seed, uint64_t game, Method method, uint64_t nodes):
-        """Plays that game of the seed from a round's end. Gives its result less its luck, and its plain result; or
-        None if the clock or the nodes ran out."""
+        """Plays that game of the seed from a round's end. Gives its result less its luck, its plain result, and where
+        it stopped; or None if the clock or the nodes ran out."""
+        cdef Position last = Position.__new__(Position)
         cdef Played played
         cdef Outlook fair
         cdef bint finished
@@ -92,7 +101,49 @@ cdef class Player:
             return None
         fair = played.result
         add_outlook(&fair, &played.luck, -1)
-        return as_tuple(fair, end.state.players), as_tuple(played.result, end.state.players)
+        last.state = played.end
+        return as_tuple(fair, end.state.players), as_tuple(played.result, end.state.players), last
+
+    def record_game(self, Position start not None, uint64_t seed, uint64_t nodes, double random_share, dict mcts):
+        """Plays a game of self-play. Gives its moves and the position after each deal, and 32-bit floats with a row for
+        each move: the win chances by seat, the mover's margin, and 1 if it was random. None if the clock ran out."""
+        cdef State state = start.state
+        cdef MctsTuning tuning = mcts
+        cdef Rng deals = seeded_rng(mix(seed))
+        cdef Record record
+        cdef Arena arena
+        cdef Position dealt
+        cdef vector[float] rows
+        cdef list steps = []
+        cdef int at, seat
+        cdef bint finished
+        self.allow(nodes)
+        arena.capacity = FIRST_BLOCK + LEAST_BLOCKS + 2 * min(nodes, <uint64_t>MOST_PLAYOUTS) * (state.players > 2)
+        self.tree.resize(arena.capacity)
+        arena.blocks = self.tree.data()
+        record.mcts.arena, record.mcts.tuning = &arena, &tuning
+        record.mcts.evaluator = self.worker.evaluator
+        record.mcts.ask = NULL
+        record.nodes, record.random_moves, record.rng = nodes, <int>(1000 * random_share), seeded_rng(mix(seed + 1))
+        while phase_of(&state) != OVER and state.round <= ROUND_LIMIT:
+            if phase_of(&state) == DEAL:
+                deal_at_random(&state, &deals)
+                dealt = Position.__new__(Position)
+                dealt.state = state
+                steps.append(dealt)
+            record.count = 0
+            with nogil:
+                forget_boards(&self.worker)
+                finished = play_round(&self.worker, &state, 0, &record)
+            if not finished:
+                return None
+            for at in range(record.count):
+                steps.append(move_for(record.moves[at].move))
+                for seat in range(state.players):
+                    rows.push_back(record.moves[at].value.win[seat])
+                rows.push_back(record.moves[at].value.margin[record.moves[at].seat])
+                rows.push_back(record.moves[at].explored)
+        return steps, (<char*>rows.data())[:rows.size() * sizeof(float)]
 
 
 cdef tuple as_tuple(Outlook outlook, int players):

@@ -17,6 +17,7 @@ from azul_search.alphabeta.worker cimport Line, Worker
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.value cimport Outlook, evaluate
 from azul_search.rollouts.policy cimport choose_line, forget_boards, forget_round
+from azul_search.rollouts.recording cimport Record, record_move
 
 
 # Described in estimator.py.
@@ -28,6 +29,7 @@ cdef struct Method:
 cdef struct Played:
     Outlook result  # or the evaluation, where the game was stopped
     Outlook luck
+    State end
 
 
 cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) noexcept nogil:
@@ -52,14 +54,14 @@ cdef inline Outlook outlook_at(Worker* worker, const State* state, float confide
     return outlook
 
 
-cdef inline bint play_round(Worker* worker, State* state, int depth) noexcept nogil:
-    # To the next deal or the game's end. False if a limit has been met.
+cdef inline bint play_round(Worker* worker, State* state, int depth, Record* record) noexcept nogil:
+    # To the next deal or the game's end: as the record says, or else at this depth. False if a limit has been met.
     cdef Phase phase = phase_of(state)
     cdef Line line
     cdef int ply
     forget_round(worker)
     while phase < DEAL:
-        if not choose_line(worker, state, depth, &line):
+        if not (record_move(worker, state, record, &line) if record else choose_line(worker, state, depth, &line)):
             return False
         for ply in range(line.length):
             phase = play(state, line.moves[ply])
@@ -74,7 +76,7 @@ cdef inline int play_deal(Worker* worker, State* state, Rng* rng, int rounds, in
         if played:
             forget_boards(worker)
         deal_at_random(state, rng)
-        if not play_round(worker, state, depth):
+        if not play_round(worker, state, depth, NULL):
             return 0
         played += 1
     if played > 1:
@@ -108,4 +110,5 @@ cdef inline bint play_game(
             add_outlook(&played.luck, &outlook, (deal == followed) - <float>1 / method.deals)
             if deal == followed:
                 state, played.result, rounds_left = after, outlook, rounds_before - rounds
+    played.end = state
     return True

@@ -1,7 +1,9 @@
-# How a played-out game chooses its moves: by a shallow alpha-beta search with 2 players, and else one move ahead.
+# How a played-out game chooses its moves: by a shallow alpha-beta search with 2 players, and else one move ahead
+# among the policy's likeliest.
 from libc.string cimport memset
 
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
+from azul_core.rules.projection cimport NO, is_last_round
 from azul_core.rules.state cimport State, copy_state
 from azul_core.rules.table cimport takes_left
 
@@ -10,11 +12,14 @@ from azul_search.alphabeta.node cimport search
 from azul_search.alphabeta.transposition cimport next_generation
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, Score
 from azul_search.alphabeta.worker cimport Line, Worker, must_stop
+from azul_search.evaluation.policy cimport POLICY_SIXTEENTH, has_policy, keep_likeliest, score_moves
 from azul_search.evaluation.value cimport Outlook, evaluate
 
 
 cdef enum:
     LAST_TAKES = 2  # a round is searched to its end from this many takes beyond the depth
+    LIKELY_MOVES = 5  # are looked at, if they are within the gap
+    LIKELY_GAP = 40  # in sixteenths of a log-odds
     POINTS_A_WIN = 333  # a game that is decided is still played for points
 
 
@@ -32,7 +37,8 @@ cdef inline void forget_boards(Worker* worker) noexcept nogil:
 
 cdef inline void search_line(Worker* worker, const State* state, int depth, Line* line) noexcept nogil:
     # A line that was searched to the round's end is played whole.
-    cdef bint last = takes_left(&state.table) <= depth + LAST_TAKES
+    cdef int takes = takes_left(&state.table)
+    cdef bint last = takes <= depth + LAST_TAKES if takes else is_last_round(state) != NO
     cdef Score score = search(worker, state, depth + (LAST_TAKES + 1) * last, -INFINITE, INFINITE, line)
     if not last and score.rests_on & HORIZON:
         line.length = 1
@@ -40,10 +46,14 @@ cdef inline void search_line(Worker* worker, const State* state, int depth, Line
 
 cdef inline MoveCode greedy_move(Worker* worker, const State* state) noexcept nogil:
     cdef MoveCode moves[MAX_MOVES]
+    cdef int scores[MAX_MOVES]
     cdef State child
     cdef Outlook outlook
     cdef float worth, best_worth = 0
     cdef int index, best = 0, count = distinct_moves(state, moves)
+    if count > <int>LIKELY_MOVES and has_policy(worker.evaluator):
+        score_moves(worker.evaluator, state, moves, count, scores)
+        count = keep_likeliest(moves, scores, count, LIKELY_MOVES, <int>LIKELY_GAP * POLICY_SIXTEENTH)
     for index in range(count if count > 1 else 0):
         copy_state(&child, state)
         play(&child, moves[index])

@@ -78,6 +78,46 @@ constexpr Shaped<4, 13, 6, 4, 6> CONTEST{"contest", MARKER};
 // Role, offer_class(), tiles that its roomiest line takes, and the others' roomiest.
 constexpr Shaped<4, 13, 6, 6> GLUT{"glut", CONTEST};
 
-constexpr Block LAST_OF_THE_TABLE = GLUT;
+// What may be the last round of 3 or 4 players: table.pxd. Takes are those still to come, and turns a role's share.
+// For each line: role, turns, fit_now(), its worth, an earlier role (for role 0, any other) has started its colour.
+constexpr Shaped<4, 4, 21, 6, 2> STAKE{"stake", GLUT};
+constexpr Shaped<3, 4, 15, 6> TURNS{"turns", STAKE};  // players - 2, role, takes, its empty lines
+// For each colour: the last taker's role, factories left, tiles too many for it and for the role before, in the center.
+constexpr Shaped<4, 3, 6, 5, 6> LEFTOVER{"leftover", TURNS};
+
+constexpr Block LAST_OF_THE_TABLE = LEFTOVER;
+
+// The policy's inputs. A stage is the longest row of any wall once tiled, and turns are the mover's further ones.
+// A take: takes.pxd. A need is the tiles missing in a started line of the colour, and a room what any line takes.
+constexpr Shaped<3, 8, 5, 6> TAKEN{"taken"};             // from a factory, the center or with the marker; tiles, turns, stage
+constexpr Shaped<4, 6, 5, 6, 3> DENIED{"denied", TAKEN};  // role, tiles, its need, tiles left, turns
+constexpr Shaped<4, 6, 10, 8> SPARED{"spared", DENIED};   // role, its room, tiles on the table, tiles left
+constexpr Shaped<3, 6, 5, 5> PUSHED{"pushed", SPARED};    // tiles to the center, tiles there, the next player's need, own need
+constexpr Shaped<8, 6, 6, 5> HEAPED{"heaped", PUSHED};    // tiles in the center then, own room, the next player's, turns
+constexpr Shaped<3, 10, 6, 2> LEFT{"left", HEAPED};       // players - 2, factories left, colours in the center, from it
+
+// Where its tiles go: takes.pxd. Line 5 is the floor.
+constexpr Shaped<6, 6, 8, 6> FILLED{"filled", LEFT};            // line, its room, tiles, stage
+constexpr Shaped<8, 8, 4> DROPPED{"dropped", FILLED};           // floor spaces taken, more of them, score near 0
+constexpr Shaped<5, 5, 8, 5, 2> UNFILLED{"unfilled", DROPPED};  // line, tiles missing, tiles left, turns, a take fits exactly
+constexpr Shaped<5, 11, 6, 3> SCORED{"scored", UNFILLED};       // tiles missing, points or 0 if blocked, stage, turns
+constexpr Shaped<3, 5, 5, 6, 5> IN_COLUMN{"in column", SCORED};  // tiles missing, tiles in its column, column, stage, line
+constexpr Shaped<3, 5, 6, 5> IN_COLOUR{"in colour", IN_COLUMN};  // tiles missing, tiles of its colour, stage, line
+constexpr Shaped<3, 5, 6, 5, 3> IN_ROW{"in row", IN_COLOUR};     // tiles missing, tiles in its row, stage, line, lead
+constexpr Shaped<5, 6, 2, 5> CLOSED{"closed", IN_ROW};           // line, empty lines, it is one of them, turns
+constexpr Shaped<5, 3, 8, 10> SHARED{"shared", CLOSED};  // tiles missing, other started lines of the colour, tiles left, in the bag
+constexpr Shaped<3, 4, 4, 6> BESIDE{"beside", SHARED};   // tiles missing, tiles beside it, started lines above and below it, stage
+
+// A gray placement: placements.pxd. Progress is a third of the wall's tiles, and a dead space takes no colour any more.
+constexpr Shaped<5, 5, 32> ALONG_ROW{"along row", BESIDE};           // line, column, the row's filled columns
+constexpr Shaped<5, 5, 32> ALONG_COLUMN{"along column", ALONG_ROW};  // line, column, the column's filled rows
+constexpr Shaped<11, 6> GAINED{"gained", ALONG_COLUMN};              // points, progress
+constexpr Shaped<5, 6, 2, 6> COLUMN_LEFT{"column left", GAINED};     // for each column: tiles, has a dead space, progress
+constexpr Shaped<5, 6, 2> ROW_LEFT{"row left", COLUMN_LEFT};         // for each row: tiles, has a dead space
+constexpr Shaped<5, 4, 6> COLOUR_LEFT{"colour left", ROW_LEFT};      // tiles of the colour, rows shut to it, progress
+// For each other line: how far below, tiles missing or empty, its columns then, may follow (2: beside a tile), column's tiles.
+constexpr Shaped<9, 6, 4, 3, 5> FOLLOWING{"following", COLOUR_LEFT};
+
+constexpr Block LAST_OF_A_MOVE = FOLLOWING;
 
 }  // namespace azul::features

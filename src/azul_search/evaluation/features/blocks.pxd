@@ -14,9 +14,12 @@ cdef extern from "azul_search/evaluation/features/blocks.h" namespace "azul::fea
     cdef cppclass Shaped:
         int at(...) noexcept  # the C++ compiler checks that there is an index for each axis
 
-    const Block LAST_OF_A_BOARD, LAST_OF_THE_TABLE
+    const Block LAST_OF_A_BOARD, LAST_OF_THE_TABLE, LAST_OF_A_MOVE
     Shaped ROW, COLUMN, COLOUR, LINE, POINTS, BONUSES, CHOICE
     Shaped BEST_SPACE, ROW_NEED, COLUMN_NEED, COLOUR_NEED, BAG
     Shaped ROOM, USE, STARTED, OFFER
     Shaped FIT, FLOORED, LEAD, SUPPLY, DANGER, STAGE, MARKER
-    Shaped CONTEST, GLUT
+    Shaped CONTEST, GLUT, STAKE, TURNS, LEFTOVER
+    Shaped TAKEN, DENIED, SPARED, PUSHED, HEAPED, LEFT
+    Shaped FILLED, DROPPED, UNFILLED, SCORED, IN_COLUMN, IN_COLOUR, IN_ROW, CLOSED, SHARED, BESIDE
+    Shaped ALONG_ROW, ALONG_COLUMN, GAINED, COLUMN_LEFT, ROW_LEFT, COLOUR_LEFT, FOLLOWING

@@ -8,7 +8,7 @@ from azul_core.rules.lines cimport line_room
 from azul_core.rules.state cimport State
 from azul_core.rules.table cimport FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS, Tiles, count_of
-from azul_core.rules.wall cimport row_bits, standard_column
+from azul_core.rules.wall cimport ROWS, row_bits, standard_column
 
 from azul_search.evaluation.features.blocks cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, is_deal_fixed, worth_class
@@ -44,6 +44,7 @@ cdef inline void colour_features(
 ) noexcept nogil:
     # Also keeps in the summary what contest_features() needs.
     cdef int colour, offer, rows, started, lines, row, missing, worth, hope, best, room, in_started
+    cdef int[5] worths = [0, 0, 0, 0, 0]
     for colour in range(COLOURS):
         offer = offer_class(state, next_deal.fixed, next_deal.supply[colour])
         started = next_deal.started & next_deal.started_with[colour]
@@ -57,6 +58,7 @@ cdef inline void colour_features(
             worth = best_worth(tiled, gray, layout, next_deal, row, colour)
             hope = worth * (0x09_0A_0C_0F_14_00ULL >> 8 * missing & 255)  # about 60 / (missing + 2)
             best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= next_deal.supply[colour]) & (hope > 0)))
+            worths[row] = most(worths[row], worth)
             room = most(room, missing)
             in_started += missing * (started >> row & 1)
         missing = best >> 5 & 7
@@ -66,6 +68,9 @@ cdef inline void colour_features(
         features[10 + colour] = STARTED.at(offer, least(in_started, 7), least(popcount(started), 3))
         features[15 + colour] = OFFER.at(colour * (not gray), offer)
         summary.uses[colour] = ((worth >= 4) + (worth >= 7) + (worth >= 12)) << 6 | missing << 3 | room
+    for row in range(ROWS):
+        worth = worths[row]
+        summary.worths[row] = (worth >= 2) + (worth >= 4) + (worth >= 6) + (worth >= 9) + (worth >= 14)
 
 
 cdef inline int contest_features(

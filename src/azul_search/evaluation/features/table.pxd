@@ -7,9 +7,20 @@ from azul_core.rules.lines cimport line_colour, line_room
 from azul_core.rules.state cimport IN_CENTER, State
 from azul_core.rules.table cimport CENTER, FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
-from azul_core.rules.wall cimport ROWS
+from azul_core.rules.wall cimport ROWS, row_bits
 
-from azul_search.evaluation.features.blocks cimport DANGER, FIT, FLOORED, LEAD, MARKER, STAGE, SUPPLY
+from azul_search.evaluation.features.blocks cimport (
+    DANGER,
+    FIT,
+    FLOORED,
+    LEAD,
+    LEFTOVER,
+    MARKER,
+    STAGE,
+    STAKE,
+    SUPPLY,
+    TURNS,
+)
 from azul_search.evaluation.features.colours cimport contest_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces
 
@@ -50,6 +61,7 @@ cdef inline void prepare_fits(const Board* board, Summary* summary) noexcept nog
     cdef int line, missing, shift
     cdef uint32_t accepted
     cdef bint empty
+    summary.empty_lines = summary.started = summary.may_end = 0
     for line in range(ROWS):
         missing = line_room(board.lines, line)
         shift = 6 * line_colour(board.lines, line)
@@ -58,6 +70,9 @@ cdef inline void prepare_fits(const Board* board, Summary* summary) noexcept nog
         summary.least_fits[line] = 17 + (accepted != 0) if empty else most(4 * missing - 3, 0)
         summary.colour_bits[line] = 5 if empty | (missing == 0) else shift
         summary.wanted[line] = accepted if empty else (1U << missing >> 1) << shift
+        summary.empty_lines += empty
+        summary.may_end |= popcount(row_bits(board.wall, line)) == ROWS - 1
+        summary.started |= 1U << summary.colour_bits[line] & ONE_OF_EACH
 
 
 cdef inline int fit_now(const Summary* summary, int line, uint32_t groups, uint32_t enough) noexcept nogil:
@@ -88,6 +103,46 @@ cdef inline Tiles expected_deal(const State* state, Tiles held) noexcept nogil:
     for colour in range(COLOURS):
         certain += tiles_of(colour, count_of(pile, colour) * share + 0x8000 >> 16)
     return certain
+
+
+cdef inline int last_round_features(
+    const State* state,
+    int players,
+    const Summary** summaries,
+    Tiles supply,
+    uint32_t groups,
+    uint32_t enough,
+    uint16_t* features,
+) noexcept nogil:
+    # Half of what a search of 3 or 4 players misses is in the last round. Before it these cost more than they tell.
+    cdef unsigned factories = popcount(state.table.sources & ~(1U << CENTER))
+    cdef unsigned takes = factories + popcount(colours_in(supply)) - (factories > 0)
+    cdef int last = (takes - 1) % <unsigned>players, before = last - 1 + players * (last == 0)
+    cdef int role, line, colour, turns, fit, contested, tiles, count = 0
+    cdef Tiles rivals = 0
+    cdef const Summary* summary
+    for role in range(1, players):
+        rivals |= summaries[role].started
+    for role in range(players):
+        summary = summaries[role]
+        turns = least((takes + players - 1 - role) // <unsigned>players, 3)
+        for line in range(ROWS):
+            fit = fit_now(summary, line, groups, enough)
+            contested = rivals >> summary.colour_bits[line] & 1
+            features[count + line] = STAKE.at(role, turns, fit, summary.worths[line], contested)
+        features[count + 5] = TURNS.at(players - 2, role, takes, summary.empty_lines)
+        rivals = (rivals if role else 0) | summary.started
+        count += 6
+    for colour in range(COLOURS):
+        tiles = count_of(supply, colour)
+        features[count + colour] = LEFTOVER.at(
+            last,
+            (factories > 0) + (factories > 2),
+            clamp(tiles - count_of(summaries[last].room, colour), 0, 5),
+            clamp(tiles - count_of(summaries[before].room, colour), 0, 4),
+            least(count_of(state.table.heaps[CENTER], colour), 5),
+        )
+    return count + 5
 
 
 cdef inline int table_features(
@@ -146,4 +201,8 @@ cdef inline int table_features(
         count += 2
     role = state.marker - first_seat
     features[count] = MARKER.at(0 if state.marker == IN_CENTER else 1 + role + players * (role < 0))
-    return count + 1
+    count += 1
+    for role in range(players if players > 2 else 0):
+        if summaries[role].may_end:
+            return count + last_round_features(state, players, summaries, supply, groups, enough, features + count)
+    return count

@@ -24,6 +24,7 @@ def train(
     games: int = 1000,
     nodes: int | None = None,
     parent: str | os.PathLike[str] | None = None,
+    rollouts: int = 0,
     data: Iterable[str | os.PathLike[str]] = (),
     width: int | None = None,
     seed: int = 0,
@@ -32,6 +33,7 @@ def train(
 ) -> Path:
     """Trains a network and returns its file. `data` lists more self-play files or folders to train on.
 
+    `rollouts` is a number of quick games more in each generation, whose round ends are rolled out.
     With `games=0` it trains on `data` alone. Called again on the same folder, it resumes.
     """
     kind = Position.new(players, variant=variant, seed=0)
@@ -46,12 +48,14 @@ def train(
     nodes = usual_nodes(kind.player_count) if nodes is None else nodes
     generations = check_number("generations", generations, 1, MAX_GENERATIONS)
     games = check_number("games", games, 0 if files else 1, MAX_GAMES)
+    rollouts = check_number("rollouts", rollouts, 0, MAX_GAMES)
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     seed = check_number("seed", seed, 0, MAX_SEED)
     width = check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
     check_number("jobs", jobs, 1, MAX_JOBS)
     if width % kernels.BLOCK:
         raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
-    schedule = Schedule(kind.variant, (kind.player_count,), generations, games, nodes, width=width, seed=seed)
+    counts = (kind.player_count,)
+    schedule = Schedule(kind.variant, counts, generations, games, nodes, width=width, seed=seed, rollouts=rollouts)
     training_loop(Path(folder), schedule, start, files, jobs, scheduler)
     return Path(folder, NETWORK_NAME)

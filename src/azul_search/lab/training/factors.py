@@ -41,6 +41,20 @@ def _contest(first: int, offer: int, missing: int, worth: int, other: int) -> li
     return [*own, *((first, part) for part in own), *wide]
 
 
+def _stake(role: int, turns: int, fit: int, worth: int, contested: int) -> list[Hashable]:
+    parts = [(fit, worth), ("turns", turns, fit), ("contested", fit, contested), ("worth", turns, worth)]
+    return [(role, part) for part in [*parts, ("alone", turns, fit, worth)]]
+
+
+def _turns(players: int, role: int, takes: int) -> int:
+    return (takes + players - 1 - role) // players
+
+
+def _leftover(last: int, factories: int, over: int, before: int, center: int) -> list[Hashable]:
+    parts = [("over", over), ("before", before), (over, before), ("center", over, center)]
+    return [(last, factories, part) for part in parts]
+
+
 def _lead(role: int, lead: int) -> list[Hashable]:
     # Steps that add up, so that neighbouring leads differ little.
     return [(role, step) for step in (range(32, lead + 1, 2) if lead >= 32 else range(lead + 1 - lead % 2, 32, 2))]
@@ -74,6 +88,12 @@ _TABLE: _Factors = {
     "marker": lambda holder: [],
     "contest": _contest,
     "glut": lambda role, *rest: [(role, part) for part in _parts(*rest)],
+    "stake": _stake,
+    "turns": lambda players, role, takes, empty: [
+        (players, role, takes),
+        (role, _turns(players + 2, role, takes), empty),
+    ],
+    "leftover": _leftover,
 }
 
 

@@ -8,15 +8,29 @@ import torch
 
 from azul_search.evaluation.netfile import Network
 from azul_search.lab.arrays import damaged, read_arrays, write_arrays
-from azul_search.lab.training.model import fresh_parameters, loss_of, network_of, parameters_of
+from azul_search.lab.training.choices import Choices
+from azul_search.lab.training.model import fresh_parameters, loss_of, network_of, parameters_of, policy_loss_of
 from azul_search.lab.training.samples import Samples
 
 FORMAT = "azul-checkpoint"
-VERSION = 2
-# Version 1 had only so many rows. Those of later features and factors start at 0.
-FIRST_ROWS = {"board_rows": 2708, "table_rows": 1691, "board_factors": 2117, "table_factors": 515}
+VERSION = 3
+# Versions 1 and 2 had only so many rows, and no policy. All that they lack starts at 0.
+EARLIER_ROWS = {
+    "board_rows": (2708,),
+    "table_rows": (1691, 11051),
+    "board_factors": (2117,),
+    "table_factors": (515, 7817),
+}
+POLICY_RATE = 0.015
+POLICY_PASSES = 2
 ROW_DECAY = 0.25  # a feature's own row must earn its difference from its factors
 AVERAGE_EVERY = 8  # steps
+
+
+def _settings_of(name: str) -> dict[str, float]:
+    if name == "move_weights":
+        return {"weight_decay": 0.05, "eps": 1e-4}  # rare features then move less
+    return {"weight_decay": ROW_DECAY if name.endswith("_rows") else 0.01}
 
 
 class Learner:
@@ -27,8 +41,7 @@ class Learner:
         # What plays is the mean over the latest steps, which is steadier than the last step.
         self._mean = {name: tensor.clone() for name, tensor in self._parameters.items()}
         groups = [
-            {"params": [tensor.requires_grad_()], "weight_decay": ROW_DECAY if name.endswith("_rows") else 0.01}
-            for name, tensor in self._parameters.items()
+            {"params": [tensor.requires_grad_()], **_settings_of(name)} for name, tensor in self._parameters.items()
         ]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         for tensor in self._parameters.values():
@@ -60,6 +73,17 @@ class Learner:
             advance(1)
         self.generations += 1
 
+    def fit_policy(self, batches: list[Choices], seed: int) -> None:
+        """Its rate falls to nothing, so the last step is what plays."""
+        order = np.random.default_rng([seed, self.generations]).permutation(POLICY_PASSES * len(batches))
+        for step, number in enumerate(order.tolist()):
+            for group in self._optimizer.param_groups:
+                group["lr"] = POLICY_RATE * (1 - step / len(order))
+            self._optimizer.zero_grad()
+            policy_loss_of(self._parameters, batches[number % len(batches)]).backward()  # type: ignore[no-untyped-call]
+            self._optimizer.step()
+        self._mean["move_weights"].copy_(self._parameters["move_weights"].detach())
+
     def _tensors(self) -> dict[str, torch.Tensor]:
         tensors: dict[str, torch.Tensor] = {}
         for name, tensor in self._parameters.items():
@@ -76,8 +100,11 @@ class Learner:
         try:
             self.generations = int(arrays["generations"])
             for name, tensor in self._tensors().items():
+                if name.startswith("move_weights") and "move_weights" not in arrays:
+                    tensor.zero_()
+                    continue
                 stored = torch.from_numpy(arrays[name])
-                if stored.dim() == 2 and len(stored) == FIRST_ROWS.get(name.partition(".")[0]):
+                if stored.dim() == 2 and len(stored) in EARLIER_ROWS.get(name.partition(".")[0], ()):
                     stored = torch.nn.functional.pad(stored, (0, 0, 0, len(tensor) - len(stored)))
                 tensor.copy_(stored.view(tensor.shape))
         except (KeyError, TypeError, ValueError, RuntimeError) as error:

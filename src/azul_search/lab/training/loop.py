@@ -2,10 +2,12 @@
 
 import hashlib
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
@@ -17,8 +19,11 @@ from azul_search.lab.arrays import damaged
 from azul_search.lab.data import read_selfplay
 from azul_search.lab.folders import claim_folder
 from azul_search.lab.progress import bar
-from azul_search.lab.self_play import Setting, play_batches
-from azul_search.lab.training.samples import Samples, joined, samples_of
+from azul_search.lab.self_play import BATCH_GAMES, GAMES, LAST_ROUNDS, Batches, Setting, data_files, play_batches
+from azul_search.lab.training.choices import choices_of
+from azul_search.lab.training.round_ends import ROUND_ENDS, read_round_ends
+from azul_search.lab.training.samples import STRIDE, Samples, joined, samples_of
+from azul_search.limits import MAX_NODES
 
 if TYPE_CHECKING:
     from azul_search.lab.training.learner import Learner
@@ -29,6 +34,12 @@ BATCH = 2048
 FEWEST_STEPS = 100  # a small run takes smaller batches instead: more passes would only learn its games by heart
 LEAST_BATCH = 128
 CLOSING_RATE = 0.6  # of the last rate, for the long last generation
+# The policy learns from a few careful games in each generation, since it should know what a shallow search misses.
+CAREFUL = "-careful"  # ends the name of their folder
+CAREFUL_NODES = 10  # times the usual
+GAMES_A_CAREFUL_GAME = 50
+LAST_ROUND_NODES = 2  # times the usual
+POLICY_FILES = 20  # of the latest, that it learns from. Other games make up for too few.
 
 
 class Schedule(msgspec.Struct, frozen=True):
@@ -44,10 +55,35 @@ class Schedule(msgspec.Struct, frozen=True):
     passes: float = 4  # how often a position is trained on, on average
     width: int = USUAL_WIDTH
     seed: int = 0
+    rollouts: int = 0  # quick games beside them, whose round ends are rolled out
+    last_rounds: int = 0  # and more games, that begin where a round may be the last
 
     @property
     def player_range(self) -> range:
         return range(min(self.players), max(self.players) + 1)
+
+    @property
+    def careful_games(self) -> int:
+        return max(self.games // GAMES_A_CAREFUL_GAME, min(self.games // 5, BATCH_GAMES))
+
+
+class _Kind(NamedTuple):
+    ending: str  # of its folder's name
+    batches: Batches
+    games: int
+    nodes: int
+    read: Callable[[Sequence[Path]], Iterable[Samples]]
+
+
+def _kinds_of_game(schedule: Schedule, network: Network) -> list[_Kind]:
+    read, nodes = partial(_read, network=network), schedule.nodes
+    kinds = (
+        _Kind("", GAMES, schedule.games, nodes, read),
+        _Kind(CAREFUL, GAMES, schedule.careful_games, CAREFUL_NODES * nodes, read),
+        _Kind("-rollouts", ROUND_ENDS, schedule.rollouts, nodes, partial(map, read_round_ends)),
+        _Kind("-last-rounds", LAST_ROUNDS, schedule.last_rounds, LAST_ROUND_NODES * nodes, partial(read, stride=1)),
+    )
+    return [kind for kind in kinds if kind.games]
 
 
 def training_loop(
@@ -72,14 +108,16 @@ def training_loop(
     }
     settings = msgspec.structs.asdict(schedule) | extras
     del settings["generations"]  # a finished run may be asked for more
+    settings |= {name: settings[name] or None for name in ("rollouts", "last_rounds")}  # an older run has neither
     with claim_folder(folder, settings):
-        return _run_generations(folder, schedule, learner, given, parent is not None, jobs, scheduler)
+        return _run_generations(folder, schedule, learner, data, given, parent is not None, jobs, scheduler)
 
 
 def _run_generations(
     folder: Path,
     schedule: Schedule,
     learner: "Learner",
+    data: Sequence[Path],
     given: list[Samples],
     has_parent: bool,
     jobs: int,
@@ -93,17 +131,21 @@ def _run_generations(
         return f"{printable(folder.name)} {generation + 1}/{schedule.generations}"
 
     def generation_samples(generation: int) -> list[Samples]:
-        home = folder / f"generation-{generation + 1:03}"
+        home = _home(folder, generation)
         if not (home / "player.aznet").exists():
             home.mkdir(exist_ok=True)
             write_atomically(home / "player.aznet", learner.network(schedule.variant, players).to_bytes())
-        network, paths = read_network(home / "player.aznet"), []
-        with bar(f"{title(generation)}: games", schedule.games * len(players)) as advance:
-            for count in players:
-                seed = int.from_bytes(hashlib.sha256(f"{schedule.seed}/{generation}/{count}".encode()).digest()[:8])
-                setting = Setting(count, schedule.variant, schedule.nodes, seed, network)
-                paths += play_batches(home / f"{count}-players", setting, schedule.games, jobs, scheduler, advance)
-        return _read(paths, network)
+        network = read_network(home / "player.aznet")
+        parts: list[Samples] = []
+        kinds = _kinds_of_game(schedule, network)
+        with bar(f"{title(generation)}: games", sum(kind.games for kind in kinds) * len(players)) as advance:
+            for count, kind in product(players, kinds):
+                name = f"{schedule.seed}/{generation}/{count}{kind.ending}"
+                seed = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8])
+                setting = Setting(count, schedule.variant, min(kind.nodes, MAX_NODES), seed, network)
+                place = home / f"{count}-players{kind.ending}"
+                parts += kind.read(play_batches(place, kind.batches, setting, kind.games, jobs, scheduler, advance))
+        return _by_players(parts)
 
     window: deque[tuple[int, list[Samples]]] = deque()
     for generation in range(learner.generations, schedule.generations):
@@ -124,9 +166,18 @@ def _run_generations(
         with bar(f"{title(generation)}: steps", steps) as advance:
             learner.fit(pools, steps, batch, rate, schedule.seed, advance)
         del pools  # else it would still hold gigabytes while the next ones are joined
+        played = [path for each, _ in window for path in data_files(_home(folder, each))]
+        played.sort(key=lambda path: (path.parent.name.endswith(CAREFUL), path.parent.name.endswith("-players")))
+        evaluator = Evaluator(learner.network(schedule.variant, players).weights())
+        games = (read_selfplay(path) for path in [*data, *played][-POLICY_FILES:])
+        learner.fit_policy([batch for each in games for batch in choices_of(each, evaluator)], schedule.seed)
         write_atomically(folder / NETWORK_NAME, learner.network(schedule.variant, players).to_bytes())
         learner.save(folder / "checkpoint.npz")
     return learner.network(schedule.variant, players)
+
+
+def _home(folder: Path, generation: int) -> Path:
+    return folder / f"generation-{generation + 1:03}"
 
 
 def _digest(paths: Sequence[Path]) -> str | None:
@@ -135,14 +186,14 @@ def _digest(paths: Sequence[Path]) -> str | None:
     return hashlib.sha256(b"".join(digests)).hexdigest() if paths else None
 
 
-def _read(paths: Sequence[Path], network: Network) -> list[Samples]:
+def _read(paths: Sequence[Path], network: Network, stride: int = STRIDE) -> list[Samples]:
     evaluator, parts = Evaluator(network.weights()), []
     for path in paths:
         games = read_selfplay(path)
         kinds = {(played.game.start.variant, played.game.start.player_count) for played in games}
         if len(kinds) != 1 or not network.plays(*kinds.pop()):
             raise damaged(path, "its games are for another wall or number of players than the network")
-        parts.append(samples_of(games, evaluator))
+        parts.append(samples_of(games, evaluator, stride))
     return _by_players(parts)
 
 

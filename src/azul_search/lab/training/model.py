@@ -7,6 +7,7 @@ from torch import Tensor
 
 from azul_search.evaluation.batches import Shorts, dequantised, kernels, quantised
 from azul_search.evaluation.netfile import Network
+from azul_search.lab.training.choices import Choices
 from azul_search.lab.training.factors import BOARD_FACTORS, TABLE_FACTORS
 from azul_search.lab.training.samples import Samples
 
@@ -53,6 +54,7 @@ def fresh_parameters(width: int, seed: int) -> Parameters:
             "hidden_bias": torch.full((kernels.HIDDEN,), 0.3),
             "output_weights": torch.zeros(kernels.HIDDEN, kernels.OUTPUTS),
             "output_bias": torch.zeros(kernels.OUTPUTS),
+            "move_weights": torch.zeros(kernels.MOVE_FEATURES),
         }
     )
 
@@ -109,3 +111,13 @@ def loss_of(parameters: Parameters, samples: Samples) -> Tensor:
     )
     weights = torch.from_numpy(samples.weights)
     return (weights * (win_loss + MARGIN_WEIGHT * errors.mean(1))).sum() / weights.sum()
+
+
+def policy_loss_of(parameters: Parameters, choices: Choices) -> Tensor:
+    """The cross-entropy, for each position."""
+    weights = torch.nn.functional.pad(parameters["move_weights"], (1, 0))  # for the padding
+    features, positions = torch.from_numpy(choices.features).int() + 1, torch.from_numpy(choices.positions).long()
+    log_odds = weights.index_select(0, features.view(-1)).view(features.shape).sum(1)
+    count = int(positions[-1]) + 1
+    totals = torch.zeros(count).index_add(0, positions, log_odds.clamp(-60, 60).exp())
+    return (totals.log().sum() - torch.from_numpy(choices.targets) @ log_odds) / count

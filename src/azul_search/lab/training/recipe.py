@@ -32,9 +32,35 @@ STAGES = (
     Stage("gray-3-4", "standard-3-4", Schedule("gray", (3, 4), 10, 500, 1, window=8, passes=5, seed=5)),
     Stage("gray-3-4b", "gray-3-4", Schedule("gray", (3, 4), 5, 4500, 2, (0.001, 0.001), seed=10)),
     Stage("gray-3-4c", "gray-3-4b", Schedule("gray", (3, 4), 6, 12_000, 2, (0.001, 0.0008), seed=13)),
+    # These learn a policy, and leave the values as they are.
+    Stage("standard-2d", "standard-2c", Schedule("standard", (2,), 2, 1500, 300, (1e-5, 1e-5), seed=14)),
+    Stage("gray-2d", "gray-2c", Schedule("gray", (2,), 2, 1500, 300, (1e-5, 1e-5), seed=15)),
+    Stage("standard-3-4d", "standard-3-4c", Schedule("standard", (3, 4), 2, 700, 6, (1e-5, 1e-5), seed=16)),
+    Stage("gray-3-4d", "gray-3-4c", Schedule("gray", (3, 4), 2, 700, 6, (1e-5, 1e-5), seed=17)),
+    Stage(
+        "standard-2e",
+        "standard-2d",
+        Schedule("standard", (2,), 3, 15_000, 150, (0.0007, 0.00056), passes=3, seed=18, rollouts=100_000),
+    ),
+    Stage(
+        "gray-2e",
+        "gray-2d",
+        Schedule("gray", (2,), 5, 10_000, 150, (0.001, 0.0006), passes=3, seed=19, rollouts=40_000),
+    ),
+    # With 3 or 4 players a rollout looks one move ahead, and networks that learned from those played no better.
+    Stage(
+        "standard-3-4e",
+        "standard-3-4d",
+        Schedule("standard", (3, 4), 3, 15_000, 8, (5e-4, 4e-4), passes=2, seed=20, last_rounds=30_000),
+    ),
+    Stage(
+        "gray-3-4e",
+        "gray-3-4d",
+        Schedule("gray", (3, 4), 3, 7_000, 5, (6e-4, 5e-4), passes=2, seed=21, last_rounds=8_000),
+    ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
-CONFIDENCE = {"standard-2": 1.4, "gray-2": 1.2, "standard-3-4": 1.1, "gray-3-4": 1.2}
+CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 1.1}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:

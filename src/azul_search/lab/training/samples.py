@@ -11,10 +11,11 @@ from azul_search.evaluation.batches import Shorts, inputs_of
 from azul_search.evaluation.evaluator import Evaluator
 from azul_search.lab.data import SelfPlayGame
 
-LAMBDA = 0.9  # how much of a target comes from the next position's target, and not from this one's search
-ROUND_END_WEIGHT = 3  # a search that sees to the round's end rests on these values alone
+LAMBDA = 0.8  # how much of a target comes from the next position's target, and not from this one's search
+ROUND_END_WEIGHT = 1.5  # a search that sees to the round's end rests on these values alone
+CARRIED = 0.3  # of a round end's target, into those of the round before. The rest is its value, which is far steadier.
 LUCK_DEALS = 16
-STRIDE = 5  # positions of one round are much alike, so only every fifth is used
+STRIDE = 3  # positions of one round are much alike, so only every third is used
 
 Floats = NDArray[np.float32]
 Target = list[float]  # win chances by seat, then margins by seat
@@ -33,19 +34,26 @@ class Samples(NamedTuple):
 
 def samples_of(games: list[SelfPlayGame], evaluator: Evaluator, stride: int = STRIDE) -> Samples:
     """For games with one number of players. `evaluator` is the network that played them, or one like it."""
-    players = games[0].game.start.player_count
     positions: list[Position] = []
     targets: list[Target] = []
     for played in games:
         before = played.game.positions()[:-1]
         positions += before
         targets += _targets(played, list(before), evaluator)
-    ends = np.array([position.phase == "deal" for position in positions])
+    phases = np.array([position.phase for position in positions])
+    # An emptied gray table is valued as the round's end that the policy's placements lead to.
+    ends = (phases == "deal") | ((phases == "tiling") & (np.roll(phases, 1) == "draft"))
     used = np.flatnonzero(ends | (np.arange(len(ends)) % stride == 0))
-    inputs = inputs_of([positions[row] for row in used.tolist()], players)
-    seats = (inputs.first_seats[:, None] + np.arange(players)) % players
-    wins, margins = (np.take_along_axis(half, seats, 1) for half in np.hsplit(np.array(targets, np.float32)[used], 2))
     weights = np.where(ends[used], ROUND_END_WEIGHT, 1).astype(np.float32)
+    return labelled(evaluator, [positions[row] for row in used.tolist()], np.array(targets, np.float32)[used], weights)
+
+
+def labelled(evaluator: Evaluator, positions: list[Position], targets: Floats, weights: Floats) -> Samples:
+    """Each row of `targets` is a Target."""
+    players = positions[0].player_count
+    inputs = inputs_of(evaluator, positions, players)
+    seats = (inputs.first_seats[:, None] + np.arange(players)) % players
+    wins, margins = (np.take_along_axis(half, seats, 1) for half in np.hsplit(targets, 2))
     return Samples(inputs.leads, inputs.boards, inputs.tables, wins, margins, weights)
 
 
@@ -60,6 +68,9 @@ def _targets(played: SelfPlayGame, positions: list[Position], evaluator: Evaluat
             dealt = outlook_of(evaluator, after)
             usual = outlook_after_deals(evaluator, position, LUCK_DEALS, len(targets) + len(searches))
             target = [t - d + u for t, d, u in zip(target, sum(dealt, ()), sum(usual, ()), strict=True)]
+            targets.append(target)
+            valued = sum(outlook_of(evaluator, position), ())
+            target = [CARRIED * t + (1 - CARRIED) * v for t, v in zip(target, valued, strict=True)]
         else:
             wins, margin, explored = searches.pop()
             players = len(wins)
@@ -70,7 +81,7 @@ def _targets(played: SelfPlayGame, positions: list[Position], evaluator: Evaluat
             margins[position.to_move - 1] = margin
             kept = 0 if explored else LAMBDA  # what followed a random move says nothing of this position
             target = [kept * t + (1 - kept) * s for t, s in zip(target, wins + margins, strict=True)]
-        targets.append(target)
+            targets.append(target)
         after = position
     return targets[::-1]
 
