@@ -2,19 +2,18 @@
 
 import json
 import math
-import random
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 from calibration_plot import draw
+from own_games import engine_for, play_game
 
-from azul_core import ROUND_LIMIT, AzulError, Position
+from azul_core import AzulError
 from azul_core.machine.files import write_atomically
-from azul_search import Engine, Limits
 from azul_search.lab.progress import bar
 from azul_search.lab.workers import run_tasks
 
@@ -32,29 +31,12 @@ class Tenth:
     error: float
 
 
-@cache
-def _engine(network: str | None, evaluation: Any) -> Engine:
-    return Engine(network=network, evaluation=evaluation)
-
-
 def play(
     number: int, *, seed: int, nodes: int, players: int, variant: str, network: str | None, evaluation: str
 ) -> Forecasts:
-    engine, limits, dice = (
-        _engine(network, evaluation),
-        Limits(nodes=nodes),
-        random.Random(f"calibration/{seed}/{number}"),
-    )
-    position, said = Position.new(players, variant=variant, seed=dice.getrandbits(31)), []
-    while position.phase != "over" and position.round <= ROUND_LIMIT:
-        if position.phase == "deal":
-            position = position.deal(seed=dice.getrandbits(31))
-        else:
-            hint = engine.hint(position, limits, seed=dice.getrandbits(31))
-            said.append((hint.seat, hint.moves[0].win))
-            position = position.play(hint.best)
-    winners = (position.result or position.adjudicate()).winners
-    return [(win, (seat in winners) / len(winners)) for seat, win in said]
+    hints, end = play_game(engine_for(network, evaluation), players, variant, nodes, f"calibration/{seed}/{number}")
+    winners = (end.result or end.adjudicate()).winners
+    return [(hint.moves[0].win, (hint.seat in winners) / len(winners)) for hint in hints]
 
 
 def by_tenths(games: Iterable[Forecasts]) -> list[Tenth]:

@@ -7,10 +7,14 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
+
+from azul_core import Move, Position
+from azul_search.mcts.tuning import BY_VALUE
 
 BENCH = Path(__file__).parents[2] / "bench"
 
@@ -136,3 +140,54 @@ def test_the_measures_of_trust_run(words, figure):
     script, *options = words.split()
     printed = subprocess.check_output([sys.executable, BENCH / script, *options])
     assert json.loads(printed)[figure] > 0
+
+
+def test_the_tuner_plays_matches_and_resumes(script, tmp_path):
+    def tune(steps, name):
+        arguments = ["nodes=10", "mcts.exploration", "mcts.first_moves=3", "--players", "3", "--games", "3"]
+        arguments += ["--steps", str(steps), "--out", str(tmp_path / name)]
+        return CliRunner().invoke(script("tune").main, arguments, catch_exceptions=False).stdout
+
+    tune(2, "out.json")
+    assert [each.partition("=")[0] for each in tune(4, "out.json").split(",")] == [
+        "mcts.exploration",
+        "mcts.first_moves",
+    ]
+    state = json.loads((tmp_path / "out.json").read_text())
+    assert state["steps"] == 4
+    assert state["values"]["mcts.exploration"] != BY_VALUE.exploration
+
+
+def test_the_tuner_finds_the_best_of_a_known_curve(script, tmp_path, monkeypatch):
+    def match(a, b, **_):
+        loss_a, loss_b = ((float(side.rpartition("=")[2]) - 0.5) ** 2 for side in (a, b))
+        return SimpleNamespace(score=0.5 + loss_b - loss_a, lead=None)
+
+    monkeypatch.setattr(script("tune"), "match", match)
+    arguments = ["nodes=1", "mcts.exploration=0.9:0.2", "--rate", "0.1", "--steps", "80", "--out", tmp_path / "out"]
+    printed = CliRunner().invoke(script("tune").main, arguments, catch_exceptions=False).stdout
+    assert float(printed.partition("=")[2]) == pytest.approx(0.5, abs=0.02)
+
+
+def test_the_facts_of_games_and_openings_add_up(script):
+    def facts(*arguments):
+        printed = CliRunner().invoke(script("game_facts").main, [*arguments, "--count", "4", "--nodes", "5"]).stdout
+        return {
+            name: float(rest.split()[0]) for name, _, rest in (line.partition(": ") for line in printed.splitlines())
+        }
+
+    games, openings = facts("games", "--players", "3"), facts("openings")
+    assert sum(games[f"Seat {seat} wins, %"] for seat in (1, 2, 3)) == pytest.approx(100, abs=0.1)
+    assert games["Rounds"] >= 5
+    assert sum(openings[f"Goes to line {line}, % of all"] for line in range(1, 6)) == pytest.approx(500 / 6, abs=0.1)
+
+
+def test_a_first_move_s_column_is_that_of_the_wall(script):
+    position = Position.from_dict({"factories": ["YYRB"], "players": [{}, {}]})
+    traits = script("game_facts").traits_of(position, Move.parse("1Y2"))
+    assert {name for name, holds in traits.items() if holds} == {
+        "Takes a largest group on the table",
+        "Fills its line exactly",
+        "Goes to line 2",
+        "Leads to the middle column",
+    }
