@@ -64,8 +64,9 @@ class _Workspace:
         self._hash_mb = hash_mb
         self._leaves = leaves
         self._constants = constants
-        self._searcher: AlphaBeta | Mcts | None = None
-        self._is_alphabeta = False
+        # Only one is kept, so that the table and the tree never hold memory together.
+        self._alphabeta: AlphaBeta | None = None
+        self._mcts: Mcts | None = None
 
     @cached_property
     def players(self) -> "Players":
@@ -73,21 +74,21 @@ class _Workspace:
 
         return Players(self.evaluators)
 
-    def searcher(self, alphabeta: bool) -> "AlphaBeta | Mcts":
-        # Only one is kept, so that the table and the tree never hold memory together.
-        if self._searcher is None or self._is_alphabeta != alphabeta:
-            self._searcher, self._is_alphabeta = None, alphabeta
-            if alphabeta:
-                from azul_search.phases import AlphaBeta
+    def alphabeta(self) -> "AlphaBeta":
+        if self._alphabeta is None:
+            from azul_search.phases import AlphaBeta
 
-                self._searcher = AlphaBeta(self._hash_mb, self.evaluators, self.players, self._constants)
-            else:
-                from azul_search.mcts import Mcts
+            self._mcts = None
+            self._alphabeta = AlphaBeta(self._hash_mb, self.evaluators, self.players, self._constants)
+        return self._alphabeta
 
-                self._searcher = Mcts(
-                    self._hash_mb, self.evaluators if self._leaves is None else self._leaves, self._constants
-                )
-        return self._searcher
+    def mcts(self) -> "Mcts":
+        if self._mcts is None:
+            from azul_search.mcts import Mcts
+
+            self._alphabeta = None
+            self._mcts = Mcts(self._hash_mb, self.evaluators if self._leaves is None else self._leaves, self._constants)
+        return self._mcts
 
 
 class _Running:
@@ -162,10 +163,13 @@ class Engine:
             and type(top) is type(threads) is type(seed) is int
             and top == threads == 1
             and 0 <= seed <= MAX_SEED
-            and algorithm in ("auto", "alphabeta")
+            and algorithm in ("auto", "alphabeta" if position.player_count == 2 else "mcts")
         ):
             workspace = self._workspace()
-            quick = workspace.first_depth.hint(position)
+            if position.player_count == 2:
+                quick = workspace.first_depth.hint(position)
+            else:
+                quick = workspace.mcts().first_playout(position)
             self._idle.append(workspace)
             if quick is not None:
                 return quick
@@ -179,7 +183,7 @@ class Engine:
         if self._leaves is None:
             request.confidence = workspace.evaluators.confidence(position)
         with _Running(request.clock):
-            found = workspace.searcher(alphabeta).search(request)
+            found = (workspace.alphabeta() if alphabeta else workspace.mcts()).search(request)
             if limits.infinite and not found.exact:
                 _wait_for_stop(request.clock, found)
         self._idle.append(workspace)  # not after an error, when a helper thread may still be at it

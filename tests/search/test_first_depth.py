@@ -14,16 +14,17 @@ DEPTH_1 = Limits(depth=1)
 
 def retuned():
     engine = Engine(hash_mb=1)
-    set_constants(engine, (("alphabeta.shallow_errors", 3), ("alphabeta.ample_depth", 9)))
+    set_constants(engine, (("alphabeta.shallow_errors", 3), ("alphabeta.ample_depth", 9), ("mcts.point", 0.05)))
     return engine
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("variant", ["standard", "gray"])
 @pytest.mark.parametrize("make", [Engine, lambda: Engine(evaluation="handmade"), retuned])
-def test_every_field_is_the_searchs_all_through_a_game(make, variant):
+def test_every_field_is_the_searchs_all_through_a_game(make, variant, players):
     engine, dice, seen = make(), random.Random(1), set()
     for seed in range(4):
-        position = Position.new(variant=variant, seed=seed)
+        position = Position.new(players=players, variant=variant, seed=seed)
         while position.phase != "over" and position.round < 9:
             if position.phase == "deal":
                 position = position.deal(seed=seed)

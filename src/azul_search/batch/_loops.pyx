@@ -4,7 +4,7 @@ from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 
 from azul_core.machine.rng cimport Rng, random_below, seeded_rng
-from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, legal_moves
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, legal_moves
 from azul_core.rules.random_play cimport random_move
 from azul_core.rules.state cimport TILING, State, phase_of
 
@@ -15,12 +15,9 @@ from azul_search.batch.worth cimport worth_of_move
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.value cimport Outlook, evaluate
-from azul_search.mcts.expand cimport Worker as MctsWorker, list_moves, rate_moves
-from azul_search.mcts.nodes cimport FIRST_BLOCK, NOWHERE, Arena, Block, Edge, Tuning, chance
-from azul_search.mcts.select cimport rank_moves
-
-cdef enum:
-    ROOT_BLOCKS = 64  # MAX_MOVES edges fill 43
+from azul_search.mcts.expand cimport Worker as MctsWorker
+from azul_search.mcts.first_playout cimport best_rated
+from azul_search.mcts.nodes cimport Edge, Tuning, chance
 
 ctypedef const uint8_t[:, ::1] States
 
@@ -91,28 +88,19 @@ def mcts_moves(
     """The first playout of MCTS, which values every move. Each state must have a move."""
     cdef Tuning tuning = constants
     cdef MctsWorker worker
-    cdef Arena arena
-    cdef Block blocks[ROOT_BLOCKS]
-    cdef Block* root
-    cdef Edge* ranked[MAX_MOVES]
+    cdef const Edge* best
     cdef const State* state
     cdef Py_ssize_t index
     cdef int seat
     memset(&worker, 0, sizeof(MctsWorker))
-    worker.arena, worker.tuning, worker.evaluator = &arena, &tuning, &evaluator.state
+    worker.tuning, worker.evaluator = &tuning, &evaluator.state
     with nogil:
         for index in range(states.shape[0]):
             state = state_at(states, index)
-            memset(&arena, 0, sizeof(Arena))
-            arena.blocks, arena.capacity = blocks, ROOT_BLOCKS
-            arena.untouched, arena.spare = FIRST_BLOCK, NOWHERE
-            worker.count = distinct_moves(state, worker.moves)
-            rate_moves(&worker, state)
-            root = &blocks[list_moves(&worker, state.turn, worker.count)]
-            rank_moves(&arena, root, state.turn, 1, &tuning, ranked)
-            codes[index], margins[index] = ranked[0].move, ranked[0].value.margin[state.turn]
+            best = best_rated(&worker, state).edge
+            codes[index], margins[index] = best.move, best.value.margin[state.turn]
             for seat in range(state.players):
-                wins[index, seat] = chance(ranked[0], seat)
+                wins[index, seat] = chance(best, seat)
             apply_confidence(&wins[index, 0], state.players, confidence)
 
 

@@ -2,11 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from azul_core import Move
+from azul_core import Move, Position
 from azul_search.evaluation import confident
 from azul_search.mcts.errors import errors_of, with_random_games
 from azul_search.mcts.tuning import Tuning
-from azul_search.request import SearchRequest
 from azul_search.results import Candidate
 from azul_search.solver.last_round import WON, Solution, win_and_margin
 from azul_search.uncertainty import UNPROVED
@@ -20,12 +19,14 @@ TIE_WIN_ERROR = 0.05  # of a value that another way to break ties may change
 TIE_MARGIN_ERROR = 0.5
 
 
-def estimated(reading: "Reading", request: SearchRequest, more_visits: int, stage: int, tuning: Tuning) -> Candidate:
+def estimated(
+    reading: "Reading", position: Position, confidence: float, more_visits: int, stage: int, tuning: Tuning
+) -> Candidate:
     move, wins, margin, line, visits, span = reading
     if span:
-        return _final(request, wins, margin, line, visits + more_visits, span)
-    seat, wins = request.position.to_move - 1, confident(wins, request.confidence)
-    errors = errors_of(wins[seat], visits, stage, len(wins), request.position.variant == "gray")
+        return _final(position, wins, margin, line, visits + more_visits, span)
+    seat, wins = position.to_move - 1, confident(wins, confidence)
+    errors = errors_of(wins[seat], visits, stage, len(wins), position.variant == "gray")
     if tuning.random_games:
         errors = with_random_games(errors, visits)
     elif visits >= SEARCHED:
@@ -45,10 +46,10 @@ def _less_for(seat: int, wins: tuple[float, ...], amount: float) -> tuple[float,
     return tuple([mine - amount if at == seat else win * (1 + amount / (1 - mine)) for at, win in enumerate(wins)])
 
 
-def solved(by_rule: Solution, by_any_ties: Solution | None, request: SearchRequest, visits: int) -> Candidate:
+def solved(by_rule: Solution, by_any_ties: Solution | None, position: Position, visits: int) -> Candidate:
     wins = tuple([win_and_margin(result)[0] for result in by_rule.results])
     span = (by_any_ties.low, by_any_ties.high) if by_any_ties else (-WON, WON)
-    return _final(request, wins, win_and_margin(by_rule.low)[1], by_rule.line, visits, span)
+    return _final(position, wins, win_and_margin(by_rule.low)[1], by_rule.line, visits, span)
 
 
 def by_margin_if_lost(moves: list[Candidate], settled: set[Move]) -> list[Candidate]:
@@ -59,7 +60,7 @@ def by_margin_if_lost(moves: list[Candidate], settled: set[Move]) -> list[Candid
 
 
 def _final(
-    request: SearchRequest,
+    position: Position,
     wins: tuple[float, ...],
     margin: float,
     line: tuple[Move, ...],
@@ -71,7 +72,7 @@ def _final(
     win_is_proved = low == high or low >= WON or high <= 0
     wins = wins if win_is_proved else _unproved(wins)
     errors = 0.0 if win_is_proved else TIE_WIN_ERROR, 0.0 if low == high else TIE_MARGIN_ERROR
-    return Candidate(line[0], wins[request.position.to_move - 1], margin, wins, line, visits, *errors)
+    return Candidate(line[0], wins[position.to_move - 1], margin, wins, line, visits, *errors)
 
 
 def _unproved(wins: tuple[float, ...]) -> tuple[float, ...]:

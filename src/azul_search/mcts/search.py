@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 import msgspec
 
-from azul_core import Move
+from azul_core import Move, Position
 from azul_core.machine.paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES, MAX_TOP
@@ -57,6 +57,16 @@ class Mcts:
         self._tuning = tuning = tuned(BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE, "mcts", constants)
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
+
+    def first_playout(self, position: Position) -> Hint | None:
+        """What the whole search gives at depth 1, by the evaluators. None if there is no move, or one ends the game."""
+        started = time.perf_counter()
+        if not (found := self._tree.first_playout(position, self._evaluators.get(position))):
+            return None
+        reading, stage, round_solved = found
+        best = answer.estimated(reading, position, self._evaluators.confidence(position), 0, stage, self._tuning)
+        elapsed = 1000 * (time.perf_counter() - started)
+        return Hint(best.move, (best,), position.to_move, False, round_solved, "mcts", 1, 1, elapsed)
 
     def search(self, request: SearchRequest) -> Hint:
         budget, evaluator = _budget(request), self._evaluators.get(request.position)
@@ -111,19 +121,19 @@ class Mcts:
     def _hint(self, request: SearchRequest, solving: Solving | None) -> Hint:
         readings, exact, round_solved, playouts = self._tree.read(request.top)
         last_round, visits = (solving.round, solving.visits()) if solving else (None, {})
-        moves = []
+        position, stage, moves = request.position, self._tree.stage, []
         for reading in readings:
             move, more = reading[0], visits.get(reading[0], 0)
             if last_round and (solution := last_round.by_rule.get(move)) and solution.results:
-                moves.append(answer.solved(solution, last_round.by_any_ties.get(move), request, reading[4] + more))
+                moves.append(answer.solved(solution, last_round.by_any_ties.get(move), position, reading[4] + more))
             else:
-                moves.append(answer.estimated(reading, request, more, self._tree.stage, self._tuning))
+                moves.append(answer.estimated(reading, position, request.confidence, more, stage, self._tuning))
         if last_round and last_round.is_solved:
             exact = last_round.is_exact([each.move for each in moves])
         if len(moves) > 1:
             moves = answer.by_margin_if_lost(moves, {reading[0] for reading in readings if reading[5]})
         playouts += sum(visits.values())
-        seat, elapsed = request.position.to_move, request.clock.elapsed_ms()
+        seat, elapsed = position.to_move, request.clock.elapsed_ms()
         return Hint(
             moves[0].move, tuple(moves), seat, exact, round_solved, "mcts", depth_of(playouts), playouts, elapsed
         )
