@@ -69,6 +69,10 @@ cdef bint ask_function(void* context, const State* state, Edge* edges, int count
     return True
 
 
+cdef tuple chances(const Edge* edge, int players):
+    return tuple([chance(edge, seat) for seat in range(players)])
+
+
 cdef int stage_of(const State* state) noexcept:
     cdef int seat, row, longest = 0
     if is_last_round(state) != NO:
@@ -129,9 +133,8 @@ cdef class Tree:
         cdef Best best = best_rated(&worker, state)
         if best.has_result:
             return None
-        cdef tuple wins = tuple([chance(best.edge, seat) for seat in range(state.players)])
         move = move_for(best.edge.move)
-        reading = move, wins, best.edge.value.margin[state.turn], (move,), 1, None
+        reading = move, chances(best.edge, state.players), best.edge.value.margin[state.turn], (move,), 1, None
         return reading, stage_of(state), best.least_proof >= ROUND_SOLVED
 
     def plant(
@@ -283,7 +286,7 @@ cdef class Tree:
 
     cdef tuple reading(self, const Edge* edge, const Span* span):
         cdef int seat = self.root.state.turn
-        cdef tuple wins = tuple([chance(edge, other) for other in range(self.root.state.players)])
+        cdef tuple wins = chances(edge, self.root.state.players)
         ends = (span.low[seat], span.high[seat]) if edge.proof == SETTLED else None
         return move_for(edge.move), wins, edge.value.margin[seat], self.line(edge[0]), edge.visits, ends
 

@@ -120,15 +120,21 @@ cdef inline void narrow(Worker* worker, int limit, int gap) noexcept nogil:
     worker.count = keep_likeliest(worker.moves, worker.scores, worker.count, limit, gap)
 
 
+cdef inline int fill_worths(const Worker* worker, int seat, float* worths) noexcept nogil:
+    # Of the rated moves. Returns the index of the first that is worth most.
+    cdef int i, best = 0
+    for i in range(worker.count):
+        worths[i] = worth(&worker.rated[i].value, seat, worker.tuning)
+        best = i if worths[i] > worths[best] else best
+    return best
+
+
 cdef inline float weigh_moves(Worker* worker, int seat) noexcept nogil:
     # Gives the rated moves their priors and their order. Returns the node's scale.
     cdef const Tuning* tuning = worker.tuning
     cdef float worths[MAX_MOVES]
     cdef float top, scale, total = 0
-    cdef int i, best = 0
-    for i in range(worker.count):
-        worths[i] = worth(&worker.rated[i].value, seat, tuning)
-        best = i if worths[i] > worths[best] else best
+    cdef int i, best = fill_worths(worker, seat, worths)
     scale = scale_at(worker.rated[best].value.win[seat], tuning)
     top = -INFINITY
     for i in range(worker.count):

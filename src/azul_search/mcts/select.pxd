@@ -66,11 +66,12 @@ cdef inline Choice choose_move(
     return choice
 
 
-cdef inline float standing(const Edge* edge, int seat) noexcept nogil:
-    # A proved win comes before any estimate, and a refuted move after, whatever their margins.
+cdef inline float standing(const Edge* edge, const Block* node, int seat, const Tuning* tuning) noexcept nogil:
+    # What moves are ranked by. A proved win comes before any estimate, and a refuted move after, whatever the margins.
+    cdef float trusted = trust(edge, node, seat, tuning)
     if edge.proof != SETTLED:
-        return 0
-    return 200 * ((edge.value.win[seat] == 1) - (edge.value.win[seat] == 0))
+        return trusted
+    return trusted + 200 * ((edge.value.win[seat] == 1) - (edge.value.win[seat] == 0))
 
 
 cdef inline int rank_moves(
@@ -84,7 +85,7 @@ cdef inline int rank_moves(
     top = least(top, node.listed)
     for i in range(node.listed):
         edges[i] = next_edge(&cursor)
-        keys[i] = sort_key(trust(edges[i], node, seat, tuning) + standing(edges[i], seat), i)
+        keys[i] = sort_key(standing(edges[i], node, seat, tuning), i)
     partial_sort(&keys[0], &keys[top], &keys[node.listed])
     for i in range(node.listed):
         ranked[i] = edges[keys[i] & 255]
