@@ -85,7 +85,7 @@ def test_rolled_out_round_ends_follow_the_values_of_the_network_that_played(tmp_
     assert ends.wins.sum(1) == pytest.approx(1, abs=1e-4)
     margins = model.predict(model.parameters_of(shipped(variant, players)), ends)[1].numpy()
     # Four quick plays are noisy, but targets given to the wrong roles would go against the values.
-    assert 0.6 < np.corrcoef(margins.ravel(), ends.margins.ravel())[0, 1] < 0.999
+    assert 0.75 < np.corrcoef(margins.ravel(), ends.margins.ravel())[0, 1] < 0.999
     assert np.corrcoef(margins.ravel(), np.roll(ends.margins, 1, 1).ravel())[0, 1] < 0
 
 
