@@ -160,7 +160,7 @@ def _cluster(scheduler: str) -> Iterator[_Pool]:
     except (OSError, ValueError) as error:
         raise AzulError("bad_request", "/scheduler", f"No Dask scheduler answers at {scheduler}: {error}") from None
     # Dask logs a lost scheduler in tracebacks, and raises one of many errors, by where it notices first.
-    with _muted("distributed.client", "distributed.batched"), client:
+    with _muted("distributed.client", "distributed.batched", "tornado.application", "asyncio"), client:
         try:
             # The scheduler itself moves a dead worker's tasks, and raises KilledWorker only once it gives one up.
             executor = client.get_executor(pure=False)
