@@ -49,3 +49,16 @@ def test_a_round_that_may_be_the_last_has_inputs_of_its_own_with_three_players()
         return len(cells(inputs_of([position], players).tables[0], TABLE_BLOCKS, "stake"))
 
     assert (stakes("BYRK.", 3), stakes("BYR..", 3), stakes("BYRK.", 2)) == (15, 0, 0)
+
+
+def test_each_of_three_players_sees_what_a_colour_on_the_table_gains():
+    # Red is the last tile of seat 1's fifth column, and needs two more. Seat 2 can only fill a fresh line with it.
+    first = {"wall": ["....W", "....K", ".....", "....Y", "....B"], "lines": ["R", "RR", "R", "", ""]}
+    third = {"lines": ["B", "BB", "BBB", "YYYY", "KKKKK"]}
+    table = {"factories": ["RRWW", "RWWW", "WWWW"], "players": [first, {}, third]}
+    tables = inputs_of([Position.from_dict(table)], 3).tables[0]
+    assert cells(tables, TABLE_BLOCKS, "gain")[:3] == [(0, 6, 3, 1, 1, 1), (1, 1, 1, 3, 0, 1), (2, 0, 0, 3, 0, 1)]
+    assert cells(tables, TABLE_BLOCKS, "group")[:3] == [(0, 5, 1, 1, 1, 1), (1, 5, 1, 1, 0, 1), (2, 0, 0, 1, 0, 1)]
+    assert not cells(
+        inputs_of([Position.from_dict(table | {"players": [first, {}]})], 2).tables[0], TABLE_BLOCKS, "gain"
+    )

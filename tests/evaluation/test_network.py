@@ -23,7 +23,7 @@ def test_incremental_updates_equal_a_fresh_start_and_the_search_sees_the_same(ra
     positions = list(random_game(3, players=players, variant=variant).positions()[:-1])
     inputs, weights = (
         inputs_of(Evaluator(network.weights()), positions, players),
-        np.frombuffer(network.values, np.int16),
+        np.frombuffer(bytes(network.weights()), np.int16),
     )
     in_turn = kernels.outputs(weights, network.width, inputs.boards, inputs.tables)
     engine = Engine()

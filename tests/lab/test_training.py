@@ -111,21 +111,22 @@ def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
     assert train(tmp_path / "broken", generations=3, rollouts=2, **TINY).read_bytes() == whole
 
 
+def weights_in(path):
+    return bytes(read_network(path).weights())
+
+
 def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
     shutil.unpack_archive(fixtures / "training-1.zip", tmp_path)
-    before = read_network(tmp_path / "network.aznet").latest_values()
-    assert read_network(train(tmp_path, generations=2, **TINY)).values != before
-    assert read_network(tmp_path / "generation-002" / "player.aznet").values == before
+    before = weights_in(tmp_path / "network.aznet")
+    assert weights_in(train(tmp_path, generations=2, **TINY)) != before
+    assert weights_in(tmp_path / "generation-002" / "player.aznet") == before
 
 
 def test_a_run_of_the_second_format_goes_on(fixtures, tmp_path):
     shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
-    before, parent = (
-        read_network(tmp_path / "network.aznet").latest_values(),
-        tmp_path / "generation-001" / "player.aznet",
-    )
-    assert read_network(train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent)).values != before
-    assert read_network(tmp_path / "generation-002" / "player.aznet").values == before
+    before, parent = weights_in(tmp_path / "network.aznet"), tmp_path / "generation-001" / "player.aznet"
+    assert weights_in(train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent)) != before
+    assert weights_in(tmp_path / "generation-002" / "player.aznet") == before
 
 
 @pytest.mark.parametrize("rows", [5, 9000])

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from azul_core import Move, Position
 from azul_core.machine.paths import load
-from azul_search.evaluation.evaluator import Evaluator
+from azul_search.evaluation.evaluator import VERSION, Evaluator, stored_features
 from azul_search.evaluation.netfile import Network
 
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ def _layout(width: int) -> dict[str, tuple[tuple[int, ...], bool]]:
 
 def quantised(arrays: dict[str, NDArray[np.float32]], variant: str, players: range) -> Network:
     width = arrays["board_rows"].shape[1]
+    arrays = arrays | {"table_rows": arrays["table_rows"][: stored_features(VERSION, players[-1])[1]]}
     parts = []
     for name, (shape, dense) in _layout(width).items():
         if dense:
@@ -72,7 +73,7 @@ def quantised(arrays: dict[str, NDArray[np.float32]], variant: str, players: ran
 
 
 def dequantised(network: Network) -> dict[str, NDArray[np.float32]]:
-    rest = np.frombuffer(network.latest_values(), np.int16).astype(np.float32)
+    rest = np.frombuffer(bytes(network.weights()), np.int16).astype(np.float32)
     arrays: dict[str, NDArray[Any]] = {}
     for name, (shape, dense) in _layout(network.width).items():
         part, rest = np.split(rest, [int(np.prod(shape))])

@@ -5,7 +5,7 @@ from azul_search.evaluation.summary cimport Summary
 
 
 cdef enum:
-    CACHE_BITS = 13  # 8,192 boards of 124 bytes
+    CACHE_BITS = 13  # 8,192 boards of 148 bytes
 
 # A search meets few different boards, so all that depends on one board alone is kept.
 cdef struct CachedBoard:
@@ -21,6 +21,7 @@ cdef struct EvalState:
 
 cdef class Weights:
     cdef void* memory
+    cdef char* start
     cdef Network network
 
 

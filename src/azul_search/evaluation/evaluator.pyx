@@ -1,5 +1,5 @@
 """The memory behind an evaluation."""
-from libc.stdlib cimport calloc, free, malloc
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from azul_core.machine.bits cimport CACHE_LINE, align_to_cache_line
@@ -12,6 +12,7 @@ from azul_search.evaluation.network cimport (
     MOVE_FEATURES,
     ROLES,
     TABLE_FEATURES,
+    TABLE_FEATURES_FOR_TWO,
     network_at,
     weight_count,
 )
@@ -21,38 +22,49 @@ FEATURES = {1: (2708, 1691, 0), 2: (4437, 11051, 0), 3: (<int>BOARD_FEATURES, <i
 VERSION = max(FEATURES)
 
 
-cdef tuple lacking_bytes(int width, int version):
+def stored_features(int version, int most_players):
+    """A network for 2 players leaves out the table's last features, which only more players have."""
     boards, tables, moves = FEATURES[version]
+    return boards, min(tables, <int>TABLE_FEATURES_FOR_TWO) if most_players == 2 else tables, moves
+
+
+cdef tuple lacking_bytes(int width, tuple features):
+    boards, tables, moves = features
     return 2 * width * (BOARD_FEATURES - boards), 2 * HEAD * (TABLE_FEATURES - tables), 2 * (MOVE_FEATURES - moves)
 
 
-def check_size(size, int width, int version):
+def check_size(size, int width, tuple features not None):
     if not 0 < width <= MAX_WIDTH or width % BLOCK:
         raise ValueError(f"its width is {width}, not a multiple of {<int>BLOCK} up to {<int>MAX_WIDTH}")
-    expected = 2 * weight_count(width) - sum(lacking_bytes(width, version))
+    expected = 2 * weight_count(width) - sum(lacking_bytes(width, features))
     if size != expected:
         raise ValueError(f"it has {size:,} bytes of weights, not {expected:,}")
 
 
-def upgraded(bytes values not None, int width, int version):
-    """The weights of an earlier version with 0 for all that it lacks, which leaves every value as it was."""
-    boards, tables, moves = map(bytes, lacking_bytes(width, version))
-    boards_end = 2 * FEATURES[version][0] * width
-    tables_end = boards_end + 2 * (ROLES * width + FEATURES[version][1]) * HEAD
-    return b"".join([values[:boards_end], boards, values[boards_end:tables_end], tables, values[tables_end:], moves])
-
-
 cdef class Weights:
-    """A network's 16-bit weights, aligned for vector loads. They never change, so threads share them."""
+    """A network's 16-bit weights, aligned for vector loads. They never change, so threads share them.
 
-    def __cinit__(self, bytes values not None, int width):
-        check_size(len(values), width, VERSION)
-        self.memory = malloc(len(values) + CACHE_LINE)
+    All that a file lacks is 0, which leaves every value as it was.
+    """
+
+    def __cinit__(self, bytes values not None, int width, int version, int most_players):
+        features = stored_features(version, most_players)
+        check_size(len(values), width, features)
+        self.memory = calloc(2 * weight_count(width) + CACHE_LINE, 1)
         if not self.memory:
             raise MemoryError
-        cdef int16_t* aligned = <int16_t*>align_to_cache_line(self.memory)
-        memcpy(aligned, <const char*>values, len(values))
-        self.network = network_at(aligned, width)
+        self.start = <char*>align_to_cache_line(self.memory)
+        cdef size_t boards_end = 2 * features[0] * width, done = 0, end, lacking
+        cdef size_t tables_end = boards_end + 2 * (ROLES * width + features[1]) * HEAD
+        cdef char* into = self.start
+        for end, lacking in zip((boards_end, tables_end, len(values)), lacking_bytes(width, features)):
+            memcpy(into, <const char*>values + done, end - done)
+            into += end - done + lacking
+            done = end
+        self.network = network_at(<int16_t*>self.start, width)
+
+    def __bytes__(self):
+        return self.start[:2 * weight_count(self.network.width)]
 
     def __dealloc__(self):
         free(self.memory)

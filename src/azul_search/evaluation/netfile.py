@@ -9,7 +9,7 @@ from typing import BinaryIO
 import msgspec
 
 from azul_core import AzulError
-from azul_search.evaluation.evaluator import VERSION, Weights, check_size, upgraded
+from azul_search.evaluation.evaluator import VERSION, Weights, check_size, stored_features
 
 MAGIC = b"AZULNET\n"
 MAX_BYTES = 8 << 20
@@ -25,15 +25,12 @@ class Network(msgspec.Struct, frozen=True):
     variant: str
     players: range
     width: int
-    values: bytes  # in this machine's byte order
+    values: bytes  # those of the file, in this machine's byte order
     confidence: float = 1.0  # see confident()
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
 
-    def latest_values(self) -> bytes:
-        return self.values if self.version == VERSION else upgraded(self.values, self.width, self.version)
-
     def weights(self) -> Weights:
-        return Weights(self.latest_values(), self.width)
+        return Weights(self.values, self.width, self.version, self.players[-1])
 
     def plays(self, variant: str, players: int) -> bool:
         return variant == self.variant and players in self.players
@@ -78,7 +75,7 @@ def _read(file: BinaryIO) -> Network:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
-    check_size(len(values), width, version)
+    check_size(len(values), width, stored_features(version, most))
     (hundredths,) = _CONFIDENCE.unpack_from(header, _HEADER.size) if version > 1 else (100,)
     if not 25 <= hundredths <= 400:
         raise ValueError(f"its confidence is {hundredths / 100}, not from 0.25 to 4")

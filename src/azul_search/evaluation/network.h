@@ -16,6 +16,7 @@ namespace azul {
 constexpr int BOARD_SLOTS = 71;  // a board has exactly one feature in each
 constexpr int BOARD_FEATURES = features::LAST_OF_A_BOARD.end;
 constexpr int TABLE_FEATURES = features::LAST_OF_THE_TABLE.end;
+constexpr int TABLE_FEATURES_FOR_TWO = features::LAST_FOR_TWO.end;
 constexpr int MOVE_FEATURES = features::LAST_OF_A_MOVE.end;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;

@@ -9,6 +9,7 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
         BOARD_SLOTS
         BOARD_FEATURES
         TABLE_FEATURES
+        TABLE_FEATURES_FOR_TWO
         MOVE_FEATURES
         ROLES
         MAX_WIDTH

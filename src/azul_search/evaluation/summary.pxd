@@ -39,7 +39,9 @@ cdef struct Summary:
     uint8_t empty_lines
     uint8_t may_end  # before tiling, a row lacks one tile
     uint32_t wanted[ROWS]
+    uint32_t any_wanted
     Tiles started  # one of each colour that has an unfinished line
+    uint32_t gains[COLOURS]  # see gains_of()
 
 
 cdef inline int likely_column(const Board* board, int line, bint gray) noexcept nogil:

@@ -7,7 +7,7 @@
 
 namespace azul::features {
 
-constexpr int MAX_AXES = 5;
+constexpr int MAX_AXES = 6;
 
 struct Block {
     const char* name;
@@ -85,7 +85,15 @@ constexpr Shaped<3, 4, 15, 6> TURNS{"turns", STAKE};  // players - 2, role, take
 // For each colour: the last taker's role, factories left, tiles too many for it and for the role before, in the center.
 constexpr Shaped<4, 3, 6, 5, 6> LEFTOVER{"leftover", TURNS};
 
-constexpr Block LAST_OF_THE_TABLE = LEFTOVER;
+// Each colour on a table of 3 or 4 players, for each role that has a turn left: offers.pxd. The last two axes are its
+// further turns, and whether the colour lies in several groups.
+// Role, the gain from its largest group, from all of it, and the most that a rival gains from that group.
+constexpr Shaped<4, 7, 4, 4, 3, 2> GAIN{"gain", LEFTOVER};
+// Role, tiles that its roomiest line takes, a group fits a line exactly, tiles in the largest group.
+constexpr Shaped<4, 6, 2, 6, 3, 2> GROUP{"group", GAIN};
+
+constexpr Block LAST_FOR_TWO = GLUT;
+constexpr Block LAST_OF_THE_TABLE = GROUP;
 
 // The policy's inputs. A stage is the longest row of any wall once tiled, and turns are the mover's further ones.
 // A take: takes.pxd. A need is the tiles missing in a started line of the colour, and a room what any line takes.

@@ -3,7 +3,7 @@ from libc.stdint cimport uint16_t
 
 from azul_core.machine.bits cimport popcount
 from azul_core.rules.board cimport Board
-from azul_core.rules.lines cimport line_colour, line_count, line_room
+from azul_core.rules.lines cimport full_lines, line_colour, line_count, line_room
 from azul_core.rules.state cimport State
 from azul_core.rules.tiles cimport COLOURS
 from azul_core.rules.wall cimport ROWS, Wall, row_bits, tile_points
@@ -53,5 +53,5 @@ cdef inline void board_features(
                 placeable += ((layout.rows_with[colour] >> i & 1) == 0) & ((free & ~layout.columns_with[colour]) != 0)
         features[25 + i] = CHOICE.at(i, placeable + 6 * (placeable < popcount(free)))
     next_deal_features(state, gray, tiled, &layout, &next_deal, features + 30)
-    colour_features(state, gray, tiled, &layout, &next_deal, summary, features + 51)
+    colour_features(state, gray, full_lines(board.lines), tiled, &layout, &next_deal, summary, features + 51)
     prepare_fits(board, summary)

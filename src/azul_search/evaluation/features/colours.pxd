@@ -1,6 +1,6 @@
 # The inputs that say what each colour of the next deal is good for: on one board, and against the other boards.
 # A colour's best use is the line that gives most for the fewest tiles.
-from libc.stdint cimport uint8_t, uint16_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
 from azul_core.rules.board cimport Board
@@ -12,6 +12,7 @@ from azul_core.rules.wall cimport ROWS, row_bits, standard_column
 
 from azul_search.evaluation.features.blocks cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, is_deal_fixed, worth_class
+from azul_search.evaluation.features.offers cimport gains_of
 from azul_search.evaluation.summary cimport Summary
 
 
@@ -36,13 +37,14 @@ cdef inline int best_worth(
 cdef inline void colour_features(
     const State* state,
     bint gray,
+    uint32_t full,
     const Board* tiled,
     const Layout* layout,
     const NextDeal* next_deal,
     Summary* summary,
     uint16_t* features,
 ) noexcept nogil:
-    # Also keeps in the summary what contest_features() needs.
+    # Also keeps in the summary what the table's inputs need. `full` is full_lines() before tiling.
     cdef int colour, offer, rows, started, lines, row, missing, worth, hope, best, room, in_started
     cdef int[5] worths = [0, 0, 0, 0, 0]
     for colour in range(COLOURS):
@@ -51,6 +53,7 @@ cdef inline void colour_features(
         rows = started | (31 & ~next_deal.started & ~layout.rows_with[colour])
         lines = popcount(rows)
         best = room = in_started = 0  # best: the hope, above the tiles missing, above the worth
+        summary.gains[colour] = 0
         while rows:
             row = lowest_bit(rows)
             rows &= rows - 1
@@ -59,6 +62,7 @@ cdef inline void colour_features(
             hope = worth * (0x09_0A_0C_0F_14_00ULL >> 8 * missing & 255)  # about 60 / (missing + 2)
             best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= next_deal.supply[colour]) & (hope > 0)))
             worths[row] = most(worths[row], worth)
+            summary.gains[colour] |= gains_of(missing, worth) & (full >> 6 * row & 1) - 1
             room = most(room, missing)
             in_started += missing * (started >> row & 1)
         missing = best >> 5 & 7

@@ -22,16 +22,17 @@ from azul_search.evaluation.features.blocks cimport (
     TURNS,
 )
 from azul_search.evaluation.features.colours cimport contest_features
+from azul_search.evaluation.features.offers cimport offer_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces
 
 
 cdef enum:
-    MAX_TABLE_SLOTS = 74
+    MAX_TABLE_SLOTS = 109
 
 
 cdef inline int table_slots(int players) noexcept nogil:
-    # The most features that table_features() gives, which it does at a round's end.
-    return 6 + 6 * players + 11 * (1 if players == 2 else players)
+    # The most features that table_features() gives: at a round's end with 2 players, and in a last round with more.
+    return 29 if players == 2 else 17 + 23 * players
 
 
 cdef inline uint32_t group_sizes(Tiles heap) noexcept nogil:
@@ -61,7 +62,7 @@ cdef inline void prepare_fits(const Board* board, Summary* summary) noexcept nog
     cdef int line, missing, shift
     cdef uint32_t accepted
     cdef bint empty
-    summary.empty_lines = summary.started = summary.may_end = 0
+    summary.empty_lines = summary.started = summary.may_end = summary.any_wanted = 0
     for line in range(ROWS):
         missing = line_room(board.lines, line)
         shift = 6 * line_colour(board.lines, line)
@@ -70,6 +71,7 @@ cdef inline void prepare_fits(const Board* board, Summary* summary) noexcept nog
         summary.least_fits[line] = 17 + (accepted != 0) if empty else most(4 * missing - 3, 0)
         summary.colour_bits[line] = 5 if empty | (missing == 0) else shift
         summary.wanted[line] = accepted if empty else (1U << missing >> 1) << shift
+        summary.any_wanted |= summary.wanted[line]
         summary.empty_lines += empty
         summary.may_end |= popcount(row_bits(board.wall, line)) == ROWS - 1
         summary.started |= 1U << summary.colour_bits[line] & ONE_OF_EACH
@@ -112,11 +114,11 @@ cdef inline int last_round_features(
     Tiles supply,
     uint32_t groups,
     uint32_t enough,
+    unsigned takes,
     uint16_t* features,
 ) noexcept nogil:
     # Half of what a search of 3 or 4 players misses is in the last round. Before it these cost more than they tell.
     cdef unsigned factories = popcount(state.table.sources & ~(1U << CENTER))
-    cdef unsigned takes = factories + popcount(colours_in(supply)) - (factories > 0)
     cdef int last = (takes - 1) % <unsigned>players, before = last - 1 + players * (last == 0)
     cdef int role, line, colour, turns, fit, contested, tiles, count = 0
     cdef Tiles rivals = 0
@@ -157,7 +159,7 @@ cdef inline int table_features(
     # The arrays are by role. Returns the number of features.
     cdef uint32_t sources = state.table.sources, groups = 0, enough
     cdef Tiles supply = 0, held = 0, center = state.table.heaps[CENTER]
-    cdef int role, line, colour, spaces, score, tiles, count = 0, coloured = not state.gray
+    cdef int role, line, colour, spaces, score, tiles, takes, count = 0, coloured = not state.gray
     for role in range(1 if players == 2 else players):
         features[count] = LEAD.at(role, 32 + clamp(leads[role], -32, 31))
         count += 1
@@ -202,7 +204,13 @@ cdef inline int table_features(
     role = state.marker - first_seat
     features[count] = MARKER.at(0 if state.marker == IN_CENTER else 1 + role + players * (role < 0))
     count += 1
-    for role in range(players if players > 2 else 0):
+    if players == 2:
+        return count
+    takes = popcount(state.table.sources & ~(1U << CENTER))
+    takes += popcount(colours_in(supply)) - (takes > 0)
+    count += offer_features(players, summaries, center, supply, groups, takes, features + count)
+    for role in range(players):
         if summaries[role].may_end:
-            return count + last_round_features(state, players, summaries, supply, groups, enough, features + count)
+            features += count
+            return count + last_round_features(state, players, summaries, supply, groups, enough, takes, features)
     return count

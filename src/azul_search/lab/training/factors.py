@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, Shorts, kernels
+from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, Shorts
 
 # For each block of features/blocks.h: a cell's factors, from its index on each axis.
 _Factors = dict[str, Callable[..., list[Hashable]]]
@@ -55,6 +55,11 @@ def _leftover(last: int, factories: int, over: int, before: int, center: int) ->
     return [(last, factories, part) for part in parts]
 
 
+def _by_role(role: int, *rest: int) -> list[Hashable]:
+    """Each other axis, and each pair of them."""
+    return [(role, part) for size in (1, 2) for part in combinations(enumerate(rest), size)]
+
+
 def _lead(role: int, lead: int) -> list[Hashable]:
     # Steps that add up, so that neighbouring leads differ little.
     return [(role, step) for step in (range(32, lead + 1, 2) if lead >= 32 else range(lead + 1 - lead % 2, 32, 2))]
@@ -94,20 +99,21 @@ _TABLE: _Factors = {
         (role, _turns(players + 2, role, takes), empty),
     ],
     "leftover": _leftover,
+    "gain": _by_role,
+    "group": _by_role,
 }
 
 
-def _factor_lists(blocks: dict[str, tuple[int, tuple[int, ...]]], factors: _Factors, features: int) -> Shorts:
-    """For each feature: its own number, then those of its factors, which follow the features; padded with -1."""
+def _factor_lists(blocks: dict[str, tuple[int, tuple[int, ...]]], factors: _Factors) -> Shorts:
+    """For each feature: the numbers of its factors, padded with -1."""
     numbers: dict[Hashable, int] = {}
     lists: list[list[int]] = []
     for name, (_, shape) in blocks.items():
         for cell in product(*map(range, shape)):
-            shared = [numbers.setdefault((name, factor), features + len(numbers)) for factor in factors[name](*cell)]
-            lists.append([len(lists), *shared])
+            lists.append([numbers.setdefault((name, factor), len(numbers)) for factor in factors[name](*cell)])
     longest = max(map(len, lists))
     return np.array([row + [-1] * (longest - len(row)) for row in lists], np.int16)
 
 
-BOARD_FACTORS = _factor_lists(BOARD_BLOCKS, _BOARD, kernels.BOARD_FEATURES)
-TABLE_FACTORS = _factor_lists(TABLE_BLOCKS, _TABLE, kernels.TABLE_FEATURES)
+BOARD_FACTORS = _factor_lists(BOARD_BLOCKS, _BOARD)
+TABLE_FACTORS = _factor_lists(TABLE_BLOCKS, _TABLE)

@@ -65,13 +65,12 @@ def parameters_of(network: Network) -> Parameters:
 
 def _with_factors(parameters: Parameters) -> Parameters:
     for layer, lists in _FACTORS.items():
-        features, width = parameters[f"{layer}_rows"].shape
-        parameters[f"{layer}_factors"] = torch.zeros(int(lists.max()) + 1 - features, width)
+        parameters[f"{layer}_factors"] = torch.zeros(int(lists.max()) + 1, parameters[f"{layer}_rows"].shape[1])
     return parameters
 
 
 def _rows(parameters: Parameters, layer: str) -> Tensor:
-    return _sum_rows(torch.cat([parameters[f"{layer}_rows"], parameters[f"{layer}_factors"]]), _FACTORS[layer])
+    return parameters[f"{layer}_rows"] + _sum_rows(parameters[f"{layer}_factors"], _FACTORS[layer])
 
 
 def network_of(parameters: Parameters, variant: str, players: range) -> Network:
