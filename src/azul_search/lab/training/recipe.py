@@ -58,6 +58,12 @@ STAGES = (
         "gray-3-4d",
         Schedule("gray", (3, 4), 3, 7_000, 5, (6e-4, 5e-4), passes=2, seed=21, last_rounds=8_000),
     ),
+    # With a quarter of these games beside the rollouts, the values inside a round got worse.
+    Stage(
+        "standard-2f",
+        "standard-2e",
+        Schedule("standard", (2,), 2, 60_000, 150, (7e-4, 5e-4), seed=22, rollouts=300_000),
+    ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
 CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 1.1}
