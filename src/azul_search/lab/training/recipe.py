@@ -64,6 +64,7 @@ STAGES = (
         "standard-2e",
         Schedule("standard", (2,), 2, 60_000, 150, (7e-4, 5e-4), seed=22, rollouts=300_000),
     ),
+    Stage("gray-2f", "gray-2e", Schedule("gray", (2,), 2, 40_000, 150, (8e-4, 6e-4), seed=23, rollouts=70_000)),
     Stage(
         "standard-3-4f",
         "standard-3-4e",
