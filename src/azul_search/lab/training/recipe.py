@@ -70,6 +70,11 @@ STAGES = (
         "standard-3-4e",
         Schedule("standard", (3, 4), 5, 26_000, 8, (8e-4, 4e-4), window=3, passes=3, seed=24, last_rounds=24_000),
     ),
+    Stage(
+        "gray-3-4f",
+        "gray-3-4e",
+        Schedule("gray", (3, 4), 3, 12_000, 5, (9e-4, 5e-4), passes=3, seed=25, last_rounds=10_000),
+    ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
 CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 1.1}
