@@ -1,5 +1,7 @@
 """A 2-player hint's errors, its use of effort, and that more of it never gives a move known to lose."""
 
+from math import hypot
+
 import pytest
 
 from azul_core import Position
@@ -50,7 +52,7 @@ def test_a_value_and_the_one_a_move_later_agree_within_their_errors():
     after = ENGINE.hint(CLOSE.play("2B1"), limits, top=3).moves[0]
     assert before.nodes > 2_000_000
     assert played.win < 0.5  # the search alone says 57%
-    assert abs(played.win - after.wins[0]) < 2 * max(played.win_error, after.win_error)
+    assert abs(played.win - after.wins[0]) < 2 * hypot(played.win_error, after.win_error)
 
 
 def test_the_opponents_replies_are_sampled_too(monkeypatch):

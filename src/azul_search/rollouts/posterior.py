@@ -54,9 +54,11 @@ def posterior(
 def line_error(found: Posterior, end: int, trust: float, error: float, depth: int, tuning: Tuning) -> float:
     """Of a line's corrected value. What the deals leave unknown of `shared` they partly make up for in `own`."""
     taken = trust * (1 - found.own_variances[end] / error**2)
+    # A player may leave the line for an end that does not share a great surprise.
+    avoidable = (1 - trust) * (found.shared + found.own[end])
     return sqrt(
         (1 - taken) ** 2 * found.shared_variance
         + trust**2 * found.own_variances[end]
-        + (1 - trust**2) * (tuning.line_error * error) ** 2
+        + max((1 - trust**2) * (tuning.line_error * error) ** 2, avoidable**2)
         + tuning.policy_error**2 / depth
     )
