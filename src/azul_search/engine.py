@@ -179,15 +179,7 @@ class Engine:
             options = {"algorithm": algorithm, "threads": threads, "seed": seed, "stop": stop, "progress": progress}
             found = self._play(request, limits, level, {**options, "progress_ms": progress_ms})
             return replace(found, time_ms=request.clock.elapsed_ms())
-        workspace = self._workspace()
-        if self._leaves is None:
-            request.confidence = workspace.evaluators.confidence(position)
-        with _Running(request.clock):
-            found = (workspace.alphabeta() if alphabeta else workspace.mcts()).search(request)
-            if limits.infinite and not found.exact:
-                _wait_for_stop(request.clock, found)
-        self._idle.append(workspace)  # not after an error, when a helper thread may still be at it
-        return found
+        return self._search(request, alphabeta)
 
     def rollout(
         self,
@@ -243,6 +235,17 @@ class Engine:
         self._idle.append(workspace)
         return Evaluation(confident(wins, workspace.evaluators.confidence(position)), margins, position.projected())
 
+    def _search(self, request: SearchRequest, alphabeta: bool) -> Hint:
+        workspace = self._workspace()
+        if self._leaves is None:
+            request.confidence = workspace.evaluators.confidence(request.position)
+        with _Running(request.clock):
+            found = (workspace.alphabeta() if alphabeta else workspace.mcts()).search(request)
+            if request.infinite and not found.exact:
+                _wait_for_stop(request.clock, found)
+        self._idle.append(workspace)  # not after an error, when a helper thread may still be at it
+        return found
+
     def _play(self, request: SearchRequest, limits: Limits, level: str | None, options: dict[str, Any]) -> Hint:
         """A hint on a game clock or at a level, by way of hints with plain limits."""
         position, time_ms, engine = request.position, limits.time_ms, self
@@ -267,13 +270,20 @@ class Engine:
                 return engine.hint(position, Limits(depth=1), top=request.top, only=request.only, **options)
             time_ms = spent + allotted if time_ms is None else min(time_ms, spent + allotted)
 
+        def in_time(limits: Limits) -> Limits:
+            if time_ms is None:
+                return limits
+            return replace(limits, time_ms=min(max(time_ms - request.clock.elapsed_ms(), 0), limits.time_ms or inf))
+
         def search(limits: Limits, **choice: Any) -> Hint:
-            left = None if time_ms is None else min(max(time_ms - request.clock.elapsed_ms(), 0), limits.time_ms or inf)
-            return self.hint(position, limits if left is None else replace(limits, time_ms=left), **options | choice)
+            return self.hint(position, in_time(limits), **options | choice)
 
         if level is not None:
             return levels.hint_at(settings, request, search, self.evaluate)
-        return search(Limits(nodes=request.nodes, depth=request.depth), top=request.top, only=request.only)
+        left = in_time(Limits()).time_ms
+        clock = _clock(left, options["stop"], options["progress"], options["progress_ms"])
+        alphabeta = self._suits_alphabeta(position, options["algorithm"])
+        return self._search(replace(request, clock=clock, saves_time=request.top == 1), alphabeta)
 
     @staticmethod
     def _request(
@@ -288,9 +298,7 @@ class Engine:
         progress_ms: float,
     ) -> SearchRequest:
         """Checks what a hint and a rollout share, and starts the clock."""
-        if progress is not None:
-            progress_ms = check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
-        clock = Clock(time_allowed(limits), stop, on_main_thread(), progress, 0 if progress is None else progress_ms)
+        clock = _clock(time_allowed(limits), stop, progress, progress_ms)
         top = check_number("top", top, 1, MAX_TOP)
         threads = check_number("threads", threads, 1, MAX_THREADS)
         seed = check_number("seed", seed, 0, MAX_SEED)
@@ -362,6 +370,13 @@ def set_constants(engine: Engine, constants: Overrides) -> None:
     check_overrides({"alphabeta": Tuning(), "rollouts": rollouts.Tuning(), "mcts": BY_VALUE}, constants)
     engine._constants = constants
     engine._idle.clear()
+
+
+def _clock(
+    time_ms: float | None, stop: Stop | None, progress: Callable[[Hint], object] | None, progress_ms: float
+) -> Clock:
+    progress_ms = 0 if progress is None else check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
+    return Clock(time_ms, stop, on_main_thread(), progress, progress_ms)
 
 
 def _wait_for_stop(clock: Clock, found: Hint) -> None:

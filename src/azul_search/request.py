@@ -22,6 +22,7 @@ class SearchRequest(msgspec.Struct):
     clock: Clock  # the algorithm sets clock.best_so_far as soon as it has a move
     confidence: float = 1  # for the win chances of the answer, not for the search
     infinite: bool = False
+    saves_time: bool = False  # on a game clock: it may end once the moves are chosen, with their values still rough
 
 
 def effect(position: Position, move: Move) -> object:

@@ -11,11 +11,12 @@ LOADING_MS = 100  # several times what a network and a search's modules take to 
 MOST_SHARE = 0.7  # of the clock beyond the reserve, whatever increments are to come
 
 # A move's weight by the takes left in the round. The last one serves for more.
-WEIGHTS = (0.0, 0.06, 0.08, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0)
+WEIGHTS = (0.0, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.75, 0.9, 1.0)
 PLACEMENT_WEIGHT = 0.1
 PLACEMENTS_A_ROUND = 3  # on the gray wall, for each player
-LAST_ROUND_WEIGHTS = (0.0, 0.02, 0.02, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8)  # its last takes are proved at once
+LAST_ROUND_WEIGHTS = (0.0, 0.02, 0.02, 0.02, 0.05, 0.1, 0.3, 0.6, 1.0, 1.3)  # its last takes are proved at once
 ROUND_WEIGHTS = (0.5, 0.8, 1.0)  # by the longest wall row: on empty walls a move is seldom far wrong
+USED_SHARE = 0.65  # of their time that 2 players' later moves take, since a search ends once its move is clear
 EXTRA_ROUND = 0.2  # the chance of one round more than the fewest that fill a row
 
 
@@ -33,6 +34,7 @@ def allotted_ms(position: Position, clock_ms: float, increment_ms: float) -> flo
     if position.variant == "gray":
         placements = PLACEMENTS_A_ROUND * (1 + sum(_chances_of_rounds(position)))
         weight, moves = weight + placements * PLACEMENT_WEIGHT, moves + placements
+    weight *= USED_SHARE if players == 2 else 1
     reserve = min(STALL_MS, STALL_SHARE * clock_ms) + LEAST_RESERVE_MS + moves * max(REPLY_MS - increment_ms, 0)
     spare = max(clock_ms - reserve, 0)
     return min((spare + moves * increment_ms) * now / (now + weight), MOST_SHARE * spare)

@@ -115,3 +115,14 @@ def test_a_wrong_clock_is_refused_by_name(given, field):
 def test_a_review_refuses_a_clock(fixtures):
     with pytest.raises(AzulError, match="no game clock"):
         review(Game.load(fixtures / "game-1.json"), Limits(clock_ms=100))
+
+
+def test_a_move_with_no_rival_saves_its_time_unless_more_are_to_be_listed():
+    def nodes(top=1, **clock):
+        found = hint(Position.parse("0-0-0-0-0_RRRBB_20_20"), nodes=200_000, only=["CR3", "CRF"], top=top, **clock)
+        assert str(found.best) == "CR3"
+        return found.nodes
+
+    assert nodes(clock_ms=10**8) < 15_000
+    assert nodes() > 150_000
+    assert nodes(top=2, clock_ms=10**8) > 150_000

@@ -86,9 +86,11 @@ class Stages:
     def _is_settled(self) -> bool:
         """Until the round is searched out, a deeper search may find what no error foresees."""
         root = self._root
-        if not root.round_solved or len(self._samplings) < 2:
+        if not root.round_solved or not self._samplings:
             return False
         sampling = self._samplings[-1]
+        if sampling.has_chosen or len(self._samplings) < 2:
+            return sampling.has_chosen
         if root.request.infinite or (second := sampling.runner_up()) is None:
             return sampling.is_exhausted
         return sampling.is_exhausted or is_clear(*hint_of(root, [sampling.best()[0], second], 2).moves)

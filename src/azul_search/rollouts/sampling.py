@@ -40,6 +40,7 @@ class Sampling:
         self._open: list[int] = []
         self._turns = 0  # games to hand out before the open ends are chosen again
         self.nodes = 0
+        self.has_chosen = False  # in a search that saves time: no other move can catch up with the best
 
     def prepare(self) -> bool:
         """Finds the close lines. False if a limit was met, or if more depth is worth more than they are."""
@@ -158,13 +159,17 @@ class Sampling:
         values = [min(value for _, value in group) for group in groups]
         listed = sorted(values)[-min(self._root.top, len(values))]
         ends: dict[int, None] = {}
+        contenders = 0
         for group, least in zip(groups, values, strict=True):
+            contends = least >= listed
             for leaf, value in group:
                 if leaf.end is not None and self._estimator.games(leaf.end) < self._tuning.most_games:
                     reach = sure * leaf.trust * sqrt(2 * found.own_variances[leaf.end])
                     if shifted(least, reach) >= listed and shifted(value, -reach) <= least:
-                        ends[leaf.end] = None
-        return list(ends)
+                        ends[leaf.end], contends = None, True
+            contenders += contends
+        self.has_chosen = contenders == 1 and self._root.request.saves_time
+        return [] if self.has_chosen else list(ends)
 
     def _later_choices(self, found: Posterior) -> float:
         """What the round's further moves are worth to the mover, in points, once each has had a look like this one.
