@@ -26,7 +26,7 @@ def test_every_feature_of_a_move_is_one_that_a_network_has(random_game, seed, ki
 
 @pytest.mark.parametrize(("variant", "players"), KINDS)
 def test_the_search_sums_the_features_that_training_sees(random_game, shipped, variant, players):
-    weights = np.frombuffer(shipped(variant, players).values, np.int16)[-kernels.MOVE_FEATURES :]
+    weights = np.frombuffer(bytes(shipped(variant, players).weights()), np.int16)[-kernels.MOVE_FEATURES :]
     padded = np.append(weights, 0).astype(int)
     for position in with_moves(random_game(5, variant=variant, players=players)):
         evaluator = SHIPPED.get(position)

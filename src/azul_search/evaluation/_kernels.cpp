@@ -28,7 +28,9 @@ void require_features(const Shorts& features, int lowest, py::ssize_t count) {
 Shorts outputs(const Shorts& weights, int width, const Shorts& boards, const Shorts& tables) {
     require(width > 0 && width <= MAX_WIDTH && width % BLOCK == 0 && weights.size() == weight_count(width),
             "the weights do not fit the width");
-    require(boards.ndim() == 3 && boards.shape(1) >= 2 && boards.shape(1) <= ROLES && boards.shape(2) == BOARD_SLOTS,
+    bool gray = boards.ndim() == 3 && boards.shape(2) == BOARD_SLOTS;
+    require(boards.ndim() == 3 && boards.shape(1) >= 2 && boards.shape(1) <= ROLES &&
+                boards.shape(2) == board_slots(gray),
             "boards must be [position][role][slot]");
     require(tables.ndim() == 2 && tables.shape(0) == boards.shape(0), "tables must be [position][slot]");
     require_features(boards, 0, BOARD_FEATURES);
@@ -43,8 +45,8 @@ Shorts outputs(const Shorts& weights, int width, const Shorts& boards, const Sho
     std::vector<uint16_t> features;
     for (py::ssize_t i = 0; i < boards.shape(0); i++) {
         for (int role = 0; role < players; role++)
-            embed_board(&network, &accumulators[role], reinterpret_cast<const uint16_t*>(boards.data(i, role)), role,
-                        embeddings[role]);
+            embed_board(&network, &accumulators[role], gray, reinterpret_cast<const uint16_t*>(boards.data(i, role)),
+                        role, embeddings[role]);
         features.clear();
         for (py::ssize_t slot = 0; slot < tables.shape(1); slot++)
             if (tables.at(i, slot) >= 0) features.push_back(uint16_t(tables.at(i, slot)));
@@ -116,10 +118,10 @@ PYBIND11_MODULE(_kernels, module) {
     module.def("outputs", &outputs, "The network's raw outputs for each position.");
     module.def("sum_rows", &sum_rows, "For each list of features, the sum of their rows.");
     module.def("spread_rows", &spread_rows, "The gradient of sum_rows.");
+    module.def("board_slots", &board_slots, "How many features a gray or a standard board has.");
     module.attr("ACTIVATION_ONE") = ACTIVATION_ONE;
     module.attr("ACTIVATION_MAX") = ACTIVATION_MAX;
     module.attr("WEIGHT_ONE") = 1 << WEIGHT_SHIFT;
-    module.attr("BOARD_SLOTS") = BOARD_SLOTS;
     module.attr("BOARD_FEATURES") = BOARD_FEATURES;
     module.attr("TABLE_FEATURES") = TABLE_FEATURES;
     module.attr("MOVE_FEATURES") = MOVE_FEATURES;

@@ -15,7 +15,7 @@ from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.features.blocks cimport LAST_OF_A_BOARD, LAST_OF_A_MOVE, LAST_OF_THE_TABLE, MAX_AXES, Block
 from azul_search.evaluation.features.board cimport board_features
 from azul_search.evaluation.features.table cimport table_features, table_slots
-from azul_search.evaluation.network cimport BOARD_SLOTS
+from azul_search.evaluation.network cimport board_slots
 from azul_search.evaluation.policy cimport MAX_MOVE_SLOTS, move_features, score_moves
 from azul_search.evaluation.summary cimport Summary, summarise
 from azul_search.evaluation.value cimport Outlook, Roles, assign_roles, evaluate
@@ -77,10 +77,10 @@ def outlook_after_deals(Evaluator evaluator not None, Position position not None
     return by_seat(&mean, position.state.players)
 
 
-def inputs_of(Evaluator evaluator not None, list positions not None, int players):
+def inputs_of(Evaluator evaluator not None, list positions not None, int players, bint gray):
     """A row of 16-bit numbers a position: the first role's seat, the leads by role, each board's features by role,
     and the table's features, padded with -1."""
-    cdef Py_ssize_t columns = 1 + players * (1 + BOARD_SLOTS) + table_slots(players)
+    cdef Py_ssize_t columns = 1 + players * (1 + board_slots(gray)) + table_slots(players)
     cdef bytearray rows = bytearray(b"\xff") * (2 * columns * len(positions))
     cdef uint16_t* cell = <uint16_t*>PyByteArray_AS_STRING(rows)
     cdef Position position
@@ -93,15 +93,15 @@ def inputs_of(Evaluator evaluator not None, list positions not None, int players
     if not evaluator.state.network.width:
         raise ValueError("The hand-made evaluation has no inputs")
     for position in positions:
-        if position is None or position.state.players != players or players > MAX_PLAYERS:
-            raise ValueError(f"Every position must have {players} players")
+        if position is None or position.state.players != players or position.state.gray != gray:
+            raise ValueError(f"Every position must have {players} players and the same wall")
         assign_roles(&evaluator.state, &position.state, players, &roles)
         cell[0] = roles.first_seat
         for role in range(players):
             cell[1 + role] = <int16_t>roles.leads[role]
-            summarise(roles.boards[role], position.state.gray, move_weights, &tiled, &summary)
-            features = cell + 1 + players + role * BOARD_SLOTS
-            board_features(&position.state, position.state.gray, roles.boards[role], &tiled, &summary, features)
+            summarise(roles.boards[role], gray, move_weights, &tiled, &summary)
+            features = cell + 1 + players + role * board_slots(gray)
+            board_features(&position.state, gray, roles.boards[role], &tiled, &summary, features)
         cell += columns - table_slots(players)
         table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
         cell += table_slots(players)

@@ -33,8 +33,9 @@ class Inputs(NamedTuple):
 
 def inputs_of(evaluator: Evaluator, positions: list[Position], players: int) -> Inputs:
     """On the gray wall they depend on the evaluator's policy, which tiles the full lines."""
-    rows = np.frombuffer(_value.inputs_of(evaluator, positions, players), np.int16).reshape(len(positions), -1)
-    first_seats, leads, boards, tables = np.split(rows, np.cumsum([1, players, players * kernels.BOARD_SLOTS]), axis=1)
+    gray = positions[0].variant == "gray"
+    rows = np.frombuffer(_value.inputs_of(evaluator, positions, players, gray), np.int16).reshape(len(positions), -1)
+    first_seats, leads, boards, tables = np.hsplit(rows, np.cumsum([1, players, players * kernels.board_slots(gray)]))
     parts = first_seats[:, 0], leads, boards.reshape(len(rows), players, -1), tables
     return Inputs(*map(np.ascontiguousarray, parts))
 
@@ -61,7 +62,8 @@ def _layout(width: int) -> dict[str, tuple[tuple[int, ...], bool]]:
 
 def quantised(arrays: dict[str, NDArray[np.float32]], variant: str, players: range) -> Network:
     width = arrays["board_rows"].shape[1]
-    arrays = arrays | {"table_rows": arrays["table_rows"][: stored_features(VERSION, players[-1])[1]]}
+    stored = zip(("board_rows", "table_rows", "move_weights"), stored_features(VERSION, variant, players), strict=True)
+    arrays = arrays | {name: arrays[name][:count] for name, count in stored}
     parts = []
     for name, (shape, dense) in _layout(width).items():
         if dense:

@@ -11,8 +11,10 @@ from azul_search.evaluation.network cimport (
     MAX_WIDTH,
     MOVE_FEATURES,
     ROLES,
+    STANDARD_BOARD_FEATURES,
     TABLE_FEATURES,
     TABLE_FEATURES_FOR_TWO,
+    TAKE_FEATURES,
     network_at,
     weight_count,
 )
@@ -22,10 +24,12 @@ FEATURES = {1: (2708, 1691, 0), 2: (4437, 11051, 0), 3: (<int>BOARD_FEATURES, <i
 VERSION = max(FEATURES)
 
 
-def stored_features(int version, int most_players):
-    """A network for 2 players leaves out the table's last features, which only more players have."""
+def stored_features(int version, variant, players):
+    """A network leaves out the last features if only the gray wall has them, or only more players."""
     boards, tables, moves = FEATURES[version]
-    return boards, min(tables, <int>TABLE_FEATURES_FOR_TWO) if most_players == 2 else tables, moves
+    if variant != "gray":
+        boards, moves = min(boards, <int>STANDARD_BOARD_FEATURES), min(moves, <int>TAKE_FEATURES)
+    return boards, min(tables, <int>TABLE_FEATURES_FOR_TWO) if max(players) == 2 else tables, moves
 
 
 cdef tuple lacking_bytes(int width, tuple features):
@@ -47,8 +51,7 @@ cdef class Weights:
     All that a file lacks is 0, which leaves every value as it was.
     """
 
-    def __cinit__(self, bytes values not None, int width, int version, int most_players):
-        features = stored_features(version, most_players)
+    def __cinit__(self, bytes values not None, int width, tuple features not None):
         check_size(len(values), width, features)
         self.memory = calloc(2 * weight_count(width) + CACHE_LINE, 1)
         if not self.memory:

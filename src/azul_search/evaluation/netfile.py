@@ -30,7 +30,7 @@ class Network(msgspec.Struct, frozen=True):
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
 
     def weights(self) -> Weights:
-        return Weights(self.values, self.width, self.version, self.players[-1])
+        return Weights(self.values, self.width, stored_features(self.version, self.variant, self.players))
 
     def plays(self, variant: str, players: int) -> bool:
         return variant == self.variant and players in self.players
@@ -75,12 +75,13 @@ def _read(file: BinaryIO) -> Network:
         raise ValueError("it is damaged or cut short: its checksum does not match")
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
-    check_size(len(values), width, stored_features(version, most))
+    variant, players = "gray" if gray else "standard", range(fewest, most + 1)
+    check_size(len(values), width, stored_features(version, variant, players))
     (hundredths,) = _CONFIDENCE.unpack_from(header, _HEADER.size) if version > 1 else (100,)
     if not 25 <= hundredths <= 400:
         raise ValueError(f"its confidence is {hundredths / 100}, not from 0.25 to 4")
     values = _swapped_if_big_endian(values)
-    return Network("gray" if gray else "standard", range(fewest, most + 1), width, values, hundredths / 100, version)
+    return Network(variant, players, width, values, hundredths / 100, version)
 
 
 def read_network(path: str | os.PathLike[str]) -> Network:

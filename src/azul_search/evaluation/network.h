@@ -13,11 +13,13 @@
 
 namespace azul {
 
-constexpr int BOARD_SLOTS = 71;  // a board has exactly one feature in each
+constexpr int STANDARD_SLOTS = 71, BOARD_SLOTS = 111;  // a board has exactly one feature in each, and a gray one in all
 constexpr int BOARD_FEATURES = features::LAST_OF_A_BOARD.end;
+constexpr int STANDARD_BOARD_FEATURES = features::LAST_OF_A_STANDARD_BOARD.end;
 constexpr int TABLE_FEATURES = features::LAST_OF_THE_TABLE.end;
 constexpr int TABLE_FEATURES_FOR_TWO = features::LAST_FOR_TWO.end;
 constexpr int MOVE_FEATURES = features::LAST_OF_A_MOVE.end;
+constexpr int TAKE_FEATURES = features::LAST_OF_A_TAKE.end;
 constexpr int ROLES = 4;
 constexpr int MAX_WIDTH = 512;
 constexpr int HEAD = 32;
@@ -64,31 +66,39 @@ inline Network network_at(const int16_t* weights, int width) {
 struct Accumulator {
     int16_t sums[MAX_WIDTH];
     uint16_t features[BOARD_SLOTS];
-    int32_t started;
+    int32_t slots;
 };
 
 // Brings the accumulator to this board by the features that changed, and writes the board's HEAD numbers.
-AZUL_NOINLINE inline void embed_board(const Network* network, Accumulator* last, const uint16_t* features, int role,
-                                      int16_t* embedding) {
-    uint16_t added[BOARD_SLOTS], removed[BOARD_SLOTS];
+template <int SLOTS>
+AZUL_NOINLINE inline void embed(const Network* network, Accumulator* last, const uint16_t* features, int role,
+                                int16_t* embedding) {
+    uint16_t added[SLOTS], removed[SLOTS];
     int changes = 0;
-    for (int done = 0; done < BOARD_SLOTS; done += BLOCK) {
-        int at = std::min(done, BOARD_SLOTS - BLOCK);  // the last block overlaps the one before
+    for (int done = 0; done < SLOTS; done += BLOCK) {
+        int at = std::min(done, SLOTS - BLOCK);  // the last block overlaps the one before
         for (uint32_t bits = kernels::differences(features + at, last->features + at) >> (done - at); bits; bits &= bits - 1) {
             int slot = done + azul_lowest_bit(bits);
             added[changes] = features[slot], removed[changes++] = last->features[slot];
         }
     }
-    if (last->started && 2 * changes < BOARD_SLOTS) {
+    if (last->slots == SLOTS && 2 * changes < SLOTS) {
         kernels::update(last->sums, network->board_rows, network->width, added, changes, removed, changes);
     } else {
         std::memset(last->sums, 0, network->width * sizeof(int16_t));
-        kernels::update(last->sums, network->board_rows, network->width, features, BOARD_SLOTS, nullptr, 0);
+        kernels::update(last->sums, network->board_rows, network->width, features, SLOTS, nullptr, 0);
     }
-    std::memcpy(last->features, features, sizeof last->features);
-    last->started = 1;
+    std::memcpy(last->features, features, SLOTS * sizeof(uint16_t));
+    last->slots = SLOTS;
     std::memset(embedding, 0, HEAD * sizeof(int16_t));
     kernels::dense<HEAD>(embedding, last->sums, network->width, network->role_weights + role * HEAD * network->width);
+}
+
+inline int board_slots(bool gray) { return gray ? BOARD_SLOTS : STANDARD_SLOTS; }
+
+inline void embed_board(const Network* network, Accumulator* last, bool gray, const uint16_t* features, int role,
+                        int16_t* embedding) {
+    (gray ? embed<BOARD_SLOTS> : embed<STANDARD_SLOTS>)(network, last, features, role, embedding);
 }
 
 inline int run_policy(const int16_t* move_weights, const uint16_t* features, int count) {

@@ -8,9 +8,11 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
         BLOCK
         BOARD_SLOTS
         BOARD_FEATURES
+        STANDARD_BOARD_FEATURES
         TABLE_FEATURES
         TABLE_FEATURES_FOR_TWO
         MOVE_FEATURES
+        TAKE_FEATURES
         ROLES
         MAX_WIDTH
         HEAD
@@ -30,8 +32,9 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
 
     int weight_count(int width) noexcept
     Network network_at(const int16_t* weights, int width) noexcept
+    int board_slots(bint gray) noexcept
     void embed_board(
-        const Network* network, Accumulator* last, const uint16_t* features, int role, int16_t* embedding
+        const Network* network, Accumulator* last, bint gray, const uint16_t* features, int role, int16_t* embedding
     ) noexcept
     int run_policy(const int16_t* move_weights, const uint16_t* features, int count) noexcept
     void run_head(

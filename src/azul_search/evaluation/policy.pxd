@@ -18,7 +18,7 @@ from azul_core.rules.table cimport CENTER, FACTORY_TILES
 from azul_core.rules.tiles cimport COLOURS
 
 from azul_search.evaluation.evaluator cimport EvalState
-from azul_search.evaluation.features.placements cimport PLACEMENT_SLOTS, OpenSpaces, open_spaces, placement_features
+from azul_search.evaluation.features.placements cimport PLACEMENT_SLOTS, Tiling, placement_features, survey_tiling
 from azul_search.evaluation.features.takes cimport (
     MAX_DESTINATION_SLOTS,
     MAX_TAKE_SLOTS,
@@ -62,19 +62,19 @@ cdef inline void move_features(
 ) noexcept nogil:
     # For training: fills the start of each move's row of MAX_MOVE_SLOTS.
     cdef const Board* board = &state.boards[state.turn]
-    cdef OpenSpaces spaces
+    cdef Tiling tiling
     cdef Draft draft
     cdef int at, taken
     if state.table.sources:
         survey(evaluator, state, &draft)
-    else:
-        open_spaces(board, &spaces)
+    elif count:
+        survey_tiling(board, colour_of(moves[0]), &tiling)
     for at in range(count):
         if state.table.sources:
             taken = take_features(state, &draft, source_of(moves[at]), colour_of(moves[at]), rows)
             features_of_destination(state, &draft, moves[at], rows + taken)
         else:
-            placement_features(board, &spaces, colour_of(moves[at]), destination_of(moves[at]), rows)
+            placement_features(board, &tiling, colour_of(moves[at]), destination_of(moves[at]), rows)
         rows += <int>MAX_MOVE_SLOTS
 
 
@@ -82,11 +82,12 @@ cdef inline void score_placements(
     const int16_t* weights, const Board* board, const MoveCode* moves, int count, int* scores
 ) noexcept nogil:
     cdef uint16_t features[PLACEMENT_SLOTS]
-    cdef OpenSpaces spaces
+    cdef Tiling tiling
     cdef int at
-    open_spaces(board, &spaces)
+    if count:
+        survey_tiling(board, colour_of(moves[0]), &tiling)
     for at in range(count):
-        placement_features(board, &spaces, colour_of(moves[at]), destination_of(moves[at]), features)
+        placement_features(board, &tiling, colour_of(moves[at]), destination_of(moves[at]), features)
         scores[at] = run_policy(weights, features, PLACEMENT_SLOTS)
 
 

@@ -16,7 +16,7 @@ from azul_core.rules.lines cimport full_lines, line_at, line_colour, line_count,
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, tiles_of
 from azul_core.rules.wall cimport ROWS, Wall, column_bits, full_rows, row_bits, tile_points
 
-from azul_search.evaluation.features.placements cimport PLACEMENT_SLOTS, OpenSpaces, open_spaces, placement_features
+from azul_search.evaluation.features.placements cimport PLACEMENT_SLOTS, Tiling, placement_features, survey_tiling
 from azul_search.evaluation.network cimport run_policy
 
 
@@ -64,12 +64,12 @@ cdef inline int policy_column(const Board* board, int line, const int16_t* move_
     # The gray column that the policy likes best. -1 if there is none.
     cdef int columns = legal_columns(board, line, True), score, best = -1, best_score = -0x7FFFFFFF
     cdef uint16_t features[PLACEMENT_SLOTS]
-    cdef OpenSpaces spaces
+    cdef Tiling tiling
     if not columns & columns - 1:
         return lowest_bit(columns) if columns else -1
-    open_spaces(board, &spaces)
+    survey_tiling(board, line, &tiling)
     while columns:
-        placement_features(board, &spaces, line, lowest_bit(columns), features)
+        placement_features(board, &tiling, line, lowest_bit(columns), features)
         score = run_policy(move_weights, features, PLACEMENT_SLOTS)
         if score > best_score:
             best, best_score = lowest_bit(columns), score

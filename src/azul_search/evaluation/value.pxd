@@ -61,7 +61,7 @@ cdef inline void refresh_board(
     summarise(&state.boards[seat], gray, evaluator.network.move_weights, &tiled, &cached.summary)
     if evaluator.network.width:
         board_features(state, gray, &state.boards[seat], &tiled, &cached.summary, features)
-        embed_board(&evaluator.network, &evaluator.accumulators[seat], features, role, cached.embedding)
+        embed_board(&evaluator.network, &evaluator.accumulators[seat], gray, features, role, cached.embedding)
     else:
         cached.summary.promise = promise(&tiled, &cached.summary, gray)
 

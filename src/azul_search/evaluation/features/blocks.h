@@ -59,7 +59,16 @@ constexpr Shaped<13, 6, 12> USE{"use", ROOM};        // tiles missing for its be
 constexpr Shaped<13, 8, 4> STARTED{"started", USE};  // tiles missing in its started lines, such lines
 constexpr Shaped<5, 13> OFFER{"offer", STARTED};     // colour
 
-constexpr Block LAST_OF_A_BOARD = OFFER;
+// A tiled gray board: gray_wall.pxd. An axis of 3 that comes first is a hope_class(), and a last one of 4 is the stage.
+constexpr Shaped<5, 3, 5> OPEN_ROW{"open row", OFFER};               // row, hope_class(), free spaces
+constexpr Shaped<3, 5, 7, 4> OPEN_COLUMN{"open column", OPEN_ROW};   // free spaces, tiles missing beyond one for each
+constexpr Shaped<3, 5, 4, 4> OPEN_COLOUR{"open colour", OPEN_COLUMN};  // the same for a colour
+// For each space: row, colours that it takes, its line is empty or cannot or can go there, tiles beside and above or
+// below it, tiles in its column beyond one if that can be completed.
+constexpr Shaped<5, 4, 3, 4, 3> OPEN_SPACE{"open space", OPEN_COLOUR};
+
+constexpr Block LAST_OF_A_STANDARD_BOARD = OFFER;
+constexpr Block LAST_OF_A_BOARD = OPEN_SPACE;
 
 // The table, and each board against it: table.pxd.
 constexpr Shaped<4, 5, 38> FIT{"fit"};               // role, line, fit_now() or fit_next()
@@ -126,6 +135,12 @@ constexpr Shaped<5, 4, 6> COLOUR_LEFT{"colour left", ROW_LEFT};      // tiles of
 // For each other line: how far below, tiles missing or empty, its columns then, may follow (2: beside a tile), column's tiles.
 constexpr Shaped<9, 6, 4, 3, 5> FOLLOWING{"following", COLOUR_LEFT};
 
-constexpr Block LAST_OF_A_MOVE = FOLLOWING;
+// Its column's hope_class() with the tile, and with the tile elsewhere; the column's tiles, progress.
+constexpr Shaped<3, 3, 5, 6> COLUMN_KEPT{"column kept", FOLLOWING};
+// For each colour: it is the tile's, its hope_class() then, its tiles, progress.
+constexpr Shaped<2, 3, 6, 6> COLOUR_KEPT{"colour kept", COLUMN_KEPT};
+
+constexpr Block LAST_OF_A_TAKE = BESIDE;
+constexpr Block LAST_OF_A_MOVE = COLOUR_KEPT;
 
 }  // namespace azul::features

@@ -1,4 +1,4 @@
-# The inputs of one tiled board: its wall and its lines, then those of next_deal.pxd and colours.pxd.
+# The inputs of one tiled board: its wall and its lines, then those of next_deal.pxd, colours.pxd and gray_wall.pxd.
 from libc.stdint cimport uint16_t
 
 from azul_core.machine.bits cimport popcount
@@ -10,6 +10,7 @@ from azul_core.rules.wall cimport ROWS, Wall, row_bits, tile_points
 
 from azul_search.evaluation.features.blocks cimport BONUSES, CHOICE, COLOUR, COLUMN, LINE, POINTS, ROW
 from azul_search.evaluation.features.colours cimport colour_features
+from azul_search.evaluation.features.gray_wall cimport gray_wall_features
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, lay_out, next_deal_features
 from azul_search.evaluation.features.table cimport prepare_fits
 from azul_search.evaluation.summary cimport Summary, likely_column
@@ -54,4 +55,6 @@ cdef inline void board_features(
         features[25 + i] = CHOICE.at(i, placeable + 6 * (placeable < popcount(free)))
     next_deal_features(state, gray, tiled, &layout, &next_deal, features + 30)
     colour_features(state, gray, full_lines(board.lines), tiled, &layout, &next_deal, summary, features + 51)
+    if gray:
+        gray_wall_features(tiled, &layout, summary.longest_row, features + 71)
     prepare_fits(board, summary)

@@ -1,7 +1,7 @@
 # The inputs that say what each colour on the table is worth to each of 3 or 4 players, and who comes to it first.
 from libc.stdint cimport uint16_t, uint32_t
 
-from azul_core.machine.bits cimport least, most, popcount
+from azul_core.machine.bits cimport highest_bit, least, most, popcount
 from azul_core.rules.state cimport MAX_PLAYERS
 from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, count_of
 
@@ -35,7 +35,7 @@ cdef inline int offer_features(
         if not tiles:
             continue
         sizes = groups >> 6 * colour & 31
-        largest = most(count_of(center, colour), 1 + (sizes > 1) + (sizes > 3) + (sizes > 7))
+        largest = most(count_of(center, colour), 1 + highest_bit(sizes | 1))
         several = tiles > largest
         rival = 0
         for role in range(roles):

@@ -28,7 +28,7 @@ from azul_search.evaluation.features.blocks cimport (
     TAKEN,
     UNFILLED,
 )
-from azul_search.evaluation.features.placements cimport open_to
+from azul_search.evaluation.features.matchings cimport open_to
 from azul_search.evaluation.features.table cimport group_sizes
 from azul_search.evaluation.summary cimport Summary, floor_spaces
 

@@ -82,6 +82,10 @@ _BOARD: _Factors = {
     "use": _parts,
     "started": _parts,
     "offer": _parts,
+    "open row": _parts,
+    "open column": _parts,
+    "open colour": _parts,
+    "open space": lambda row, *rest: [*_parts(*rest), ("all", rest), *((row, each) for each in enumerate(rest))],
 }
 _TABLE: _Factors = {
     "fit": lambda role, line, fit: [(role, fit), ("line", role, line, fit > 20)],

@@ -16,9 +16,9 @@ FORMAT = "azul-checkpoint"
 VERSION = 3
 # Versions 1 and 2 had only so many rows, and no policy. All that they lack starts at 0.
 EARLIER_ROWS = {
-    "board_rows": (2708,),
+    "board_rows": (2708, 4437),
     "table_rows": (1691, 11051),
-    "board_factors": (2117,),
+    "board_factors": (2117, 2862),
     "table_factors": (515, 7817),
 }
 POLICY_RATE = 0.015
