@@ -57,8 +57,8 @@ def test_each_of_three_players_sees_what_a_colour_on_the_table_gains():
     third = {"lines": ["B", "BB", "BBB", "YYYY", "KKKKK"]}
     table = {"factories": ["RRWW", "RWWW", "WWWW"], "players": [first, {}, third]}
     tables = inputs_of([Position.from_dict(table)], 3).tables[0]
-    assert cells(tables, TABLE_BLOCKS, "gain")[:3] == [(0, 6, 3, 1, 1, 1), (1, 1, 1, 3, 0, 1), (2, 0, 0, 3, 0, 1)]
-    assert cells(tables, TABLE_BLOCKS, "group")[:3] == [(0, 5, 1, 1, 1, 1), (1, 5, 1, 1, 0, 1), (2, 0, 0, 1, 0, 1)]
+    assert cells(tables, TABLE_BLOCKS, "gain")[::2] == [(0, 6, 3, 1, 1, 1), (1, 1, 1, 3, 0, 1), (2, 0, 0, 3, 0, 1)]
+    assert cells(tables, TABLE_BLOCKS, "group")[::2] == [(0, 5, 1, 1, 1, 1), (1, 5, 1, 1, 0, 1), (2, 0, 0, 1, 0, 1)]
     assert not cells(
         inputs_of([Position.from_dict(table | {"players": [first, {}]})], 2).tables[0], TABLE_BLOCKS, "gain"
     )

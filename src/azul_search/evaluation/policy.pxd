@@ -1,5 +1,5 @@
 # How likely each move is to be the best, for the price of about one evaluation.
-from libc.stdint cimport int16_t, int64_t, uint16_t, uint32_t
+from libc.stdint cimport int16_t, uint16_t, uint32_t
 
 from azul_core.machine.bits cimport least
 from azul_core.rules.board cimport Board
@@ -34,6 +34,7 @@ from azul_search.evaluation.value cimport Roles, assign_roles
 cdef enum:
     MAX_MOVE_SLOTS = MAX_TAKE_SLOTS + MAX_DESTINATION_SLOTS
     NO_GAP = 0x7FFFFFFF
+    SCORE_LIMIT = 1 << 20  # which no sum of a move's 16-bit weights reaches
     HANDS = COLOURS * (FACTORY_TILES + 1)  # a colour, and so many from a factory or all from the center
     POLICY_SIXTEENTH = 32  # of a log-odds
 
@@ -134,18 +135,20 @@ cdef inline void score_moves(
 
 cdef inline int keep_likeliest(MoveCode* moves, int* scores, int count, int limit, int gap) noexcept nogil:
     # Brings to the front, in order, the moves that score within the gap of the best, up to the limit. Counts them.
-    cdef int64_t keys[MAX_MOVES]
-    cdef int64_t key
-    cdef int i, rank, at
+    cdef uint32_t keys[MAX_MOVES + 7]  # the score, made positive, above the move
+    cdef uint32_t key = 1U << 31, step
+    cdef int i, rank
     for i in range(count):
-        keys[i] = <int64_t>scores[i] * 65536 + 65535 - moves[i]
+        keys[i] = (scores[i] + <int>SCORE_LIMIT << 10) + 1023 - moves[i]
+    for i in range(7):
+        keys[count + i] = 0
     for rank in range(least(limit, count)):
-        key, at = keys[rank], rank
-        for i in range(rank + 1, count):
-            at = i if keys[i] > key else at
-            key = max(key, keys[i])
-        if rank and scores[0] - (key >> 16) > gap:
+        # The least step down to another key. Greater keys wrap around, so the loop has no branch and is vectorised.
+        step = key
+        for i in range(count + 7 & ~7):
+            step = min(step, key - 1 - keys[i])
+        key -= step + 1
+        if rank and scores[0] - (<int>(key >> 10) - <int>SCORE_LIMIT) > gap:
             return rank
-        keys[at] = keys[rank]
-        moves[rank], scores[rank] = 65535 - (key & 65535), key >> 16
+        moves[rank], scores[rank] = 1023 - (key & 1023), <int>(key >> 10) - <int>SCORE_LIMIT
     return least(limit, count)

@@ -41,7 +41,7 @@ cdef struct Summary:
     uint32_t wanted[ROWS]
     uint32_t any_wanted
     Tiles started  # one of each colour that has an unfinished line
-    uint32_t gains[COLOURS]  # see gains_of()
+    uint32_t gains[ROWS]  # by the tiles that a line lacks, from 1: each colour's best gain_of()
 
 
 cdef inline int likely_column(const Board* board, int line, bint gray) noexcept nogil:

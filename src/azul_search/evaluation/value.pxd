@@ -165,15 +165,11 @@ cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept no
         outlook.margin[seat] = leads[seat]
 
 
-cdef inline void evaluate(EvalState* evaluator, const State* state, Outlook* outlook) noexcept nogil:
-    # For a position in any phase, as play() leaves it. A finished game gets its result.
+cdef inline void open_outlook(EvalState* evaluator, const State* state, int players, Outlook* outlook) noexcept nogil:
     cdef Roles roles
     cdef Prediction prediction
-    cdef int role, seat, players = state.players
+    cdef int role, seat
     cdef float top, odds = 0
-    if phase_of(state) == OVER:
-        final_outlook(state, outlook)
-        return
     assign_roles(evaluator, state, players, &roles)
     predict(evaluator, state, players, &roles, &prediction)
     if players == 2:
@@ -190,3 +186,15 @@ cdef inline void evaluate(EvalState* evaluator, const State* state, Outlook* out
         seat = next_seat(state, seat)
     for seat in range(players):
         outlook.win[seat] /= odds
+
+
+cdef inline void evaluate(EvalState* evaluator, const State* state, Outlook* outlook) noexcept nogil:
+    # For a position in any phase, as play() leaves it. A finished game gets its result.
+    if phase_of(state) == OVER:
+        final_outlook(state, outlook)
+    elif state.players == 2:  # three calls, so that each gets its loops unrolled
+        open_outlook(evaluator, state, 2, outlook)
+    elif state.players == 3:
+        open_outlook(evaluator, state, 3, outlook)
+    else:
+        open_outlook(evaluator, state, 4, outlook)

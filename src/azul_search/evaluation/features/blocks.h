@@ -4,6 +4,7 @@
 // network format, so a new one goes last. On the gray wall all colours are alike, and a colour axis is used at 0 only.
 // A role counts seats from the player to move or, once the table is empty, from the next round's starter.
 #pragma once
+#include <cstdint>
 
 namespace azul::features {
 
@@ -28,6 +29,13 @@ struct Shaped : Block {
         int cell = 0;
         ((cell = cell * Axes + indices), ...);
         return start + cell;
+    }
+
+    // The same less `start`, for several features in the fields of one word.
+    constexpr uint64_t cells(decltype(uint64_t(Axes))... indices) const {
+        uint64_t cell = 0;
+        ((cell = cell * Axes + indices), ...);
+        return cell;
     }
 };
 

@@ -1,4 +1,5 @@
 # Cython's view of blocks.h.
+from libc.stdint cimport uint64_t
 
 
 cdef extern from "azul_search/evaluation/features/blocks.h" namespace "azul::features" nogil:
@@ -12,7 +13,9 @@ cdef extern from "azul_search/evaluation/features/blocks.h" namespace "azul::fea
         int shape[MAX_AXES]
 
     cdef cppclass Shaped:
+        int start
         int at(...) noexcept  # the C++ compiler checks that there is an index for each axis
+        uint64_t cells(...) noexcept
 
     const Block LAST_OF_A_BOARD, LAST_OF_THE_TABLE, LAST_OF_A_MOVE
     Shaped ROW, COLUMN, COLOUR, LINE, POINTS, BONUSES, CHOICE

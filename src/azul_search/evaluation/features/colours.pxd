@@ -12,7 +12,7 @@ from azul_core.rules.wall cimport ROWS, row_bits, standard_column
 
 from azul_search.evaluation.features.blocks cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, is_deal_fixed, worth_class
-from azul_search.evaluation.features.offers cimport gains_of
+from azul_search.evaluation.features.offers cimport gain_of
 from azul_search.evaluation.summary cimport Summary
 
 
@@ -47,13 +47,14 @@ cdef inline void colour_features(
     # Also keeps in the summary what the table's inputs need. `full` is full_lines() before tiling.
     cdef int colour, offer, rows, started, lines, row, missing, worth, hope, best, room, in_started
     cdef int[5] worths = [0, 0, 0, 0, 0]
+    for row in range(ROWS):
+        summary.gains[row] = 0
     for colour in range(COLOURS):
         offer = offer_class(state, next_deal.fixed, next_deal.supply[colour])
         started = next_deal.started & next_deal.started_with[colour]
         rows = started | (31 & ~next_deal.started & ~layout.rows_with[colour])
         lines = popcount(rows)
         best = room = in_started = 0  # best: the hope, above the tiles missing, above the worth
-        summary.gains[colour] = 0
         while rows:
             row = lowest_bit(rows)
             rows &= rows - 1
@@ -62,7 +63,8 @@ cdef inline void colour_features(
             hope = worth * (0x09_0A_0C_0F_14_00ULL >> 8 * missing & 255)  # about 60 / (missing + 2)
             best = most(best, (hope << 8 | missing << 5 | worth) * ((missing <= next_deal.supply[colour]) & (hope > 0)))
             worths[row] = most(worths[row], worth)
-            summary.gains[colour] |= gains_of(missing, worth) & (full >> 6 * row & 1) - 1
+            if state.players > 2:
+                summary.gains[missing - 1] |= gain_of(colour, worth) & (full >> 6 * row & 1) - 1
             room = most(room, missing)
             in_started += missing * (started >> row & 1)
         missing = best >> 5 & 7
