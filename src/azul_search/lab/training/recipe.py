@@ -75,6 +75,15 @@ STAGES = (
         "gray-3-4e",
         Schedule("gray", (3, 4), 3, 12_000, 5, (9e-4, 5e-4), passes=3, seed=25, last_rounds=10_000),
     ),
+    # Many short generations carry new values back through the rounds, and a few long ones then steady them.
+    Stage(
+        "gray-2g",
+        "gray-2f",
+        Schedule("gray", (2,), 6, 14_000, 150, (1.2e-3, 5e-4), window=3, passes=3, seed=26, rollouts=25_000),
+    ),
+    Stage(
+        "gray-2h", "gray-2g", Schedule("gray", (2,), 3, 32_000, 150, (9e-4, 5e-4), passes=3, seed=28, rollouts=70_000)
+    ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
 CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 1.1}
