@@ -43,9 +43,12 @@ def exported(page, entry):
 def test_links_and_edits_replace_nothing_and_games_are_named_exported_and_deleted(page):
     visit(page, A)
     play(page, "5R4")
-    for _ in range(2):
-        visit(page, Position.new(3, seed=1))
-        expect(page.locator(".board")).to_have_count(3)
+    visit(page, Position.new(3, seed=1))
+    expect(page.locator(".board")).to_have_count(3)
+    press(page, "Edit")  # the same link again changes nothing else that could be waited for
+    expect(page.locator("#moves")).to_be_hidden()
+    visit(page, Position.new(3, seed=1))
+    expect(page.locator("#moves")).to_be_visible()
     for _ in range(2):
         press(page, "Edit")
         press(page, "Analyse")
