@@ -91,7 +91,7 @@ STAGES = (
     ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
-CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 1.1}
+CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 0.9}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
