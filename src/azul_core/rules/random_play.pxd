@@ -8,7 +8,7 @@ from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport PLACEMENT, MoveCode, draft, line_due, move_code, play, takes_from
 from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, TILING, Phase, State, add_bonuses, close_round, phase_of
 from azul_core.rules.table cimport CENTER
-from azul_core.rules.tiles cimport ONE_OF_EACH, bits_in_each
+from azul_core.rules.tiles cimport ONE_OF_EACH, bits_in_each, colours_over
 
 
 cdef inline int nth_of_six(uint32_t bits, uint32_t n) noexcept nogil:
@@ -21,7 +21,7 @@ cdef inline int nth_of_six(uint32_t bits, uint32_t n) noexcept nogil:
 cdef inline MoveCode nth_take(int source, uint32_t choices, uint32_t n) noexcept nogil:
     # Counts each colour's destinations in its six bits, then finds the first running total above n.
     cdef uint32_t totals = bits_in_each(choices) * ONE_OF_EACH
-    cdef uint32_t above = (totals + (31 - n) * ONE_OF_EACH) >> 5 & ONE_OF_EACH
+    cdef uint32_t above = colours_over(totals, n)
     cdef int shift = lowest_bit(above)
     return move_code(source, 5 - popcount(above), nth_of_six(choices >> shift, n - (totals << 6 >> shift & 31)))
 

@@ -23,9 +23,13 @@ cdef inline Tiles without(Tiles tiles, int colour) noexcept nogil:
     return tiles & ~tiles_of(colour, 31)
 
 
+cdef inline Tiles colours_over(Tiles tiles, int count) noexcept nogil:
+    # One tile of each colour that has more than so many: only then does the sum carry into the sixth bit.
+    return (tiles + (31 - count) * <Tiles>ONE_OF_EACH) >> 5 & ONE_OF_EACH
+
+
 cdef inline Tiles colours_in(Tiles tiles) noexcept nogil:
-    # One tile of each colour that is there: adding 31 carries into the sixth bit unless the count is 0.
-    return (tiles + 31 * <Tiles>ONE_OF_EACH) >> 5 & ONE_OF_EACH
+    return colours_over(tiles, 0)
 
 
 cdef inline Tiles bits_in_each(uint32_t bits) noexcept nogil:

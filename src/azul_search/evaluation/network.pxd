@@ -6,6 +6,7 @@ cdef extern from "azul_search/evaluation/network.h" namespace "azul" nogil:
     enum:
         ACTIVATION_ONE
         BLOCK
+        STANDARD_SLOTS
         BOARD_SLOTS
         BOARD_FEATURES
         STANDARD_BOARD_FEATURES

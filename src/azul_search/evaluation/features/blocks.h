@@ -25,15 +25,15 @@ struct Shaped : Block {
     constexpr Shaped(const char* name, const Block& previous) : Shaped(name, &previous, previous.end) {}
 
     // The number of the feature at one index on each axis.
-    constexpr int at(decltype(Axes)... indices) const {
-        int cell = 0;
-        ((cell = cell * Axes + indices), ...);
-        return start + cell;
-    }
+    constexpr int at(decltype(Axes)... indices) const { return start + cell_at<int>(indices...); }
 
     // The same less `start`, for several features in the fields of one word.
-    constexpr uint64_t cells(decltype(uint64_t(Axes))... indices) const {
-        uint64_t cell = 0;
+    constexpr uint64_t cells(decltype(uint64_t(Axes))... indices) const { return cell_at<uint64_t>(indices...); }
+
+private:
+    template <typename Word>
+    static constexpr Word cell_at(decltype(Word(Axes))... indices) {
+        Word cell = 0;
         ((cell = cell * Axes + indices), ...);
         return cell;
     }

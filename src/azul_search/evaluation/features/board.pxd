@@ -13,6 +13,7 @@ from azul_search.evaluation.features.colours cimport colour_features
 from azul_search.evaluation.features.gray_wall cimport gray_wall_features
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, lay_out, next_deal_features
 from azul_search.evaluation.features.table cimport prepare_fits
+from azul_search.evaluation.network cimport STANDARD_SLOTS
 from azul_search.evaluation.summary cimport Summary, likely_column
 
 
@@ -56,5 +57,5 @@ cdef inline void board_features(
     next_deal_features(state, gray, tiled, &layout, &next_deal, features + 30)
     colour_features(state, gray, full_lines(board.lines), tiled, &layout, &next_deal, summary, features + 51)
     if gray:
-        gray_wall_features(tiled, &layout, summary.longest_row, features + 71)
+        gray_wall_features(tiled, &layout, summary.longest_row, features + <int>STANDARD_SLOTS)
     prepare_fits(board, summary)

@@ -13,7 +13,7 @@ from azul_search.evaluation.features.next_deal cimport Layout, byte_each
 
 
 cdef inline void space_features(
-    Wall wall, const OpenSpaces* spaces, Wall started, Wall usable, const int* column_classes, uint16_t* features
+    Wall wall, const OpenSpaces* spaces, Wall usable, const int* column_classes, uint16_t* features
 ) noexcept nogil:
     cdef Wall one = 0, two = 0, three = 0, free = WHOLE_WALL & ~wall
     cdef Wall across = wall << 1 & 30 * FIRST_COLUMN | wall >> 1 & 15 * FIRST_COLUMN, down = wall << 5 | wall >> 5
@@ -31,7 +31,7 @@ cdef inline void space_features(
         features[space] = OPEN_SPACE.at(
             space // 5,
             (one >> space & 1) + (two >> space & 1) + (three >> space & 1),
-            (started >> space & 1) + (usable >> space & 1),
+            (spaces.started >> space & 1) + (usable >> space & 1),
             (across >> space & 1) + 2 * (down >> space & 1),
             column_classes[space % 5],
         )
@@ -43,7 +43,7 @@ cdef inline void gray_wall_features(
     cdef OpenSpaces spaces
     cdef int column_classes[ROWS]
     cdef int i, colour, free, more, saved, stage = clamp(longest_row - 1, 0, 3)
-    cdef Wall started = 0, usable = 0  # the rows of the started lines, and the spaces that their tiles may go to
+    cdef Wall usable = 0  # the spaces that the started lines may go to
     cdef uint64_t column_more = 0  # a byte for each: the tiles that it lacks beyond one a space
     cdef int[5] in_lines = [0, 0, 0, 0, 0]
     open_spaces(tiled, -1, &spaces)
@@ -51,8 +51,7 @@ cdef inline void gray_wall_features(
     cdef Options colours = matched(spaces.of_column, 5)
     for i in range(ROWS):
         colour, saved, free = line_colour(tiled.lines, i), line_count(tiled.lines, i), 31 & ~row_bits(tiled.wall, i)
-        started |= 31 * (saved > 0) << 5 * i
-        usable |= started & spaces.by_colour[colour] & 31 << 5 * i
+        usable |= spaces.started & spaces.by_colour[colour] & 31 << 5 * i
         column_more += i * byte_each(free) - saved * byte_each(row_bits(usable, i))
         in_lines[colour] += saved
         features[i] = OPEN_ROW.at(i, hope_class(rows, 5 * i), least(popcount(free), 4))
@@ -65,4 +64,4 @@ cdef inline void gray_wall_features(
         more = (byte_each(free) * 0x0001020304ULL >> 32 & 255) - in_lines[i]  # the product sums the rows' numbers
         more = (more >= 1) + (more >= 3) + (more >= 6)
         features[10 + i] = OPEN_COLOUR.at(hope_class(colours, i), least(popcount(free), 4), more, stage)
-    space_features(tiled.wall, &spaces, started, usable, column_classes, features + 15)
+    space_features(tiled.wall, &spaces, usable, column_classes, features + 15)

@@ -17,6 +17,7 @@ cdef enum:
     NEXT = 32
 
 cdef struct OpenSpaces:
+    Wall started  # the rows of the started lines
     Wall by_colour[COLOURS]
     Options of_colour[COLOURS]
     Options of_column[ROWS]  # bit 5 * row + colour
@@ -46,6 +47,7 @@ cdef inline void open_spaces(const Board* board, int ignored_line, OpenSpaces* s
         started_with[line_colour(board.lines, line)] |= row
         started |= row
         spaces.of_column[line] = 0
+    spaces.started = started
     for colour in range(COLOURS):
         spaces.by_colour[colour] = open_to(board, colour)
         options = in_both(spaces.by_colour[colour]) & ~(<Options>(started ^ started_with[colour]) << <int>NEXT)

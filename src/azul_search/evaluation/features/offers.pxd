@@ -4,7 +4,16 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from azul_core.machine.bits cimport highest_bit, least, most
 from azul_core.rules.state cimport MAX_PLAYERS
-from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, Tiles, bits_in_each, colours_in, count_of, tiles_of
+from azul_core.rules.tiles cimport (
+    COLOURS,
+    ONE_OF_EACH,
+    Tiles,
+    bits_in_each,
+    colours_in,
+    colours_over,
+    count_of,
+    tiles_of,
+)
 from azul_core.rules.wall cimport ROWS
 
 from azul_search.evaluation.features.blocks cimport GAIN, GROUP
@@ -30,7 +39,7 @@ cdef inline void gains_from(int roles, const Summary** summaries, Tiles tiles, u
     cdef uint32_t enough[ROWS]
     cdef int role, count
     for count in range(ROWS):
-        enough[count] = 63 * ((tiles + (31 - count) * <Tiles>ONE_OF_EACH) >> 5 & ONE_OF_EACH)
+        enough[count] = 63 * colours_over(tiles, count)
     for role in range(roles):
         gains[role] = 0
         for count in range(ROWS):

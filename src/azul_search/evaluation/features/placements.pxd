@@ -82,7 +82,7 @@ cdef inline void placement_features(
     features[0] = ALONG_ROW.at(line, column, row_bits(board.wall, line))
     features[1] = ALONG_COLUMN.at(line, column, column_bits(board.wall, column))
     features[2] = GAINED.at(tile_points(board.wall, line, column), progress)
-    features[3] = COLOUR_LEFT.at(popcount(placed), least(shut, 3), progress)
+    features[3] = COLOUR_LEFT.at(tiling.tiles[colour], least(shut, 3), progress)
     for i in range(ROWS):
         features[4 + i] = COLUMN_LEFT.at(i, popcount(wall >> i & FIRST_COLUMN), dead >> i & FIRST_COLUMN != 0, progress)
         features[9 + i] = ROW_LEFT.at(i, popcount(row_bits(wall, i)), row_bits(dead, i) != 0)

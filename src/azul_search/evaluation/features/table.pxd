@@ -6,7 +6,17 @@ from azul_core.rules.board cimport Board, floor_cost
 from azul_core.rules.lines cimport line_colour, line_room
 from azul_core.rules.state cimport IN_CENTER, State
 from azul_core.rules.table cimport CENTER, FACTORY_TILES
-from azul_core.rules.tiles cimport COLOURS, ONE_OF_EACH, TILES_OF_A_COLOUR, Tiles, colours_in, count_of, tiles_of, total
+from azul_core.rules.tiles cimport (
+    COLOURS,
+    ONE_OF_EACH,
+    TILES_OF_A_COLOUR,
+    Tiles,
+    colours_in,
+    colours_over,
+    count_of,
+    tiles_of,
+    total,
+)
 from azul_core.rules.wall cimport ROWS, row_bits
 
 from azul_search.evaluation.features.blocks cimport (
@@ -53,7 +63,7 @@ cdef inline uint32_t enough_for(Tiles tiles) noexcept nogil:
     cdef uint32_t enough = 0
     cdef int line
     for line in range(ROWS):
-        enough |= ((tiles + (31 - line) * ONE_OF_EACH) >> 5 & ONE_OF_EACH) << line
+        enough |= colours_over(tiles, line) << line
     return enough
 
 
