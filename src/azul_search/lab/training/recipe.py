@@ -85,13 +85,16 @@ STAGES = (
         "gray-2h", "gray-2g", Schedule("gray", (2,), 3, 32_000, 150, (9e-4, 5e-4), passes=3, seed=28, rollouts=70_000)
     ),
     Stage(
+        "gray-2i", "gray-2h", Schedule("gray", (2,), 3, 32_000, 150, (7e-4, 3e-4), passes=3, seed=31, rollouts=70_000)
+    ),
+    Stage(
         "gray-3-4g",
         "gray-3-4f",
         Schedule("gray", (3, 4), 6, 13_000, 5, (1.2e-3, 5e-4), window=3, passes=3, seed=27, last_rounds=6_000),
     ),
 )
 # What makes each network's win chances true of careful play, as bench/calibration.py shows.
-CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 1.05, "gray-3-4": 0.9}
+CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 0.92, "gray-3-4": 0.9}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
