@@ -1,4 +1,4 @@
-"""What the engine's play says of the game itself. Each figure has its 95% interval."""
+"""What the engine's play says of the game itself. Each figure has its 95% interval, if the count is large."""
 
 import random
 from collections.abc import Callable

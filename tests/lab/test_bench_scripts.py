@@ -148,14 +148,46 @@ def test_the_tuner_plays_matches_and_resumes(script, tmp_path):
         arguments += ["--steps", str(steps), "--out", str(tmp_path / name)]
         return CliRunner().invoke(script("tune").main, arguments, catch_exceptions=False).stdout
 
-    tune(2, "out.json")
-    assert [each.partition("=")[0] for each in tune(4, "out.json").split(",")] == [
+    tune(2, "out")
+    assert [each.partition("=")[0] for each in tune(4, "out").split(",")] == [
         "mcts.exploration",
         "mcts.first_moves",
     ]
-    state = json.loads((tmp_path / "out.json").read_text())
+    state = json.loads((tmp_path / "out/values.json").read_text())
     assert state["steps"] == 4
     assert state["values"]["mcts.exploration"] != BY_VALUE.exploration
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("mcts.explore", "Did you mean 'mcts.exploration'?"),
+        ("mcts.greed=abc", "must be numbers"),
+        ("mcts.greed=-5", "must start from 0 to 1000"),
+        ("mcts.greed=nan", "must start from 0 to 1000"),
+        ("mcts.greed=0", "needs a :STEP above 0"),
+        ("mcts.greed:-1", "needs a :STEP above 0"),
+        ("mcts.greed=0.5", "holds a run whose constants"),
+        ("mcts.greed --players 3", "holds a run whose players is 2, not 3"),
+        ("mcts.greed --seed 1", "holds a run whose seed"),
+    ],
+)
+def test_the_tuner_refuses_a_wrong_constant_and_another_run(script, tmp_path, arguments, cause):
+    def tune(text):
+        words = ["nodes=1", *text.split(), "--games", "2", "--steps", "2", "--out", tmp_path / "new" / "run"]
+        return CliRunner().invoke(script("tune").main, words, catch_exceptions=False)
+
+    assert "Nothing moved" in tune("mcts.greed").stderr  # 2 players search by alpha-beta
+    refused = tune(arguments)
+    assert refused.exit_code
+    assert cause in refused.stderr
+
+
+@pytest.mark.parametrize("content", ["", "{}", '{"values": {}}'])
+def test_the_tuner_names_a_damaged_file(script, tmp_path, content):
+    (tmp_path / "values.json").write_text(content)
+    words = ["nodes=1", "mcts.greed", "--out", tmp_path]
+    assert "values.json" in CliRunner().invoke(script("tune").main, words, catch_exceptions=False).stderr
 
 
 def test_the_tuner_finds_the_best_of_a_known_curve(script, tmp_path, monkeypatch):
