@@ -41,6 +41,16 @@ def test_a_killed_match_resumes_to_the_same_result(ending, tmp_path, wait_until)
     assert sets_in(tmp_path) == list(range(1, sets + 1))
 
 
+def test_a_match_resumes_however_its_wall_was_spelt(tmp_path):
+    assert match(*SIDES, games=2, variant="Grey", out=tmp_path).variant == "gray"
+    journal = tmp_path / "match.jsonl"
+    journal.write_text(journal.read_text().replace('"gray"', '"grey"'))  # as the release wrote it
+    for games, variant in ((4, "gray"), (6, "grey")):
+        assert match(*SIDES, games=games, variant=variant, out=tmp_path).games == games
+    with pytest.raises(AzulError, match="its variant is gray, not standard"):
+        match(*SIDES, games=6, out=tmp_path)
+
+
 def test_a_torn_line_and_a_gap_are_played_again_and_nothing_else(tmp_path):
     whole = match(*SIDES, games=8, out=tmp_path)
     header, first, _, third, fourth = (tmp_path / "match.jsonl").read_text().splitlines(keepends=True)

@@ -89,3 +89,10 @@ def test_a_folder_takes_one_run_at_a_time(seed, tmp_path):
     with pytest.raises(AzulError, match="Another run is using"):
         selfplay(tmp_path, 1, nodes=1, progress=lambda _: selfplay(tmp_path, 1, nodes=1, seed=seed))
     assert len(selfplay(tmp_path, 1, nodes=1)) == 1
+
+
+def test_a_damaged_file_does_not_count_as_saved(tmp_path):
+    (path,) = selfplay(tmp_path, 2, nodes=1)
+    path.write_bytes(path.read_bytes()[:100])
+    with pytest.raises(AzulError, match=f"{path.name}.*damaged"):
+        selfplay(tmp_path, 2, nodes=1)

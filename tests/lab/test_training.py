@@ -157,6 +157,11 @@ def test_a_run_resumes_on_the_same_data_wherever_it_is_and_on_no_other(version, 
         resume("other", 3)
 
 
+def test_a_run_needs_games_or_data(tmp_path):
+    with pytest.raises(AzulError, match="0 only if there is data"):
+        train(tmp_path, games=0)
+
+
 def test_data_for_another_game_is_refused(fixtures, tmp_path):
     with pytest.raises(AzulError, match="another wall"):
         train(tmp_path, variant="gray", games=0, data=[fixtures / "selfplay-1.npz"])

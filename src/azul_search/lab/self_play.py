@@ -19,7 +19,8 @@ from azul_search.clock import Clock
 from azul_search.engine import on_main_thread
 from azul_search.evaluation import Evaluators
 from azul_search.evaluation.netfile import Network, read_network
-from azul_search.lab.data import SelfPlayGame, games_to_bytes
+from azul_search.lab.arrays import read_arrays
+from azul_search.lab.data import FORMAT, VERSION, SelfPlayGame, games_to_bytes
 from azul_search.lab.folders import claim_folder
 from azul_search.lab.workers import MAX_JOBS, run_tasks
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
@@ -83,6 +84,8 @@ def selfplay(
     advance = (lambda _: None) if progress is None else progress
     settings = asdict(setting) | {"games": games, "network": own and own.checksum()}
     with claim_folder(Path(folder), settings):
+        for path in Path(folder).glob(f"{GAMES.name}-*.npz"):
+            read_arrays(path, FORMAT, VERSION)  # a damaged file must not count as saved
         return play_batches(Path(folder), GAMES, setting, games, jobs, scheduler, advance)
 
 

@@ -11,6 +11,8 @@ import msgspec
 from azul_core import ROUND_LIMIT, AzulError
 from azul_core.machine.files import decode, write_atomically
 from azul_core.machine.locks import InUse, lock_folder
+from azul_core.notation import spelling
+from azul_core.values import VARIANTS
 from azul_search.lab.matches.referee import SIDES, Outcome, Terms, game_number
 
 FORMAT, VERSION = "azul-match", 2  # version 1 lacks clocks, random sides, given positions and luck
@@ -85,6 +87,9 @@ class Journal:
 
     def _check(self, first: tuple[int, str], header: _Header) -> None:
         found = self._decode(*first, _Header)
+        # The release kept the wall as it was typed.
+        variant = spelling.word(found.terms.variant, VARIANTS, "/out", "The journal's variant", "bad_request")
+        found.terms = msgspec.structs.replace(found.terms, variant=variant)
         if found.terms.positions != header.terms.positions:
             raise self._error("holds another match: its games start from other positions. Choose another folder.")
         for name in Terms.__struct_fields__:

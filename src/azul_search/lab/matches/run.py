@@ -134,7 +134,7 @@ def kind_of_game(players: int | None, variant: str | None, starts: list[Position
     for name, wanted, found in zip(("players", "variant"), (asked.player_count, asked.variant), usual, strict=True):
         if starts and wanted != found:
             raise AzulError("bad_request", f"/{name}", f"{name} is {wanted}, but in the positions it is {found}")
-    return asked.player_count, usual[1] if starts else variant
+    return asked.player_count, asked.variant
 
 
 def planned_games(games: int | None, players: int, sprt: tuple[float, float] | None, starts: int) -> int:

@@ -47,7 +47,9 @@ def train(
     width = start.width if start else USUAL_WIDTH if width is None else width
     nodes = usual_nodes(kind.player_count) if nodes is None else nodes
     generations = check_number("generations", generations, 1, MAX_GENERATIONS)
-    games = check_number("games", games, 0 if files else 1, MAX_GAMES)
+    games = check_number("games", games, 0, MAX_GAMES)
+    if not games and not files:
+        raise AzulError("bad_request", "/games", "games can be 0 only if there is data to train on")
     rollouts = check_number("rollouts", rollouts, 0, MAX_GAMES)
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     seed = check_number("seed", seed, 0, MAX_SEED)
