@@ -1,6 +1,6 @@
 """The standard errors of a move's estimates, against what far more playouts would find.
 
-The figures are a fit to fresh games with the shipped networks, such that about 93% of values lie within two errors.
+The figures are a fit to fresh games, such that well over 90% of values lie within two errors.
 """
 
 from math import hypot
