@@ -113,7 +113,7 @@ def test_an_opponent_that_fails_does_not_seem_to_think_and_keeps_its_notice(page
     fail_once(page, "choose")
     page.keyboard.type("5R4")
     press(page, "Try again")
-    expect(game_steps(page)).to_have_count(2)
+    expect(game_steps(page)).to_have_count(3)
 
 
 @pytest.mark.parametrize("keys", ["5R4", "h"])
@@ -128,7 +128,7 @@ def test_the_notice_of_a_failed_hint_goes_once_a_hint_comes_or_none_is_wanted(pa
 def test_a_game_is_not_said_to_be_left_out_once_it_is_reviewed(page, case):
     visit(page, case(factories=["BBB"], center="R"))
     page.keyboard.type("1BF")
-    expect(game_steps(page)).to_have_count(1)
+    expect(game_steps(page)).to_have_count(2)
     fail_once(page, "review")
     press(page, "Learn")
     press(page, "Review 1 game")
