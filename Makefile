@@ -1,6 +1,8 @@
 # `make hint` and `make test` set up all that they need in .venv.
 PYTHON ?= python3
 POSITION ?= examples/midgame.json
+# `all` builds every vector path, as a wheel does.
+AZUL_BUILD_PATHS ?= native
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/$(BIN)
 COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.cpp')
@@ -67,9 +69,10 @@ $(BIN)/python:
 
 # pip shows all of a build's output or none of it. This shows the lines that count the modules, and all on a failure.
 .venv/.built: pyproject.toml setup.py $(COMPILED) | $(BIN)/python
-	@echo "Compiling the engine, which takes a few minutes." >&2
+	@echo "Compiling the engine, which takes a minute or two." >&2
 	@rm -f $@
-	@{ PYTHONUNBUFFERED=1 $(BIN)/pip install --verbose --editable . 2>&1 && touch $@; } | tee .venv/build.log | \
+	@{ PYTHONUNBUFFERED=1 AZUL_BUILD_PATHS=$(AZUL_BUILD_PATHS) $(BIN)/pip install --verbose --no-compile --editable . 2>&1 && \
+		touch $@; } | tee .venv/build.log | \
 		grep --line-buffered '^ *\[ *[0-9]*/[0-9]*\] ' >&2; test -f $@ || { cat .venv/build.log >&2; exit 1; }
 
 # The libraries of the extra of that name, with no second build. They are listed one by one: given this project's name,

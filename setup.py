@@ -1,6 +1,8 @@
 """Builds the compiled modules: the hot ones once for each vector path, the others once."""
 
 import os
+import shlex
+import subprocess
 import sysconfig
 from copy import copy
 from itertools import count
@@ -12,7 +14,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCE = Path("src")
-HOT = {"_speed", "_batch", "_first_depth", "_loops", "_root", "_games", "_tree", "_solver", "_value", "_kernels"}
+HOT = {"_speed", "_batch", "_loops", "_root", "_games", "_tree", "_solver", "_value", "_kernels"}
 PLATFORM = sysconfig.get_platform()
 MSVC, MACOS = PLATFORM.startswith("win"), PLATFORM.startswith("macosx")
 X86 = PLATFORM.endswith(("-x86_64", "-amd64", "-universal2"))  # not MinGW, which misaligns the stack for AVX
@@ -30,6 +32,7 @@ else:
     PATH_FLAGS = {"portable": [], "avx2": V3, "avx512": V3 + V4}
 if MSVC or PLATFORM.startswith("mingw"):
     FLAGS += ["/D_USE_MATH_DEFINES" if MSVC else "-D_USE_MATH_DEFINES"]  # for M_PI
+TUNING_MACROS = {"__k8", "__k8__", "__tune_k8__"}  # of plain x86-64; they name no instruction set
 # A universal2 Python compiles for Arm too, unless told otherwise.
 ONLY_X86 = ["-arch", "x86_64"] if MACOS else []
 OLDEST_MACOS = "10.14"  # before it, std::vector cannot hold an over-aligned type
@@ -46,12 +49,24 @@ DIRECTIVES = {
 
 
 def vector_paths() -> list[str]:
-    """AZUL_BUILD_PATHS, such as `avx2`, shortens a developer's build."""
-    usual = ",".join(PATH_FLAGS) if X86 else "portable"
-    return (os.environ.get("AZUL_BUILD_PATHS") or usual).split(",")
+    """All, so that a wheel runs on any processor. AZUL_BUILD_PATHS names fewer: `avx2`, say, or `native`."""
+    usual = list(PATH_FLAGS) if X86 else ["portable"]
+    asked = os.environ.get("AZUL_BUILD_PATHS") or "all"
+    if asked == "native" and X86 and not MSVC and not MACOS:
+        here = compiler_macros(["-march=native"])
+        return [[path for path in usual if compiler_macros(PATH_FLAGS[path]) - TUNING_MACROS <= here][-1]]
+    return usual if asked in ("all", "native") else asked.split(",")
+
+
+def compiler_macros(flags: list[str]) -> set[str]:
+    """There is one for each instruction set that the flags allow."""
+    command = [*shlex.split(os.environ.get("CXX", "c++")), *flags, "-dM", "-E", "-x", "c++", os.devnull]
+    return {line.split()[1] for line in subprocess.check_output(command, text=True).splitlines()}
 
 
 def extension(source: Path) -> Extension:
+    # Most of a module that is not hot is Cython's own glue, which -O3 only makes slower to build.
+    level = [] if source.stem in HOT or MSVC or SANITIZE else ["-O2"]
     return Extension(
         ".".join(source.relative_to(SOURCE).with_suffix("").parts),
         [source.as_posix()],
@@ -61,7 +76,7 @@ def extension(source: Path) -> Extension:
             for header in SOURCE.rglob("*.h")
             if SOURCE / "azul_core" in header.parents or SOURCE / "azul_search" in source.parents
         ),
-        extra_compile_args=FLAGS,
+        extra_compile_args=FLAGS + level,
         extra_link_args=SANITIZE,
         language="c++",
     )
@@ -92,7 +107,8 @@ def extensions() -> list[Extension]:
     modules += [extension(source) for source in sorted(SOURCE.rglob("*.cpp"))]
     hot = [module for module in modules if module.name.rpartition(".")[2] in HOT]
     others = [module for module in modules if module not in hot]
-    return others + [for_path(module, path) for module in hot for path in vector_paths()]
+    paths = vector_paths()
+    return [for_path(module, path) for module in hot for path in paths] + others  # the short builds fill in at the end
 
 
 class ParallelBuild(build_ext):

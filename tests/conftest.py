@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from azul_core import ROUND_LIMIT, Deal, Game, Position
+from azul_core import Position
 from azul_search import evaluation
 from azul_search.evaluation.netfile import read_network
+from azul_search.play.games import play_game
 
 ROOT = Path(__file__).parent.parent
 
@@ -61,16 +62,7 @@ def random_game():
 
     def play(seed, **options):
         dice = random.Random(seed)
-        start = position = Position.new(seed=seed, **options)
-        steps = []
-        while position.phase != "over" and position.round <= ROUND_LIMIT:
-            if position.phase == "deal":
-                position = position.deal(seed=seed)
-                steps.append(Deal(position.factories))
-            else:
-                steps.append(dice.choice(position.legal_moves()))
-                position = position.play(steps[-1])
-        return Game(start, steps, cut=position.phase != "over")
+        return play_game(Position.new(seed=seed, **options), lambda position: dice.choice(position.legal_moves()), seed)
 
     return play
 

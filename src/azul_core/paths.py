@@ -1,5 +1,5 @@
-"""Pickles from the first release look for `vector_path` here."""
+"""Stored pickles look for `vector_path` here."""
 
-from azul_core.machine.paths import vector_path
+from azul_core.machine.vector_paths import vector_path
 
 __all__ = ["vector_path"]

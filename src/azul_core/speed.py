@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from azul_core.errors import AzulError
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_core.notation.spelling import integer
 from azul_core.position import Position
 

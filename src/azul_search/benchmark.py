@@ -7,9 +7,10 @@ from typing import Any
 
 from azul_core import Position, perft, vector_path
 from azul_core.speed import random_games
-from azul_search.engine import Algorithm, Engine
+from azul_search.engine import Engine
 from azul_search.limits import Limits
 from azul_search.results import Hint
+from azul_search.settings import Algorithm
 
 Setup = tuple[int, str, int, int]  # players, wall, seed, and how many moves into the game
 

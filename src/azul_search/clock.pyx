@@ -6,6 +6,8 @@ from libc.math cimport INFINITY
 
 from azul_core.machine.bits cimport load_shared, store_shared
 
+from threading import get_ident, main_thread
+
 
 cdef double SIGNALS_EVERY = 0.004
 
@@ -22,12 +24,12 @@ cdef class Stop:
 
 @cython.final
 cdef class Clock:
-    def __init__(self, time_ms, Stop stop, bint signals, progress, double progress_ms):
+    def __init__(self, time_ms=None, Stop stop=None, progress=None, double progress_ms=0):
         self.started = now()
         self.deadline = INFINITY if time_ms is None else self.started + time_ms / 1000
         self.stop = stop
         # Python runs signal handlers on its main thread only. Elsewhere, taking the GIL would just cost time.
-        self.next_signals = self.started + SIGNALS_EVERY if signals else INFINITY
+        self.next_signals = self.started + SIGNALS_EVERY if get_ident() == main_thread().ident else INFINITY
         self.progress = progress
         self.report_every = progress_ms / 1000
         self.next_report = INFINITY if progress is None else self.started + self.report_every
@@ -61,6 +63,16 @@ cdef class Clock:
 
     def remaining_ms(self):
         return 1000 * (self.deadline - now())
+
+    def shorten(self, double time_ms):
+        """Ends the search so long from now at the latest."""
+        self.deadline = min(self.deadline, now() + time_ms / 1000)
+
+    def silent(self):
+        """A clock that ends when this one does, and reports no progress."""
+        cdef Clock twin = Clock(None, self.stop)
+        twin.started, twin.deadline = self.started, self.deadline
+        return twin
 
     def halt(self):
         store_shared(&self.halted, 1)

@@ -1,5 +1,6 @@
 """How long a search may take, and the bounds on everything that a caller can ask for."""
 
+from numbers import Real
 from typing import Any, TypeVar
 
 import msgspec
@@ -30,8 +31,6 @@ def check_number(name: str, value: Number, low: int, high: int, *, whole: bool =
     """The value as Python's own int or float, though it be NumPy's. Refuses booleans, NaN and anything out of range."""
     if (type(value) is int or (type(value) is float and not whole)) and low <= value <= high:
         return value
-    from numbers import Real
-
     number: Any = spelling.integer(value)
     if number is None and not whole and isinstance(value, Real) and type(value) is not bool:
         number = float(value)
@@ -77,8 +76,13 @@ class Limits(msgspec.Struct, frozen=True):
             raise AzulError("bad_request", "/infinite", message)
 
 
-def time_allowed(limits: Limits) -> float | None:
-    """In milliseconds; None for no limit on time."""
-    if limits.time_ms is None and limits.nodes is None and limits.depth is None and not limits.infinite:
-        return DEFAULT_TIME_MS
-    return limits.time_ms
+def or_default(limits: Limits) -> Limits:
+    """The limits, unless they are none at all."""
+    is_empty = limits.time_ms is limits.nodes is limits.depth is limits.clock_ms is None and not limits.infinite
+    return Limits(DEFAULT_TIME_MS) if is_empty else limits
+
+
+def check_limits(limits: Limits | None) -> Limits:
+    if not isinstance(limits := limits or Limits(), Limits):
+        raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
+    return limits

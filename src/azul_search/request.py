@@ -1,51 +1,112 @@
 """One search, as the engine hands it to an algorithm."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import msgspec
 
-from azul_core import Move, Position
+from azul_core import AzulError, Move, Position, WrongPhase
 from azul_core.machine.resources import start_thread
-from azul_search.clock import Clock
+from azul_search.clock import Clock, Stop
+from azul_search.limits import MAX_SEED, MAX_THREADS, MAX_TIME_MS, MAX_TOP, Limits, check_number
+from azul_search.results import Hint, Interrupted
 
 
-class SearchRequest(msgspec.Struct):
+class SearchRequest(msgspec.Struct, frozen=True):
     """Every field is checked, and the position has a legal move."""
 
     position: Position
-    only: list[Move] | None  # legal, and no two differ only by identical factories
-    top: int
-    nodes: int | None
-    depth: int | None
-    threads: int
-    seed: int
     clock: Clock  # the algorithm sets clock.best_so_far as soon as it has a move
-    confidence: float = 1  # for the win chances of the answer, not for the search
+    only: list[Move] | None = None  # legal, and no two differ only by identical factories
+    top: int = 1
+    nodes: int | None = None
+    depth: int | None = None
+    threads: int = 1
+    seed: int = 0
     infinite: bool = False
     saves_time: bool = False  # on a game clock: it may end once the moves are chosen, with their values still rough
 
 
-def effect(position: Position, move: Move) -> object:
+Search = Callable[[SearchRequest], Hint]
+
+
+def checked_request(
+    position: Position,
+    limits: Limits,
+    top: int,
+    only: Iterable[Move | str] | None,
+    threads: int,
+    seed: int,
+    stop: Stop | None,
+    progress: Callable[[Hint], object] | None,
+    progress_ms: float,
+) -> SearchRequest:
+    """Checks what a hint and a rollout share, and starts the clock."""
+    position = Position.parse(position)
+    progress_ms = 0 if progress is None else check_number("progress_ms", progress_ms, 1, MAX_TIME_MS, whole=False)
+    clock = Clock(limits.time_ms, stop, progress, progress_ms)
+    top = check_number("top", top, 1, MAX_TOP)
+    threads = check_number("threads", threads, 1, MAX_THREADS)
+    seed = check_number("seed", seed, 0, MAX_SEED)
+    if position.phase in ("deal", "over"):
+        why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
+        raise WrongPhase("/position", f"There is no move to make: {why}")
+    moves = None if only is None else _legal(position, only)
+    return SearchRequest(position, clock, moves, top, limits.nodes, limits.depth, threads, seed, limits.infinite)
+
+
+def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
+    moves: dict[object, Move] = {}
+    for index, given in enumerate([only] if isinstance(only, str | Move) else only):
+        try:
+            move = given if isinstance(given, Move) else Move.parse(given)
+            position.play(given)
+        except AzulError as error:
+            raise error.under(f"/only/{index}") from None
+        moves.setdefault(move_key(position, move), move)
+    if not moves:
+        raise AzulError("bad_request", "/only", "only must list at least one move")
+    return list(moves.values())
+
+
+def move_key(position: Position, move: Move) -> object:
     """Equal for two moves that differ only by identical factories."""
     source = position.factories[move.source - 1] if isinstance(move.source, int) else move.source
     return source, move.colour, move.line, move.column
 
 
-def run_threads(request: SearchRequest, work: Callable[[int], object]) -> None:
+@contextmanager
+def raising_errors(clock: Clock) -> Iterator[None]:
+    """Around a search. Compiled code cannot raise an error, so it leaves it with the clock, and this raises it.
+    Ctrl-C becomes `Interrupted`, which carries the best moves so far."""
+    try:
+        yield
+        if clock.error is not None:
+            raise clock.error
+    except KeyboardInterrupt:
+        if clock.best_so_far is None:
+            raise
+        raise Interrupted(clock.best_so_far()) from None
+    finally:
+        clock.best_so_far = None  # it refers back to the clock
+
+
+def run_threads(threads: int, clock: Clock, work: Callable[[int], object]) -> None:
     """Runs work(0) here and work(1), work(2)... beside it. When work(0) returns, the clock halts the others."""
 
     def assist(index: int) -> None:
         try:
             work(index)
         except BaseException as error:
-            request.clock.fail(error)
+            clock.fail(error)
 
     helpers = []
     try:
-        for index in range(1, request.threads):
+        for index in range(1, threads):
             helpers.append(start_thread(assist, index))
         work(0)
     finally:
-        request.clock.halt()
+        clock.halt()
         for helper in helpers:
             helper.join()
+        clock.resume()

@@ -20,6 +20,7 @@ from azul_core.errors import warnings_to
 from azul_core.machine.files import decode
 from azul_core.notation.documents import kind_of_text
 from azul_core.notation.position_files import read_positions
+from azul_search.play.games import play_game
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -29,11 +30,8 @@ SEAT_1_PLACES = "0_0_0.B-0-0-0-0_0.R-0-0-0-0_gray_turn2"
 
 
 def random_game(players, variant):
-    chance, game = random.Random(1), Game(Position.new(players, variant=variant, seed=1))
-    while (position := game.final).phase != "over":
-        deal = position.phase == "deal" and {"deal": position.deal(seed=1).factories}
-        game = game.then(deal or chance.choice(position.legal_moves()))
-    return game
+    chance = random.Random(1)
+    return play_game(Position.new(players, variant=variant, seed=1), lambda each: chance.choice(each.legal_moves()), 1)
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,7 @@ from azul_core.batch import Batch  # noqa: E402
 from azul_search import Engine, Limits  # noqa: E402
 from azul_search.envs import AzulEnv, AzulVectorEnv  # noqa: E402
 from azul_search.envs.opponents import replies  # noqa: E402
-from azul_search.levels import LEVELS  # noqa: E402
-from azul_search.play.levels import choose  # noqa: E402
+from azul_search.play.levels import LEVELS  # noqa: E402
 
 
 def play(env, seed):
@@ -125,13 +124,14 @@ def test_without_their_errors_the_opponents_play_the_moves_of_their_level(
     positions = [each for each in random_game(1, players=players, variant=variant).positions() if each.legal_moves()]
     batch, engine = Batch.from_positions(positions[:: 9 if level == "hard" else 2]), Engine()
     actions = replies(batch, np.ones(len(batch), bool), level, np.zeros(len(batch), np.uint64), 1)
-    assert list(map(batch.actions.move, actions)) == [choose(engine, position, level) for position in batch]
+    assert list(map(batch.actions.move, actions)) == [engine.hint(position, level=level).best for position in batch]
 
 
 def test_the_opponents_err_as_often_as_their_level_does(midgame):
     batch, engine = Batch.from_positions([midgame] * 300), Engine()
     actions = replies(batch, np.ones(300, bool), "easy", np.arange(300, dtype=np.uint64), 1)
-    ours, single = map(batch.actions.move, actions), [choose(engine, midgame, "easy", seed) for seed in range(300)]
+    ours = map(batch.actions.move, actions)
+    single = [engine.hint(midgame, level="easy", seed=seed).best for seed in range(300)]
     worth = {move: engine.evaluate(midgame.play(move)).margins[midgame.to_move - 1] for move in midgame.legal_moves()}
     losses = [np.mean([max(worth.values()) - worth[move] for move in moves]) for moves in (ours, single)]
     assert losses[0] == pytest.approx(losses[1], rel=0.25) and losses[0] > 0.3

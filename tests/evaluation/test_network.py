@@ -8,7 +8,6 @@ from msgspec.structs import replace
 import azul_search.evaluation
 from azul_core import AzulError, Position
 from azul_search import Engine, Limits
-from azul_search.engine import set_constants
 from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
 from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
@@ -60,7 +59,7 @@ def test_confidence_multiplies_the_reported_log_odds_and_changes_no_move(tmp_pat
     for confidence in (1, 2):
         (tmp_path / "net").write_bytes(replace(shipped("standard", players), confidence=confidence).to_bytes())
         engine = Engine(network=tmp_path / "net")
-        set_constants(engine, (("mcts.optimism", 0),))  # which is taken off after the confidence
+        engine = engine.with_constants({"mcts.optimism": 0})  # which is taken off after the confidence
         answers.append(
             (engine.hint(position, Limits(nodes=300), algorithm=algorithm).moves[0], engine.evaluate(position))
         )

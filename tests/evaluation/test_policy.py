@@ -4,9 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from azul_core import Position
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.evaluation.batches import kernels, moves_of
+from azul_search.play.games import play_game
 
 policy_of = load("azul_search.evaluation._value").policy_of
 SHIPPED = Evaluators()
@@ -35,14 +36,14 @@ def test_the_search_sums_the_features_that_training_sees(random_game, shipped, v
 
 @pytest.mark.parametrize(("variant", "players"), KINDS)
 def test_the_best_estimate_is_mostly_among_the_likeliest_moves(variant, players):
-    position, found = Position.new(players, variant=variant, seed=8), []
-    while position.phase != "over":
-        if position.phase == "deal":
-            position = position.deal(seed=position.round)
-            continue
+    found = []
+
+    def best_estimate(position):
         moves, margins, _ = moves_of(SHIPPED.get(position), position)
         best, scores = int(np.argmax(margins)), policy_of(SHIPPED.get(position), position)
         if len(moves) > 20:
             found.append(sum(score > scores[best] for score in scores) < 5)
-        position = position.play(moves[best])
+        return moves[best]
+
+    play_game(Position.new(players, variant=variant, seed=8), best_estimate, lambda round_number: round_number)
     assert np.mean(found) > 0.6

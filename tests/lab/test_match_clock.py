@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from azul_core import AzulError, Game
 from azul_search import Limits
-from azul_search.cli import azul
+from azul_search.cli.group import azul
 from azul_search.lab import match
 from azul_search.lab.matches import players
 from azul_search.lab.matches.sides import Side, parse_side

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from azul_core import AzulError, Game, Position
 from azul_search import hint
-from azul_search.cli import azul
+from azul_search.cli.group import azul
 from azul_search.lab import match
 from azul_search.lab.matches.luck import Judge
 from azul_search.lab.matches.referee import Outcome, Terms
@@ -27,7 +27,7 @@ def test_luck_is_nothing_on_average_and_one_seats_is_the_others_loss(plays, coun
     undealt, judge = rounds_end(), Judge(plays=plays)
 
     def luck(seed, seat):
-        return judge.luck(undealt, undealt.deal(seed=100 * seed), seat, lambda other: 100 * seed + 1 + other)
+        return judge.luck(undealt, undealt.deal(seed=100 * seed), seat, 100 * seed + 1)
 
     lucks = [luck(seed, 1) for seed in range(count)]
     assert stdev(lucks) > 0.002

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Position
 from azul_search import Engine
-from azul_search.cli import azul
+from azul_search.cli.group import azul
 from azul_search.lab import match
 from azul_search.lab.matches.players import make_player
 from azul_search.lab.matches.sides import parse_side

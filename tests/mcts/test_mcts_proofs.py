@@ -6,14 +6,13 @@ import pytest
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
-from azul_search.engine import set_constants
 from azul_search.mcts import search
 from azul_search.mcts.tuning import Tuning
 
 
 def tree_alone(evaluation):
     engine = Engine(evaluation=evaluation)
-    set_constants(engine, (("mcts.solving_factor", 0),))
+    engine = engine.with_constants({"mcts.solving_factor": 0})
     return engine
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from azul_core import Position
-from azul_core.machine.paths import available_paths
+from azul_core.machine.vector_paths import available_paths
 from azul_search import Engine, Interrupted, Limits, Stop
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
@@ -116,8 +116,8 @@ def test_ctrl_c_carries_the_best_so_far():
 
 
 def in_one_megabyte(position, nodes, threads):
-    mcts = Mcts(1, Evaluators(handmade=True), (("mcts.solving_factor", 0),))
-    hint = mcts.search(SearchRequest(position, None, 256, nodes, None, threads, 0, Clock(None, None, False, None, 0)))
+    mcts = Mcts(1, Evaluators(), "handmade", (("mcts.solving_factor", 0),))
+    hint = mcts.search(SearchRequest(position, Clock(), top=256, nodes=nodes, threads=threads))
     assert mcts._tree.recyclings >= 2
     return hint
 

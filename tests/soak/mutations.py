@@ -4,7 +4,8 @@ import copy
 import json
 import random
 
-from azul_core import ROUND_LIMIT, Deal, Game, Position
+from azul_core import Game, Position
+from azul_search.play.games import play_game
 
 ODD_VALUES = [
     *(None, True, False, 0, -1, 1, 2, 4, 5, 6, 9, 10, 20, 21, 127, 128, 255, 256, 999, 10_000, 65_536),
@@ -26,18 +27,9 @@ def sample_games(chance: random.Random) -> list[Game]:
     for players in 2, 2, 3, 4:
         for variant in "standard", "gray":
             factories = chance.choice([None, None, None, 1, 9])
-            start = position = Position.new(
-                players, variant=variant, factory_count=factories, seed=chance.getrandbits(32)
-            )
-            steps = []
-            while position.phase != "over" and position.round <= ROUND_LIMIT:
-                if position.phase == "deal":
-                    position = position.deal(seed=chance.getrandbits(32))
-                    steps.append(Deal(position.factories))
-                else:
-                    steps.append(chance.choice(position.legal_moves()))
-                    position = position.play(steps[-1])
-            games.append(Game(start, steps))
+            start = Position.new(players, variant=variant, factory_count=factories, seed=chance.getrandbits(32))
+            game = play_game(start, lambda each: chance.choice(each.legal_moves()), lambda _: chance.getrandbits(32))
+            games.append(Game(start, game.steps))
     return games
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azul_core.errors import AzulError
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_core.notation import spelling
 from azul_core.position import Position
 

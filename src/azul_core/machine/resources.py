@@ -1,18 +1,13 @@
 """Memory and threads that the system may refuse."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from threading import Thread
 
 from azul_core.errors import AzulError
 
-if TYPE_CHECKING:
-    from threading import Thread
 
-
-def start_thread(work: Callable[..., object], *arguments: object) -> "Thread":
+def start_thread(work: Callable[..., object], *arguments: object) -> Thread:
     """A running thread that does not hold up the program's end. Raises MemoryError if there is no room for it."""
-    from threading import Thread
-
     thread = Thread(target=work, args=arguments, daemon=True)
     try:
         thread.start()

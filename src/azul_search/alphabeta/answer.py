@@ -57,7 +57,7 @@ def _candidate(root: Root, line: Line, outcomes: Outcomes) -> Candidate:
         if outcome(line.value):
             win = tuning.unproved_win if win else 1 - tuning.unproved_win
         else:
-            win = confident((win, 1 - win), request.confidence)[0]
+            win = confident((win, 1 - win), root.confidence)[0]
         win = min(max(win, (worst + 1) / 2), (best + 1) / 2)
         error = win_error(win, log_odds)
     wins = (win, 1 - win) if request.position.to_move == 1 else (1 - win, win)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import Move
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 
 if TYPE_CHECKING:
     from azul_search.alphabeta import _root

@@ -1,4 +1,4 @@
-"""The first phase: iterative deepening for the best n moves."""
+"""Iterative deepening for the best n moves."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""The second phase: searching the round out, with nothing reduced. In a last round that is a proof, which
+"""Searching the round out, with nothing reduced. In a last round that is a proof, which
 proof.pxd does quickly. In any other it gives the true value up to the deal.
 """
 

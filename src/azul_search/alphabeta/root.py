@@ -1,4 +1,4 @@
-"""What the phases of one search share: the threads' searchers, the best lines so far, and what is left to spend."""
+"""What deepening, proving and sampling share: the searchers, the best lines so far, and what is left to spend."""
 
 from math import inf
 
@@ -13,8 +13,9 @@ from azul_search.request import SearchRequest
 class Root:
     """The first searcher's findings are the answer. Any others help it through the transposition table."""
 
-    def __init__(self, request: SearchRequest, searchers: list[Searcher], tuning: Tuning) -> None:
+    def __init__(self, request: SearchRequest, searchers: list[Searcher], tuning: Tuning, confidence: float) -> None:
         self.request, self.searchers, self.tuning = request, searchers, tuning
+        self.confidence = confidence  # for the win chances of the answer, not for the search
         self.leader = searchers[0]
         self.moves = moves = self.leader.moves
         self.top = min(request.top, moves.count)

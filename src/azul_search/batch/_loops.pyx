@@ -1,22 +1,21 @@
 """Loops over many positions, without the GIL. Each reads states as azul_core.batch packs them, and fills arrays."""
-from libc.math cimport INFINITY, M_PI, cos, log, sqrt
 from libc.stdint cimport int16_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from azul_core.machine.rng cimport Rng, random_below, seeded_rng
+from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, legal_moves
 from azul_core.rules.random_play cimport random_move
 from azul_core.rules.state cimport TILING, State, phase_of
 
-from azul_search.alphabeta.first_depth cimport Best, best_estimate
-from azul_search.alphabeta.values cimport POINT, margin_of, win_of
+from azul_search.alphabeta.values cimport POINT, Score, margin_of, win_of
 from azul_search.alphabeta.worker cimport Worker as AlphaBetaWorker
-from azul_search.batch.worth cimport worth_of_move
+from azul_search.batch.first_depth cimport best_estimate
+from azul_search.batch.first_playout cimport best_rated
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
+from azul_search.evaluation.noisy_move cimport noisy_choice
 from azul_search.evaluation.value cimport Outlook, evaluate
 from azul_search.mcts.expand cimport Worker as MctsWorker
-from azul_search.mcts.first_playout cimport best_rated
 from azul_search.mcts.nodes cimport Edge, Tuning, chance
 
 ctypedef const uint8_t[:, ::1] States
@@ -58,7 +57,7 @@ def alphabeta_moves(
     """Alpha-beta's first depth, for 2 players. Each state must have a move."""
     cdef AlphaBetaWorker worker
     cdef const State* state
-    cdef Best best
+    cdef Score best
     cdef double chances[2]
     cdef Py_ssize_t index
     memset(&worker, 0, sizeof(AlphaBetaWorker))
@@ -66,14 +65,13 @@ def alphabeta_moves(
     with nogil:
         for index in range(states.shape[0]):
             state = state_at(states, index)
-            best = best_estimate(&worker, state)
-            codes[index] = best.move
-            chances[0] = win_of(best.score.value)
+            codes[index] = best_estimate(&worker, state, &best)
+            chances[0] = win_of(best.value)
             chances[1] = 1 - chances[0]
             apply_confidence(chances, 2, confidence)
             wins[index, state.turn] = chances[0]
             wins[index, 1 - state.turn] = 1 - chances[0]
-            margins[index] = <double>margin_of(best.score.value) / <int>POINT
+            margins[index] = <double>margin_of(best.value) / <int>POINT
 
 
 def mcts_moves(
@@ -97,17 +95,11 @@ def mcts_moves(
     with nogil:
         for index in range(states.shape[0]):
             state = state_at(states, index)
-            best = best_rated(&worker, state).edge
+            best = best_rated(&worker, state)
             codes[index], margins[index] = best.move, best.value.margin[state.turn]
             for seat in range(state.players):
                 wins[index, seat] = chance(best, seat)
             apply_confidence(&wins[index, 0], state.players, confidence)
-
-
-cdef inline double gaussian(Rng* rng) noexcept nogil:
-    # By Box and Muller.
-    cdef double first = (1.0 + random_below(rng, 1 << 30)) / (1 << 30)
-    return sqrt(-2 * log(first)) * cos(2 * M_PI * random_below(rng, 1 << 30) / (1 << 30))
 
 
 def noisy_moves(
@@ -121,17 +113,13 @@ def noisy_moves(
     """Looks one move ahead, and misjudges each move by `noise` points. Each state must have a move."""
     cdef MoveCode moves[MAX_MOVES]
     cdef const State* state
-    cdef Rng rng
-    cdef double worth, best
     cdef Py_ssize_t index
-    cdef int at
     with nogil:
         for index in range(states.shape[0]):
-            state, rng, best = state_at(states, index), seeded_rng(seeds[index]), -INFINITY
-            for at in range(legal_moves(state, moves)):
-                worth = worth_of_move(&evaluator.state, state, moves[at], blocks) + noise * gaussian(&rng)
-                if worth > best:
-                    best, codes[index] = worth, moves[at]
+            state = state_at(states, index)
+            codes[index] = noisy_choice(
+                &evaluator.state, state, moves, legal_moves(state, moves), noise, blocks, seeds[index]
+            )
 
 
 def random_moves(States states, const uint64_t[::1] seeds, int16_t[::1] codes):

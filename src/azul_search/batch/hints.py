@@ -11,13 +11,14 @@ from numpy.typing import ArrayLike, NDArray
 from azul_core import AzulError, Position
 from azul_core.batch import Batch
 from azul_core.batch.arrays import chosen_games
-from azul_search.batch.work import NO_MOVE, Positions, engine_or_usual, evaluators_of, loops, share_out
+from azul_search.batch.work import NO_MOVE, Positions, engine_or_usual, loops, share_out
 from azul_search.clock import Stop
-from azul_search.engine import Algorithm, Engine
+from azul_search.engine import Engine
 from azul_search.limits import MAX_SEED, MAX_THREADS, Limits, check_number
 from azul_search.mcts.tuning import BY_VALUE
+from azul_search.overrides import tuned
 from azul_search.results import Interrupted
-from azul_search.tunings import tuned
+from azul_search.settings import Algorithm
 
 ROWS_AT_A_TIME = 128  # at depth 1: a few milliseconds at most
 
@@ -51,15 +52,18 @@ def hint_batch(
     engine, threads = engine_or_usual(engine), check_number("threads", threads, 1, MAX_THREADS)
     seed = check_number("seed", seed, 0, MAX_SEED)
     given = Positions(positions)
-    alphabeta = engine._suits_alphabeta(given.first, algorithm)
+    with engine.workspace() as workspace:
+        settings = workspace.settings
+    alphabeta = settings.algorithm_for(given.first, algorithm) == "alphabeta"
     asked = np.flatnonzero(given.have_moves() & chosen_games(where, len(given)))
     codes = np.full(len(given), NO_MOVE, np.int16)
     wins, margins = np.full((len(given), given.first.player_count), np.nan), np.full(len(given), np.nan)
 
-    if limits.depth is not None and limits.depth <= 1 and engine._leaves is None:
-        constants = msgspec.structs.asdict(tuned(BY_VALUE, "mcts", engine._constants))
+    if limits.depth is not None and limits.depth <= 1 and not settings.needs_mcts:
+        constants = msgspec.structs.asdict(tuned(BY_VALUE, "mcts", settings.constants))
         best_moves = loops.alphabeta_moves if alphabeta else partial(loops.mcts_moves, constants)
-        with evaluators_of(engine) as evaluators:
+        with engine.workspace() as workspace:
+            evaluators = workspace.evaluators
             confidence = evaluators.confidence(given.first)
 
             def first_depth(rows: slice, thread: int, _: Stop) -> None:

@@ -1,6 +1,7 @@
 """The evaluation of many positions."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +9,11 @@ from numpy.typing import NDArray
 
 from azul_core import Position
 from azul_core.batch import Batch
-from azul_search.batch.work import Positions, engine_or_usual, evaluators_of, loops, share_out
+from azul_search.batch.work import Positions, engine_or_usual, loops, share_out
 from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import MAX_THREADS, check_number
+from azul_search.mcts import BatchEvaluation, ask
 
 ROWS_AT_A_TIME = 1024  # about a millisecond
 
@@ -30,10 +32,12 @@ def evaluate_batch(
     engine, threads = engine_or_usual(engine), check_number("threads", threads, 1, MAX_THREADS)
     given = Positions(positions)
     found = Evaluations(*np.full((2, len(given), given.first.player_count), np.nan))
-    if callable(engine._leaves):
-        share_out(len(given), ROWS_AT_A_TIME, threads, stop, lambda rows, *_: _ask(engine, given, rows, found))
-        return found
-    with evaluators_of(engine) as evaluators:
+    with engine.workspace() as workspace:
+        if callable(function := workspace.settings.evaluation):
+            work_by_function = partial(_ask, engine, function, given, found)
+            share_out(len(given), ROWS_AT_A_TIME, threads, stop, lambda rows, *_: work_by_function(rows))
+            return found
+        evaluators = workspace.evaluators
         confidence = evaluators.confidence(given.first)
 
         def work(rows: slice, thread: int, _: Stop) -> None:
@@ -44,11 +48,8 @@ def evaluate_batch(
     return found
 
 
-def _ask(engine: Engine, given: Positions, rows: slice, found: Evaluations) -> None:
+def _ask(engine: Engine, function: BatchEvaluation, given: Positions, found: Evaluations, rows: slice) -> None:
     """The user's function gets all the unfinished games at once."""
-    from azul_search.mcts import ask
-
-    assert callable(engine._leaves)
     unfinished = {}
     for index in range(len(given))[rows]:
         position = given[index]
@@ -58,5 +59,5 @@ def _ask(engine: Engine, given: Positions, rows: slice, found: Evaluations) -> N
         else:
             unfinished[index] = position
     if unfinished:
-        outlooks = np.array(ask(engine._leaves, list(unfinished.values())))
+        outlooks = np.array(ask(function, list(unfinished.values())))
         found.wins[list(unfinished)], found.margins[list(unfinished)] = outlooks[:, 0], outlooks[:, 1]

@@ -1,9 +1,8 @@
-"""What every call on many positions needs: their states, an engine's evaluators, and threads to share the rows."""
+"""What every call on many positions needs: their states, and threads to share the rows."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -13,10 +12,9 @@ from numpy.typing import NDArray
 from azul_core import AzulError, Position
 from azul_core.batch import Actions, Batch
 from azul_core.batch.states import States, position_at, states_of
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_search.clock import Stop
-from azul_search.engine import Engine, _shared_engine
-from azul_search.evaluation import Evaluators
+from azul_search.engine import Engine, shared_engine
 
 if TYPE_CHECKING:
     from azul_search.batch import _loops
@@ -74,15 +72,7 @@ def _by_code(players: int, variant: str, factories: int, center: str) -> tuple[N
 def engine_or_usual(engine: Engine | None) -> Engine:
     if engine is not None and not isinstance(engine, Engine):
         raise AzulError("bad_request", "/engine", f"engine must be an Engine, not {type(engine).__name__}")
-    return _shared_engine() if engine is None else engine
-
-
-@contextmanager
-def evaluators_of(engine: Engine) -> Iterator[Evaluators]:
-    """No other search uses them meanwhile."""
-    workspace = engine._workspace()
-    yield workspace.evaluators
-    engine._idle.append(workspace)  # not after an error, when a thread may still be at it
+    return shared_engine() if engine is None else engine
 
 
 def share_out(

@@ -1,4 +1,4 @@
-"""The commands as Click sees them. Each is a module of this package, imported only when it is called."""
+"""The commands as Click sees them. Each is a module of commands/, imported only when it is called."""
 
 import importlib
 
@@ -9,9 +9,34 @@ from azul_core import AzulError
 from azul_core.errors import warnings_to
 from azul_core.machine.files import printable
 from azul_core.notation import spelling
-from azul_search.cli import COMMANDS, SECTIONS
-from azul_search.cli.errors import describe_error
-from azul_search.cli.process import interrupted_status, resume_collection, show_warning
+from azul_search.cli.messages import describe_error
+from azul_search.cli.process import interrupted_status, show_warning
+
+# The summaries stand here so that `azul --help` imports no command.
+SECTIONS = {
+    "For players": {
+        "hint": "Find the best moves in a position.",
+        "rollout": "Play moves out to the end, many times.",
+        "show": "Draw a position, or convert it.",
+        "new": "Deal a new game.",
+        "review": "Judge every move of a game, or sum up many games.",
+        "drill": "Try your mistakes again, or solve puzzles.",
+        "play": "Play in the terminal.",
+        "serve": "Open the analysis board in a browser.",
+    },
+    "For programs": {
+        "engine": "Answer JSON requests on stdin.",
+        "schema": "Print the protocol's JSON Schema.",
+    },
+    "For engine work": {
+        "bench": "Measure the speeds and the search's signature.",
+        "perft": "Count the lines of play to a depth.",
+        "match": "Play two engines against each other.",
+        "selfplay": "Play games for training data.",
+        "train": "Train a network.",
+    },
+}
+COMMANDS = [name for section in SECTIONS.values() for name in section]
 
 
 class Commands(click.Group):
@@ -20,8 +45,7 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
-            resume_collection()
+            command: click.Command = importlib.import_module(f"{__package__}.commands.{cmd_name}").command
             return command
         if ctx.resilient_parsing:
             return None

@@ -15,6 +15,7 @@ from azul_search.cli.many_positions import Run
 from azul_search.cli.sources import load_entries, read_moves
 from azul_search.limits import MAX_TOP
 from azul_search.protocol import wire
+from azul_search.protocol.answer import failure
 from azul_search.protocol.replies import HintReply, Reply
 
 Search = Callable[..., Hint]
@@ -55,7 +56,7 @@ def print_replies(
     except AzulError as error:
         if as_table:
             raise  # a table's rows are positions, and this error is of none
-        write(_failure(error), None, "")
+        write(failure(error), None, "")
         return False
 
     def reply_to(position: Position, stop: Stop) -> Reply:
@@ -63,7 +64,7 @@ def print_replies(
         return HintReply.of(position, hint, reasons)
 
     def show(entry: Entry, answer: Reply | Exception) -> None:
-        reply = _failure(answer) if isinstance(answer, Exception) else answer
+        reply = failure(answer) if isinstance(answer, Exception) else answer
         reply.id = _identity(entry.given)
         write(reply, entry.number if len(entries) > 1 else None, _text(entry))
 
@@ -72,12 +73,6 @@ def print_replies(
     if as_table and not succeeded:
         print(f"No answer for {run.failed:,} of {len(entries):,}: see the column 'error'", file=sys.stderr)
     return succeeded
-
-
-def _failure(error: Exception) -> Reply:
-    from azul_search.protocol.answer import failure  # a hint that succeeds need not import every op
-
-    return failure(error)
 
 
 def _identity(given: Any) -> Any:

@@ -13,7 +13,7 @@ import click
 
 from azul_core import AzulError, Game
 from azul_core.errors import warn, within
-from azul_search.cli.errors import describe_error
+from azul_search.cli.messages import describe_error
 from azul_search.lab.progress import bar
 from azul_search.play.session import HUMAN, Session
 from azul_search.review import Review

@@ -1,6 +1,5 @@
-"""What every command does about signals, warnings and garbage."""
+"""What every command does about signals and warnings."""
 
-import gc
 import os
 import signal
 import sys
@@ -32,9 +31,3 @@ def interrupted_status() -> int:
 
 def show_warning(warning: AzulWarning) -> None:
     print(f"Warning: {printable(warning.message)}", file=sys.stderr, flush=True)
-
-
-def resume_collection() -> None:
-    """__main__.py holds it back while modules load."""
-    gc.freeze()
-    gc.enable()

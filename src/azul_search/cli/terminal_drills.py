@@ -7,10 +7,10 @@ from contextlib import suppress
 from azul_core import AzulError, Position
 from azul_core.machine.files import printable
 from azul_search import Engine, Limits
-from azul_search.cli import drawing
 from azul_search.cli.deck_file import DeckFile
+from azul_search.cli.drawing import positions as drawing
+from azul_search.cli.drawing.review import print_choices
 from azul_search.cli.prompt import ask
-from azul_search.cli.review_report import print_choices
 from azul_search.review import Attempt, Deck, Drill, add_puzzle, next_drill, try_drill
 
 _HELP = "Type a move, such as 3R4, CBF or 4@2, or: show (give up), skip, moves, position, quit."

@@ -11,9 +11,8 @@ from azul_core import AzulError, Deal, Move, Position
 from azul_core.machine.files import printable
 from azul_core.notation.game_text import read_deal
 from azul_search import Engine, Limits, explain
-from azul_search.cli import drawing
+from azul_search.cli.drawing import positions as drawing
 from azul_search.cli.prompt import ask
-from azul_search.play.levels import choose
 from azul_search.play.session import Session
 
 _HINT_LIMITS = Limits(time_ms=500)
@@ -82,7 +81,8 @@ class TerminalGame:
         elif position.phase == "deal":
             self.take_step(session.random_deal())
         else:
-            self.take_step(choose(self.engine, position, session.players[position.to_move - 1], session.seed))
+            level = session.players[position.to_move - 1]
+            self.take_step(self.engine.hint(position, level=level, seed=session.seed).best)
 
     def ask(self) -> str:
         position = self.position

@@ -7,10 +7,11 @@ from azul_core import AzulError
 from azul_core.batch import Batch
 from azul_search.batch import hint_batch
 from azul_search.batch.hints import ROWS_AT_A_TIME
-from azul_search.batch.work import NO_MOVE, Positions, engine_or_usual, evaluators_of, loops, share_out
+from azul_search.batch.work import NO_MOVE, Positions, loops, share_out
 from azul_search.clock import Stop
-from azul_search.levels import LEVELS, limits_of
+from azul_search.engine import shared_engine
 from azul_search.limits import Limits
+from azul_search.play.levels import LEVELS, limits_of
 
 RANDOM = "random"
 
@@ -37,10 +38,10 @@ def replies(
         loops.random_moves(states, seeds, codes)
     else:
         settings = LEVELS[level]
-        with evaluators_of(engine_or_usual(None)) as evaluators:
+        with shared_engine().workspace() as workspace:
 
             def work(rows: slice, thread: int, _: Stop) -> None:
-                evaluator = evaluators.get(given.first, thread)
+                evaluator = workspace.evaluators.get(given.first, thread)
                 loops.noisy_moves(evaluator, settings.noise, settings.blocks, states[rows], seeds[rows], codes[rows])
 
             share_out(len(states), ROWS_AT_A_TIME, threads, None, work)

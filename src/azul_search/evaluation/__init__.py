@@ -1,10 +1,11 @@
 """What a position is worth with no search: by a network, or by the hand-made formula."""
 
 import os
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import AzulError, Position
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_search.evaluation.evaluator import Evaluator, Weights
 from azul_search.evaluation.netfile import Network, read_network
 
@@ -15,7 +16,7 @@ else:
 
 confident = _value.confident
 outlook_of = _value.outlook_of
-outlook_after_deals = _value.outlook_after_deals
+noisy_move = _value.noisy_move
 
 
 def shipped_name(variant: str, players: int) -> str:
@@ -29,19 +30,10 @@ class _Choice(NamedTuple):
     confidence: float
 
 
-_loaded: dict[str, _Choice] = {}
-
-
+@cache
 def _shipped(name: str) -> _Choice:
-    if name not in _loaded:
-        network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
-        _loaded[name] = _Choice(network.weights(), network.confidence)
-    return _loaded[name]
-
-
-def is_loaded(position: Position) -> bool:
-    """Whether this process has the shipped network for that kind of game in memory."""
-    return shipped_name(position.variant, position.player_count) in _loaded
+    network = read_network(os.path.join(os.path.dirname(__file__), "networks", name))
+    return _Choice(network.weights(), network.confidence)
 
 
 class Evaluators:

@@ -2,13 +2,11 @@
 from cpython.bytearray cimport PyByteArray_AS_STRING
 from libc.stdint cimport int16_t, uint16_t, uint64_t
 
-from azul_core.machine.rng cimport Rng, seeded_rng
-from azul_core.move cimport move_for
+from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.board cimport Board
-from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
-from azul_core.rules.state cimport DEAL, MAX_PLAYERS, State, phase_of
+from azul_core.rules.state cimport MAX_PLAYERS, State
 
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
@@ -16,6 +14,7 @@ from azul_search.evaluation.features.blocks cimport LAST_OF_A_BOARD, LAST_OF_A_M
 from azul_search.evaluation.features.board cimport board_features
 from azul_search.evaluation.features.table cimport table_features, table_slots
 from azul_search.evaluation.network cimport board_slots
+from azul_search.evaluation.noisy_move cimport noisy_choice
 from azul_search.evaluation.policy cimport MAX_MOVE_SLOTS, move_features, score_moves
 from azul_search.evaluation.summary cimport Summary, summarise
 from azul_search.evaluation.value cimport Outlook, Roles, assign_roles, evaluate
@@ -59,22 +58,20 @@ def outlook_of(Evaluator evaluator not None, Position position not None):
     return by_seat(&outlook, position.state.players)
 
 
-def outlook_after_deals(Evaluator evaluator not None, Position position not None, int deals, uint64_t seed):
-    """The mean outlook just after a random deal."""
-    cdef Outlook one, mean = Outlook([0, 0, 0, 0], [0, 0, 0, 0])
-    cdef Rng rng = seeded_rng(seed)
-    cdef State dealt
-    cdef int seat, _deal
-    if phase_of(&position.state) != DEAL:
-        raise ValueError("No deal is due")
-    for _deal in range(deals):
-        dealt = position.state
-        deal_at_random(&dealt, &rng)
-        evaluate(&evaluator.state, &dealt, &one)
-        for seat in range(dealt.players):
-            mean.win[seat] += one.win[seat] / deals
-            mean.margin[seat] += one.margin[seat] / deals
-    return by_seat(&mean, position.state.players)
+def noisy_move(
+    Evaluator evaluator not None,
+    Position position not None,
+    list moves not None,
+    double noise,
+    bint blocks,
+    uint64_t seed,
+):
+    """The best of these legal moves, to a player who looks one move ahead and misjudges each by `noise` points."""
+    cdef MoveCode codes[MAX_MOVES]
+    cdef int at, count = min(len(moves), <int>MAX_MOVES)
+    for at in range(count):
+        codes[at] = (<Move?>moves[at]).code
+    return move_for(noisy_choice(&evaluator.state, &position.state, codes, count, noise, blocks, seed))
 
 
 def inputs_of(Evaluator evaluator not None, list positions not None, int players, bint gray):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from azul_core import Move, Position
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_search.evaluation.evaluator import VERSION, Evaluator, stored_features
 from azul_search.evaluation.netfile import Network
 

@@ -35,7 +35,7 @@ cdef inline float promise_share(int longest_row) noexcept nogil:
 
 
 cdef inline float handmade_sharpness(int longest_row, int players) noexcept nogil:
-    # Log-odds a point of margin, fitted to game results by bench/fit_handmade.py.
+    # Log-odds a point of margin, fitted to game results by bench/fitting/handmade.py.
     cdef float[6] duel = [0.09, 0.1, 0.11, 0.135, 0.16, 0.23]
     cdef float[6] crowd = [0.01, 0.015, 0.025, 0.05, 0.075, 0.115]
     return duel[longest_row] if players == 2 else crowd[longest_row]

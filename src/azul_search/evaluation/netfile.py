@@ -4,6 +4,7 @@ import os
 import struct
 import sys
 import zlib
+from array import array
 from typing import BinaryIO
 
 import msgspec
@@ -50,15 +51,12 @@ class Network(msgspec.Struct, frozen=True):
 def _swapped_if_big_endian(values: bytes) -> bytes:
     if sys.byteorder == "little":
         return values
-    from array import array
-
     numbers = array("h", values)
     numbers.byteswap()
     return numbers.tobytes()
 
 
 def _read(file: BinaryIO) -> Network:
-    """The weights are read apart from the header, since each copy of them costs a quick hint 2 per cent."""
     header = file.read(_HEADER.size)
     if not header.startswith(MAGIC):
         raise ValueError("it is not a network file")

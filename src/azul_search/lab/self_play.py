@@ -14,9 +14,7 @@ from msgspec.structs import asdict
 
 from azul_core import ROUND_LIMIT, Deal, Game, Move, Position
 from azul_core.machine.files import write_atomically
-from azul_search.alphabeta import Tuning
 from azul_search.clock import Clock
-from azul_search.engine import on_main_thread
 from azul_search.evaluation import Evaluators
 from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.arrays import read_arrays
@@ -25,7 +23,7 @@ from azul_search.lab.folders import claim_folder
 from azul_search.lab.workers import MAX_JOBS, run_tasks
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
 from azul_search.mcts.tuning import BY_VALUE
-from azul_search.rollouts.estimator import Player
+from azul_search.rollouts.game_loops import GameLoop, game_loop
 
 BATCH_GAMES = 100
 MAX_GAMES = 10**8
@@ -118,12 +116,11 @@ def play_batches(
     return list(paths.values())
 
 
-def player_for(setting: Setting) -> tuple[Player, Clock]:
+def loop_for(setting: Setting) -> tuple[GameLoop, Clock]:
     """The clock ends a game only on Ctrl-C."""
     kind = Position.new(setting.players, variant=setting.variant, seed=0)
-    player, clock = Player(asdict(Tuning())), Clock(None, None, on_main_thread(), None, 0)
-    player.begin(Evaluators(setting.network).get(kind), 1, clock, True)
-    return player, clock
+    clock = Clock()
+    return game_loop(Evaluators(setting.network).get(kind), clock), clock
 
 
 def game_seed(setting: Setting, number: int) -> int:
@@ -132,14 +129,14 @@ def game_seed(setting: Setting, number: int) -> int:
 
 def _play_batch(task: tuple[Setting, range], *, last_rounds: bool = False) -> bytes:
     setting, numbers = task
-    (player, clock), games = player_for(setting), []
+    (loop, clock), games = loop_for(setting), []
     for number in numbers:
         seed = game_seed(setting, number)
         start: Position | None = Position.new(setting.players, variant=setting.variant, seed=seed)
         while last_rounds and start and start.last_round is False and start.round < ROUND_LIMIT:
-            start = player.finish_round(start, 1, MAX_NODES)
+            start = loop.finish_round(start, 1, MAX_NODES)
             start = start and start.deal(seed=seed ^ start.round)
-        if start is None or (played := _play_game(player, setting, start, seed)) is None:
+        if start is None or (played := _play_game(loop, setting, start, seed)) is None:
             raise clock.error or KeyboardInterrupt
         games.append(played)
     return games_to_bytes(games)
@@ -149,8 +146,8 @@ GAMES = Batches("games", BATCH_GAMES, _play_batch)
 LAST_ROUNDS = Batches("games", 5 * BATCH_GAMES, partial(_play_batch, last_rounds=True))  # or rounds that may be
 
 
-def _play_game(player: Player, setting: Setting, start: Position, seed: int) -> SelfPlayGame | None:
-    recorded = player.record_game(start, seed, setting.nodes, EXPLORATION, asdict(BY_VALUE))
+def _play_game(loop: GameLoop, setting: Setting, start: Position, seed: int) -> SelfPlayGame | None:
+    recorded = loop.record_game(start, seed, setting.nodes, EXPLORATION, asdict(BY_VALUE))
     if recorded is None:
         return None
     steps = [step if isinstance(step, Move) else Deal(step.factories) for step in recorded[0]]

@@ -18,7 +18,6 @@ class Tree:
         tuning: dict[str, float],
         function: Callable[[list[Position]], Sequence[tuple[Sequence[float], Sequence[float]]]] | None,
     ) -> None: ...
-    def first_playout(self, position: Position, evaluator: Evaluator) -> tuple[Reading, int, bool] | None: ...
     def plant(
         self,
         position: Position,

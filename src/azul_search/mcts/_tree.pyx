@@ -12,7 +12,7 @@ from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.movegen cimport MAX_MOVES, distinct_moves, play
 from azul_core.rules.projection cimport NO, is_last_round
-from azul_core.rules.state cimport TILING, State, phase_of
+from azul_core.rules.state cimport State
 from azul_core.rules.wall cimport ROWS, row_bits
 
 from azul_search.clock cimport Clock
@@ -20,7 +20,6 @@ from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.mcts.backup cimport proof_of, span_of
 from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, plant, playout
 from azul_search.mcts.expand cimport Worker, score_all
-from azul_search.mcts.first_playout cimport Best, best_rated
 from azul_search.mcts.nodes cimport (
     FIRST_BLOCK,
     ROUND_SOLVED,
@@ -119,23 +118,6 @@ cdef class Tree:
         worker.ask = NULL
         if self.function is not None:
             worker.ask = ask_function
-
-    def first_playout(self, Position position not None, Evaluator evaluator not None):
-        """The best move's reading, the stage, and whether the round is solved. It leaves the tree alone.
-
-        None unless there is a move, and none that ends the game.
-        """
-        cdef const State* state = &position.state
-        cdef Worker worker
-        if phase_of(state) > TILING:
-            return None
-        self.equip(&worker, evaluator)
-        cdef Best best = best_rated(&worker, state)
-        if best.has_result:
-            return None
-        move = move_for(best.edge.move)
-        reading = move, chances(best.edge, state.players), best.edge.value.margin[state.turn], (move,), 1, None
-        return reading, stage_of(state), best.least_proof >= ROUND_SOLVED
 
     def plant(
         self,

@@ -1,23 +1,23 @@
-"""The search's policy: its budget, its threads and its result."""
+"""One search from start to end: its budget, its threads and its result."""
 
 import time
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from azul_core import Move, Position
-from azul_core.machine.paths import load
+from azul_core import Move
+from azul_core.machine.vector_paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES, MAX_TOP
 from azul_search.mcts import answer
 from azul_search.mcts.function import BatchEvaluation, ask
-from azul_search.mcts.solving import Solving
+from azul_search.mcts.solver_budget import SolverBudget
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
+from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Hint
 from azul_search.solver.last_round import win_and_margin
-from azul_search.tunings import Overrides, tuned
 
 if TYPE_CHECKING:
     from azul_search.mcts import _tree
@@ -50,27 +50,17 @@ class Mcts:
     """Searches for one caller at a time. Nothing but memory is carried from one search to the next."""
 
     def __init__(
-        self, hash_mb: int, evaluation: Evaluators | Literal["playout"] | BatchEvaluation, constants: Overrides = ()
+        self, hash_mb: int, evaluators: Evaluators, evaluation: str | BatchEvaluation, constants: Overrides = ()
     ) -> None:
-        # Random games need the hand-made value too, to put the moves in order.
-        self._evaluators = evaluation if isinstance(evaluation, Evaluators) else Evaluators(handmade=True)
+        # Random games and a function need the hand-made value too, to put the moves in order.
+        self._evaluators = evaluators if evaluation == "network" else Evaluators(handmade=True)
         self._tuning = tuning = tuned(BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE, "mcts", constants)
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
 
-    def first_playout(self, position: Position) -> Hint | None:
-        """What the whole search gives at depth 1, by the evaluators. None if there is no move, or one ends the game."""
-        started = time.perf_counter()
-        if not (found := self._tree.first_playout(position, self._evaluators.get(position))):
-            return None
-        reading, stage, round_solved = found
-        best = answer.estimated(reading, position, self._evaluators.confidence(position), 0, stage, self._tuning)
-        elapsed = 1000 * (time.perf_counter() - started)
-        return Hint(best.move, (best,), position.to_move, False, round_solved, "mcts", 1, 1, elapsed)
-
     def search(self, request: SearchRequest) -> Hint:
         budget, evaluator = _budget(request), self._evaluators.get(request.position)
-        solving = Solving.plan(request, budget, self._tuning)
+        solver = SolverBudget.plan(request, budget, self._tuning)
         goes_on = self._tree.plant(
             request.position,
             request.only,
@@ -80,24 +70,24 @@ class Mcts:
             request.threads,
             evaluator,
             request.clock,
-            solving.table_bytes if solving else 0,
+            solver.table_bytes if solver else 0,
         )
-        request.clock.best_so_far = partial(self._hint, request, solving)
-        if goes_on and solving:
-            self._grow_to(request, solving.warm_up)
-            self._solve(request, solving)
-            budget -= sum(solving.visits().values())
+        request.clock.best_so_far = partial(self._hint, request, solver)
+        if goes_on and solver:
+            self._grow_to(request, solver.warm_up)
+            self._solve(request, solver)
+            budget -= sum(solver.visits().values())
         if goes_on:
             forced = budget > self._tuning.forced_playouts and _is_forced(request)
             self._grow_to(request, self._tuning.forced_playouts if forced else budget)
-        return self._hint(request, solving)
+        return self._hint(request, solver)
 
-    def _solve(self, request: SearchRequest, solving: Solving) -> None:
+    def _solve(self, request: SearchRequest, solver: SolverBudget) -> None:
         if self._tree.read(request.top)[1] or request.clock.is_up():
             return
-        last_round = solving.solve(self._best_moves(MAX_TOP), self._tree.spare_memory(), self._settle)
+        last_round = solver.solve(self._best_moves(MAX_TOP), self._tree.spare_memory(), self._settle)
         if last_round.is_solved:
-            last_round.check_ties(self._best_moves(request.top), solving.nodes)
+            last_round.check_ties(self._best_moves(request.top), solver.nodes)
 
     def _best_moves(self, top: int) -> list[Move]:
         return [reading[0] for reading in self._tree.read(top)[0]]
@@ -107,8 +97,7 @@ class Mcts:
 
     def _grow_to(self, request: SearchRequest, playouts: int) -> None:
         if self._tree.allow(playouts):
-            run_threads(request, partial(self._grow, request))
-            request.clock.resume()
+            run_threads(request.threads, request.clock, partial(self._grow, request))
 
     def _grow(self, request: SearchRequest, thread: int) -> None:
         evaluator = self._evaluators.get(request.position, thread)
@@ -118,16 +107,17 @@ class Mcts:
             else:
                 time.sleep(RECYCLING_NAP)
 
-    def _hint(self, request: SearchRequest, solving: Solving | None) -> Hint:
+    def _hint(self, request: SearchRequest, solver: SolverBudget | None) -> Hint:
         readings, exact, round_solved, playouts = self._tree.read(request.top)
-        last_round, visits = (solving.round, solving.visits()) if solving else (None, {})
+        last_round, visits = (solver.round, solver.visits()) if solver else (None, {})
         position, stage, moves = request.position, self._tree.stage, []
+        confidence = self._evaluators.confidence(position)
         for reading in readings:
             move, more = reading[0], visits.get(reading[0], 0)
             if last_round and (solution := last_round.by_rule.get(move)) and solution.results:
                 moves.append(answer.solved(solution, last_round.by_any_ties.get(move), position, reading[4] + more))
             else:
-                moves.append(answer.estimated(reading, position, request.confidence, more, stage, self._tuning))
+                moves.append(answer.estimated(reading, position, confidence, more, stage, self._tuning))
         if last_round and last_round.is_solved:
             exact = last_round.is_exact([each.move for each in moves])
         if len(moves) > 1:

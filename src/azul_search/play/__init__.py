@@ -1,1 +1,1 @@
-"""Playing against the engine: its levels, and a game in progress."""
+"""Playing against the engine: its levels, its game clock, and games in progress."""

@@ -7,7 +7,7 @@ from typing import Self
 
 from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Move, Position
 from azul_core.values import MAX_SEED
-from azul_search.levels import LEVELS
+from azul_search.play.levels import LEVELS
 
 HUMAN = "human"
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from functools import lru_cache
 
 from msgspec.structs import asdict
 
@@ -13,9 +12,9 @@ from azul_core.errors import within
 from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Hint, Limits, Stop, limits
-from azul_search.engine import effect
 from azul_search.protocol import replies, requests, wire
 from azul_search.protocol.replies import HintReply, PositionReply, Success
+from azul_search.request import move_key
 
 PROTOCOL_VERSION = 1
 
@@ -56,16 +55,11 @@ def _position(request: requests.OnPosition | requests.Hint | requests.Rollout) -
     return play_moves(position, request.moves) if request.moves else position
 
 
-_checked_limits = lru_cache(16)(Limits)  # a stream of quick requests repeats its limits
-
-
 def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Partial | None) -> Success:
     position = _position(request)
     hint = engine.hint(
         position,
-        _checked_limits(
-            request.time_ms, request.nodes, request.depth, request.infinite, request.clock_ms, request.increment_ms
-        ),
+        Limits(request.time_ms, request.nodes, request.depth, request.infinite, request.clock_ms, request.increment_ms),
         top=request.top,
         only=_not_excluded(position, request) if request.exclude and position.legal_moves() else request.only,
         algorithm=request.algorithm,
@@ -113,8 +107,8 @@ def _not_excluded(position: Position, request: requests.Hint) -> list[Move]:
     for index, text in enumerate(request.exclude):
         with within(f"/exclude/{index}"):
             position.play(text)
-        excluded.add(effect(position, Move.parse(text)))
-    if left := [move for move in position.legal_moves() if effect(position, move) not in excluded]:
+        excluded.add(move_key(position, Move.parse(text)))
+    if left := [move for move in position.legal_moves() if move_key(position, move) not in excluded]:
         return left
     raise AzulError("bad_request", "/exclude", "'exclude' leaves no move to search")
 

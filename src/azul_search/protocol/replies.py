@@ -1,7 +1,5 @@
 """The replies. Each Struct is both what is sent, in this order, and its schema. A field that is UNSET is left out."""
 
-from __future__ import annotations  # only the schema evaluates them, which keeps a quick hint quick
-
 from typing import Annotated, Any, Literal, Self
 
 from msgspec import UNSET, Meta, Struct, UnsetType

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from azul_search import limits
-from azul_search.engine import Algorithm
 from azul_search.limits import MAX_DEPTH, MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, MAX_TOP
+from azul_search.settings import Algorithm
 
 # The game's own values are checked by azul_core, which knows their many spellings.
 PositionValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyPosition"})]

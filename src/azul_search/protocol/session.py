@@ -20,7 +20,6 @@ from azul_search.protocol.backlog import Backlog, Search
 from azul_search.protocol.framing import Framer
 from azul_search.protocol.log import Log
 from azul_search.protocol.pipes import is_closed, read_some, write_all
-from azul_search.protocol.plain_hints import PlainHints
 from azul_search.protocol.reading import read_request
 from azul_search.protocol.replies import Reply
 
@@ -41,8 +40,7 @@ class Session:
         limits: Limits | None = None,
     ) -> None:
         """`source` and `sink` are file descriptors. `limits` are for each hint that sets none of its own."""
-        self._limits, self._plain = limits, PlainHints(engine, limits)
-        self._expects_plain = False  # the last request was a hint at depth 1
+        self._limits = limits
         self._engine, self._source, self._sink, self._jobs, self._log = engine, source, sink, jobs, log
         self._framer = Framer()
         self._exits: SimpleQueue[None] = SimpleQueue()  # unlike an Event, it is safe against Ctrl-C at any moment
@@ -128,8 +126,7 @@ class Session:
 
     def _answer(self) -> None:
         """Answers a run of quick requests, and then the long search that ended the run, if one did."""
-        with self._plain.listening:
-            replies, long = self._answer_quick_ones()
+        replies, long = self._answer_quick_ones()
         with self._lock:
             self._backlog.add_replies(replies)
             search = self._backlog.start_search(*long) if long else None
@@ -148,10 +145,7 @@ class Session:
         replies: list[bytes] = []
         deadline = monotonic() + _BATCH_SECONDS
         while monotonic() < deadline and (frame := self._backlog.take()) is not None:
-            if self._expects_plain and (reply := self._plain.answer(frame)):
-                replies.append(reply)
-                continue
-            self._expects_plain, value = False, None
+            value = None
             try:
                 if isinstance(frame, AzulError):
                     raise frame
@@ -164,7 +158,6 @@ class Session:
                     request.default_to(self._limits)
                 if request.depth != 1:  # a look one move ahead takes less time than a handover to another thread
                     return replies, (request, value)
-                self._expects_plain = True
             elif isinstance(request, requests.Long):
                 return replies, (request, value)
             replies.append(wire.encode(answer_request(request, value, self._engine, None, None)))

@@ -7,8 +7,8 @@ from math import inf
 
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
-from azul_search.engine import Engine, engine_without_deals, plays_alphabeta
-from azul_search.limits import MAX_NODES, MAX_TIME_MS, Limits
+from azul_search.engine import Engine
+from azul_search.limits import MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, Limits, check_number
 from azul_search.results import Hint
 
 # A move takes up to 2 searches at first, and the second looks 2.5 for each move, so 60 moves take 11.3 s at most. On
@@ -30,21 +30,23 @@ class Analyst:
     stop: Stop
     threads: int
     seed: int
+    nodes_a_playout: int = 1  # for MCTS, which counts playouts
 
     @cached_property
     def _within_the_round(self) -> Engine:
-        return engine_without_deals(self.engine)
+        return self.engine.with_constants({"mcts.deal_after": 10**6})
 
     def uses_mcts(self, position: Position) -> bool:
-        return position.player_count > 2 or not plays_alphabeta(self.engine)
+        with self.engine.workspace() as workspace:
+            return workspace.settings.algorithm_for(position) == "mcts"
 
     def search(
         self, position: Position, only: Sequence[Move] | None = None, *, effort: float = 1, top: int = 1
     ) -> Hint:
         """Values each move of `only`, or else the `top` best, with `effort` times the time and the nodes."""
         time_ms, nodes = self.limits.time_ms, self.limits.nodes
-        if self.uses_mcts(position) and nodes and self.limits is USUAL:
-            nodes //= NODES_A_PLAYOUT
+        if self.uses_mcts(position) and nodes:
+            nodes //= self.nodes_a_playout
         is_quick = (time_ms or inf) <= QUICK_MS or (nodes or inf) <= QUICK_PLAYOUTS
         limits = Limits(
             time_ms=time_ms and min(time_ms * effort, MAX_TIME_MS),
@@ -77,6 +79,8 @@ def analyst_for(limits: Limits | None, engine: Engine | None, stop: Stop | None,
         raise AzulError("bad_request", "/infinite", "A review cannot be infinite: it would never leave the first move.")
     if limits and limits.clock_ms is not None:
         raise AzulError("bad_request", "/clock_ms", "A review has no game clock: give time_ms for each move.")
+    engine, stop = Engine() if engine is None else engine, Stop() if stop is None else stop
+    threads, seed = check_number("threads", threads, 1, MAX_THREADS), check_number("seed", seed, 0, MAX_SEED)
     if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
-        limits = USUAL
-    return Analyst(Engine() if engine is None else engine, limits, Stop() if stop is None else stop, threads, seed)
+        return Analyst(engine, USUAL, stop, threads, seed, NODES_A_PLAYOUT)
+    return Analyst(engine, limits, stop, threads, seed)

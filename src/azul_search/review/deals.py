@@ -3,40 +3,36 @@
 Luck gets the same effort in every review but a very quick one, so that it compares between games and reviews.
 """
 
-from math import hypot, sqrt
-from typing import NamedTuple
+from math import hypot
 
 from azul_core import Position
 from azul_core.undealt import before_deal
-from azul_search.engine import average_deal_of
+from azul_search.clock import Clock
 from azul_search.limits import MAX_DEPTH, Limits
 from azul_search.review.analyst import Analyst, Stopped
+from azul_search.rollouts.luck import AverageDeal, Luck, deal_luck
 
-AVERAGE_ERROR = 0.009  # that the average deal's games are played down to
+DEALS, FEWEST_DEALS, DEPTH = 320, 4, 4  # for the average deal
 NODES = 700_000  # for the real deal, with 2 players
 PLAYOUTS = 16_000  # and with more
 FULL_EFFORT = {"time_ms": 10, "nodes": 2_000, "depth": 8}  # lower limits than these get less
 _SAME_DEALS = 64
 
 
-class Luck(NamedTuple):
-    """By seat."""
-
-    gained: tuple[float, ...]
-    errors: tuple[float, ...]
-
-
 def luck(analyst: Analyst, undealt: Position, dealt: Position) -> Luck:
+    """In win chance, by seat."""
     if _is_the_only_deal(undealt, dealt):
         return Luck((0.0,) * dealt.player_count, (0.0,) * dealt.player_count)
     effort = _effort(analyst.limits)
-    wanted_error = AVERAGE_ERROR / sqrt(effort)
-    average = average_deal_of(analyst.engine, undealt, wanted_error, analyst.threads, analyst.seed, analyst.stop)
-    if average is None:
-        raise Stopped
     real = analyst.search_with(_limits_for(analyst, dealt, effort), dealt, within_the_round=True).moves[0]
-    gained = tuple(round(win - usual, 4) + 0.0 for win, usual in zip(real.wins, average[0], strict=True))
-    return Luck(gained, tuple(round(hypot(real.win_error, error), 4) for error in average[1]))
+    clock, average = Clock(stop=analyst.stop), AverageDeal(DEPTH, max(round(effort * DEALS), FEWEST_DEALS))
+    with analyst.engine.workspace() as workspace:
+        loops = workspace.game_loops.ready(undealt, clock, analyst.threads)
+        gained, errors = deal_luck(loops, clock, undealt, real.wins, average, analyst.seed)
+    if analyst.stop.is_set():
+        raise Stopped
+    errors = tuple(round(hypot(real.win_error, error), 4) for error in errors)
+    return Luck(tuple(round(each, 4) + 0.0 for each in gained), errors)
 
 
 def _effort(limits: Limits) -> float:

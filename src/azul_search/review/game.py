@@ -9,10 +9,11 @@ from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import Limits
 from azul_search.review.analyst import Analyst, Stopped, analyst_for
-from azul_search.review.deals import Luck, before_first_deal, luck
+from azul_search.review.deals import before_first_deal, luck
 from azul_search.review.moves import Judgement, doubt, first_look, second_look
 from azul_search.review.results import VERDICTS, GraphPoint, JudgedDeal, JudgedMove, PlayerSummary, Review
 from azul_search.review.wording import seat_names
+from azul_search.rollouts.luck import Luck
 
 SECOND_LOOKS = 0.42  # for each move, at most
 

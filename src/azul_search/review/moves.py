@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from azul_core import Move, Position
-from azul_search.engine import effect
 from azul_search.reasons import explain
+from azul_search.request import move_key
 from azul_search.results import Candidate
 from azul_search.review.analyst import Analyst
 from azul_search.review.results import JudgedMove, Verdict
@@ -114,9 +114,9 @@ def _compare(
 ) -> tuple[Candidate, Candidate, bool]:
     """The played move and the best one, searched alike, and whether both values are proved."""
     found = analyst.search(position, effort=efforts[0])
-    theirs = effect(position, move)
-    moves = list({effect(position, each): each for each in (found.best, *rivals, move)}.values())
-    if len(moves) == 1 or (found.exact and effect(position, found.best) == theirs):
+    theirs = move_key(position, move)
+    moves = list({move_key(position, each): each for each in (found.best, *rivals, move)}.values())
+    if len(moves) == 1 or (found.exact and move_key(position, found.best) == theirs):
         played = _renamed(found.moves[0], move)
         return played, played, found.exact
     if found.algorithm == "mcts":
@@ -127,8 +127,8 @@ def _compare(
         # One search takes them all to the same depth, and onto the same deals.
         hints = [analyst.search(position, moves, effort=efforts[1])]
         ranked = list(hints[0].moves)
-    played = _renamed(next(each for each in ranked if effect(position, each.move) == theirs), move)
-    best = played if effect(position, ranked[0].move) == theirs else ranked[0]
+    played = _renamed(next(each for each in ranked if move_key(position, each.move) == theirs), move)
+    best = played if move_key(position, ranked[0].move) == theirs else ranked[0]
     return played, best, all(hint.exact for hint in hints)
 
 

@@ -1,14 +1,14 @@
 """Finds puzzles in games that the engine plays against itself."""
 
 import random
-from collections.abc import Iterator
 from contextlib import suppress
 
-from azul_core import AzulError, Position
-from azul_core.position import ROUND_LIMIT
+from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
-from azul_search.engine import Engine, effect
+from azul_search.engine import Engine
 from azul_search.limits import Limits
+from azul_search.play.games import turns
+from azul_search.request import move_key
 from azul_search.results import Hint, is_clear
 from azul_search.review.analyst import Analyst, Stopped, analyst_for
 from azul_search.review.drills import Deck, Drill, with_drills
@@ -17,7 +17,7 @@ LEAST_LEAD = 0.10  # in win chance over every other move: any other is then a mi
 LEAST_MOVES = 6
 MOST_GAMES = 40
 _PLAY = Limits(nodes=1_000)
-_GLANCE = Limits(depth=1)
+_ONE_MOVE_AHEAD = Limits(depth=1)
 _EFFORTS = (0.1, 1, 6)  # a position must pass each search in turn
 
 
@@ -32,7 +32,7 @@ def add_puzzle(
     known = {drill.position for drill in deck.drills}
     with suppress(Stopped):
         for _ in range(MOST_GAMES):
-            positions = list(_game(analyst, rng))
+            positions = _game(analyst, rng)
             rng.shuffle(positions)
             for position in positions:
                 if position.to_line() not in known and (puzzle := _puzzle(analyst, position)):
@@ -41,23 +41,19 @@ def add_puzzle(
     return deck
 
 
-def _game(analyst: Analyst, rng: random.Random) -> Iterator[Position]:
-    position = Position.new(seed=rng.getrandbits(64))
-    while position.phase != "over" and position.round <= ROUND_LIMIT:
-        if position.phase == "deal":
-            position = position.deal(seed=rng.getrandbits(64))
-        else:
-            yield position
-            position = position.play(analyst.search_with(_PLAY, position).best)
+def _game(analyst: Analyst, rng: random.Random) -> list[Position]:
+    seed = rng.getrandbits(64)
+    played = turns(Position.new(seed=seed), lambda position: analyst.search_with(_PLAY, position).best, seed)
+    return [before for before, step, _ in played if isinstance(step, Move)]
 
 
 def _puzzle(analyst: Analyst, position: Position) -> Drill | None:
-    if len({effect(position, move) for move in position.legal_moves()}) < LEAST_MOVES:
+    if len({move_key(position, move) for move in position.legal_moves()}) < LEAST_MOVES:
         return None
-    obvious = effect(position, analyst.search_with(_GLANCE, position).best)
+    obvious = move_key(position, analyst.search_with(_ONE_MOVE_AHEAD, position).best)
     for effort in _EFFORTS:
         hint = analyst.search(position, effort=effort, top=2)
-        if _lead(hint) < LEAST_LEAD or effect(position, hint.best) == obvious:
+        if _lead(hint) < LEAST_LEAD or move_key(position, hint.best) == obvious:
             return None
     if not is_clear(*hint.moves[:2]):
         return None

@@ -1,1 +1,1 @@
-"""Sampling deals and playing on from them, with errors. estimator.py serves hints, rollouts and reviews."""
+"""Playing games on: the compiled game loop, the estimator on it, rollouts, and a deal's luck."""

@@ -2,7 +2,7 @@ from azul_core import Move, Position
 from azul_search.clock import Clock
 from azul_search.evaluation.evaluator import Evaluator
 
-class Player:
+class GameLoop:
     def __init__(self, tuning: dict[str, float]) -> None: ...
     @property
     def nodes(self) -> int: ...

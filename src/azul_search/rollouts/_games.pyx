@@ -20,7 +20,7 @@ from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.nodes cimport FIRST_BLOCK, Arena, Block, Tuning as MctsTuning
 from azul_search.rollouts.game_loop cimport Method, Played, add_outlook, outlook_at, play_game, play_round
-from azul_search.rollouts.policy cimport forget_boards
+from azul_search.rollouts.move_choice cimport forget_boards
 from azul_search.rollouts.recording cimport Record
 
 cdef int TABLE_ENTRIES = 8192  # more than a round stores, and few enough for the processor's cache
@@ -28,7 +28,7 @@ cdef int LEAST_BLOCKS = 256, MOST_PLAYOUTS = 100_000  # of self-play's tree, who
 
 
 @cython.final
-cdef class Player:
+cdef class GameLoop:
     """One thread's game loop. An outlook is a tuple of the win chances by seat, then the margins by seat."""
 
     cdef Tuning tuning
@@ -63,7 +63,7 @@ cdef class Player:
 
     cdef int allow(self, uint64_t nodes) except -1:
         if self.owners is None:
-            raise RuntimeError("The player has not begun")
+            raise RuntimeError("The loop has not begun")
         self.worker.node_limit = self.worker.nodes + nodes
         self.worker.next_look = 0
         self.worker.stopped = False
@@ -92,8 +92,8 @@ cdef class Player:
         cdef Played played
         cdef Outlook fair
         cdef bint finished
-        if phase_of(&end.state) < DEAL or method.depth < 1 or method.deals < 1 or method.rounds < 0:
-            raise ValueError("A game is played from a round's end, at a depth and on one deal at least")
+        if phase_of(&end.state) < DEAL or method.depth < 0 or method.deals < 1 or method.rounds < 0:
+            raise ValueError("A game is played from a round's end, on one deal at least")
         self.allow(nodes)
         with nogil:
             finished = play_game(&self.worker, end.state, mix(mix(seed) + game), &method, self.confidence, &played)

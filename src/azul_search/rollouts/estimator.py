@@ -5,28 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum, sqrt
 from operator import add
-from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import Position
-from azul_core.machine.paths import load
 from azul_search.clock import Clock
 from azul_search.limits import MAX_NODES
-
-if TYPE_CHECKING:
-    from azul_search.rollouts import _games
-else:
-    _games = load("azul_search.rollouts._games")
-
-Player = _games.Player
-Outlook = tuple[float, ...]  # its columns: the win chances by seat, then the margins by seat
+from azul_search.rollouts.game_loops import GameLoop, Method, Outlook
 
 _NAP = 0.0005  # seconds
-
-
-class Method(NamedTuple):
-    depth: int  # of each move's search, with 2 players
-    rounds: int  # a game that is not over after so many gets the evaluation's value
-    deals: int  # that are played at each deal, to measure the luck of the one that the game goes on from
 
 
 class Estimator:
@@ -43,7 +28,7 @@ class Estimator:
 
     def run(
         self,
-        player: Player,
+        loop: GameLoop,
         clock: Clock,
         wanted: Callable[[], Iterable[int]],
         most_games: int,
@@ -52,7 +37,7 @@ class Estimator:
         leader: bool = True,
     ) -> None:
         """Plays the `wanted` ends in turn, until none needs a game or a limit is met. Each thread may call this."""
-        last_node, method = player.nodes + nodes, self.method._asdict()
+        last_node, method = loop.nodes + nodes, self.method._asdict()
         while True:
             with self._lock:
                 task, playing = self._claim(wanted(), most_games), self._playing
@@ -62,7 +47,7 @@ class Estimator:
                 time.sleep(_NAP)
                 continue
             end, game = task
-            played = player.play(self.ends[end], self._seed, game, method, max(last_node - player.nodes, 0))
+            played = loop.play(self.ends[end], self._seed, game, method, max(last_node - loop.nodes, 0))
             with self._lock:
                 self._record(end, game, played and played[0])
             if played is None:

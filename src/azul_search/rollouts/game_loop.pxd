@@ -16,11 +16,11 @@ from azul_core.rules.state cimport DEAL, MAX_PLAYERS, Phase, State, phase_of
 from azul_search.alphabeta.worker cimport Line, Worker
 from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.value cimport Outlook, evaluate
-from azul_search.rollouts.policy cimport choose_line, forget_boards, forget_round
+from azul_search.rollouts.move_choice cimport choose_line, forget_boards, forget_round
 from azul_search.rollouts.recording cimport Record, record_move
 
 
-# Described in estimator.py.
+# Described in game_loops.py.
 cdef struct Method:
     int depth
     int rounds
@@ -60,7 +60,7 @@ cdef inline bint play_round(Worker* worker, State* state, int depth, Record* rec
     cdef Line line
     cdef int ply
     forget_round(worker)
-    while phase < DEAL:
+    while phase < DEAL and (depth or record):
         if not (record_move(worker, state, record, &line) if record else choose_line(worker, state, depth, &line)):
             return False
         for ply in range(line.length):

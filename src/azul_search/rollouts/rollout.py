@@ -6,10 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from azul_core import ROUND_LIMIT, Move, Position
+from azul_search.clock import Clock
 from azul_search.limits import MAX_NODES
-from azul_search.request import SearchRequest, run_threads
-from azul_search.results import CLEAR_ERRORS, Candidate, Hint
-from azul_search.rollouts.estimator import Estimator, Method, Player
+from azul_search.request import Search, SearchRequest, raising_errors, run_threads
+from azul_search.results import CLEAR_ERRORS, Candidate, Hint, Interrupted
+from azul_search.rollouts.estimator import Estimator
+from azul_search.rollouts.game_loops import GameLoop, GameLoops, Method
 from azul_search.uncertainty import unproved
 
 DEALS = 16  # that a deal's luck is measured on
@@ -23,7 +25,27 @@ LINE_NODES = (500_000, 10_000)  # for the reply. The nth move after it gets 1 / 
 # Of a time limit, so that about half is left for the games. The replies share theirs, and a line has some 3 times that.
 CHOOSING_SHARE, REPLIES_SHARE = 0.15, 0.12
 
-Search = Callable[[Position, list[Move] | None, int, int, float], Hint]  # position, only, top, nodes and share of time
+LineSearch = Callable[[Position, list[Move] | None, int, int, float], Hint]  # position, only, top, nodes, time share
+
+
+def roll_out(request: SearchRequest, games: int, depth: int, search: Search, loops: GameLoops) -> Hint:
+    request = replace(request, top=len(request.only)) if request.only else request
+    rollout, clock, time_ms = Rollout(request, games, depth), request.clock, request.clock.remaining_ms()
+
+    def search_line(reached: Position, moves: list[Move] | None, top: int, nodes: int, share: float) -> Hint:
+        own: Clock = clock.silent()
+        own.shorten(share * time_ms)
+        try:
+            return search(SearchRequest(reached, own, moves, top, nodes, seed=request.seed))
+        except Interrupted as interruption:
+            if clock.best_so_far is None:
+                rollout.begin_with(interruption.hint)
+            raise
+
+    with raising_errors(clock):
+        rollout.find_lines(search_line)
+        rollout.play(loops.ready(request.position, clock, request.threads))
+    return rollout.hint()
 
 
 class Rollout:
@@ -37,10 +59,10 @@ class Rollout:
         self._estimator = Estimator([], self._method, request.seed)
         self._dropped_at: dict[int, int] = {}  # by end
         self._check = FIRST_CHECK
-        self._players: Sequence[Player] = ()
+        self._players: Sequence[GameLoop] = ()
         self._exact = False
 
-    def find_lines(self, search: Search) -> None:
+    def find_lines(self, search: LineSearch) -> None:
         """The rest of this round holds no luck, so it is played once, and with care."""
         request, clock = self._request, self._request.clock
         kind = request.position.player_count > 2
@@ -66,9 +88,9 @@ class Rollout:
         self._moves, self._exact = [replace(each, visits=None, games=0) for each in found.moves], found.exact
         self._request.clock.best_so_far = self.hint
 
-    def play(self, players: Sequence[Player]) -> None:
+    def play(self, players: Sequence[GameLoop]) -> None:
         self._players = players
-        run_threads(self._request, partial(self._play, players))
+        run_threads(self._request.threads, self._request.clock, partial(self._play, players))
 
     def hint(self) -> Hint:
         moves = [self._result(each) for each in self._moves]
@@ -79,7 +101,7 @@ class Rollout:
         seat, exact = request.position.to_move, self._exact
         return Hint(moves[0].move, tuple(moves), seat, exact, exact, "rollout", depth, nodes, elapsed)
 
-    def _play(self, players: Sequence[Player], thread: int) -> None:
+    def _play(self, players: Sequence[GameLoop], thread: int) -> None:
         clock = self._request.clock
         self._estimator.run(players[thread], clock, self._wanted, self._most_games, MAX_NODES, leader=not thread)
 

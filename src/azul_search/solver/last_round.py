@@ -9,7 +9,7 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from azul_core import Move, Position
-from azul_core.machine.paths import load
+from azul_core.machine.vector_paths import load
 from azul_search.request import SearchRequest, run_threads
 
 if TYPE_CHECKING:
@@ -94,8 +94,8 @@ class LastRound:
         self, moves: list[Move], alpha: Callable[[], int], any_ties: bool, nodes: float, reserve_ms: float
     ) -> None:
         self._unbooked = nodes - self.nodes.total()
-        run_threads(self._request, partial(self._work, moves, alpha, any_ties, reserve_ms))
-        self._request.clock.resume()
+        work = partial(self._work, moves, alpha, any_ties, reserve_ms)
+        run_threads(self._request.threads, self._request.clock, work)
 
     def _work(
         self, moves: list[Move], alpha: Callable[[], int], any_ties: bool, reserve_ms: float, thread: int

@@ -8,8 +8,8 @@ import azul_search
 from azul_core import AzulError, Position, Tally
 from azul_core.position import BONUSES
 from azul_core.values import COLOUR_NAMES, COLOURS
-from azul_search.levels import LEVELS
 from azul_search.limits import DEFAULT_ROLLOUT_GAMES, MAX_ROLLOUT_GAMES
+from azul_search.play.levels import LEVELS
 from azul_search.review.wording import MARKS
 
 T = TypeVar("T")

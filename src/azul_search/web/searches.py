@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 import azul_search.review
 from azul_core import Game, Move, Position
 from azul_search import Engine, Limits, Stop
-from azul_search.play.levels import choose as choose_at_level
 from azul_search.review.analyst import DEEP_TIME_MS, Stopped, analyst_for
 from azul_search.review.moves import judge_try
 from azul_search.web import figures
@@ -113,4 +112,4 @@ def judge(request: Try) -> Job:
 def choose(request: Choose) -> Job:
     position = Position.parse(request.position)
     seed = secrets.randbits(32)
-    return lambda engine, stop, _: {"move": str(choose_at_level(engine, position, request.level, seed, stop=stop))}
+    return lambda engine, stop, _: {"move": str(engine.hint(position, level=request.level, seed=seed, stop=stop).best)}

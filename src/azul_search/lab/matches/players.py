@@ -3,7 +3,7 @@
 import random
 
 from azul_core import Move, Position
-from azul_search.engine import Engine, set_constants
+from azul_search.engine import Engine
 from azul_search.lab.matches.client import Client, Forfeit, split_command
 from azul_search.lab.matches.sides import Side
 from azul_search.limits import DEFAULT_HASH_MB, Limits
@@ -33,7 +33,7 @@ def make_player(side: Side, timeout: float) -> Player:
     if side.random:
         return _Random()
     engine = Engine(hash_mb=DEFAULT_HASH_MB if side.hash is None else side.hash, **side.given("evaluation", "network"))
-    set_constants(engine, side.constants)
+    engine = engine.with_constants(dict(side.constants))
     return _Greedy(engine) if side.greedy else _Searcher(engine, side)
 
 

@@ -2,16 +2,16 @@
 
 import hashlib
 import time
-from functools import partial
 
 import msgspec
 
-from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Move, Position
+from azul_core import AzulError, Deal, Game, Move, Position
 from azul_search.lab.matches.client import Forfeit
 from azul_search.lab.matches.luck import Judge
 from azul_search.lab.matches.players import Player
 from azul_search.lab.matches.sides import Side
 from azul_search.limits import MAX_TIME_MS
+from azul_search.play.games import turns
 
 SIDES = "ab"
 
@@ -78,17 +78,17 @@ class Table:
         self.cut = False
 
     def play(self) -> Outcome:
-        while (phase := self.position.phase) != "over":
-            if phase != "deal":
-                try:
-                    self._move()
-                except Forfeit as forfeit:
-                    return self._forfeited(forfeit)
-            elif self.position.round > ROUND_LIMIT:
-                self.cut = True
-                break
-            else:
-                self._deal()
+        try:
+            for before, step, after in turns(self.start, self._choose, self._deal_seed):
+                # A deal before any move is the same in the whole set, whose seats' luck adds up to 0.
+                if isinstance(step, Deal) and self.steps:
+                    seed = self.terms.derive(self.number, "luck", before.round)
+                    self.luck += self.judge.luck(before, after, self.seat, seed)
+                self.steps.append(step)
+                self.position = after
+        except Forfeit as forfeit:
+            return self._forfeited(forfeit)
+        self.cut = self.position.phase != "over"
         result = self.position.result or self.position.adjudicate()
         others = list(result.scores)
         lead = others.pop(self.seat - 1) - max(others)
@@ -107,20 +107,15 @@ class Table:
     def _mover(self) -> int:
         return 0 if self.position.to_move == self.seat else 1
 
-    def _deal(self) -> None:
-        undealt = self.position
-        self.position = undealt.deal(seed=self.terms.derive(self.number, "deal", undealt.round))
-        if self.steps:  # a deal before any move is the same in the whole set, whose seats' luck adds up to 0
-            seed_of = partial(self.terms.derive, self.number, f"luck {undealt.round}")
-            self.luck += self.judge.luck(undealt, self.position, self.seat, seed_of)
-        self.steps.append(Deal(self.position.factories))
+    def _deal_seed(self, round_number: int) -> int:
+        return self.terms.derive(self.number, "deal", round_number)
 
-    def _move(self) -> None:
-        mover, clock_ms = self._mover, self.clocks_ms[self.position.to_move - 1]
+    def _choose(self, position: Position) -> Move:
+        mover, clock_ms = self._mover, self.clocks_ms[position.to_move - 1]
         player, seed = self.players[mover], self.terms.derive(self.number, "search", len(self.steps))
         warm, began = player.warm, time.perf_counter()
         try:
-            chosen = player.choose(self.position, seed, clock_ms)
+            chosen = player.choose(position, seed, clock_ms)
         except Forfeit:
             player.close()
             raise
@@ -131,7 +126,7 @@ class Table:
         self.seconds[mover] += seconds
         try:
             move = Move.parse(chosen) if isinstance(chosen, str) else chosen
-            after = self.position.play(move)
+            position.play(move)
         except AzulError as error:
             raise Forfeit("illegal move", f"{str(chosen)[:20]}: {error.message}") from None
         self.moved.add(SIDES[mover])
@@ -139,9 +134,8 @@ class Table:
             if 1000 * seconds > clock_ms:
                 raise Forfeit("time", f"it took {1000 * seconds:,.1f} ms with {clock_ms:,.1f} ms on the clock")
             increment_ms = (self.terms.a, self.terms.b)[mover].increment_ms or 0
-            self.clocks_ms[self.position.to_move - 1] = min(clock_ms - 1000 * seconds + increment_ms, MAX_TIME_MS)
-        self.position = after
-        self.steps.append(move)
+            self.clocks_ms[position.to_move - 1] = min(clock_ms - 1000 * seconds + increment_ms, MAX_TIME_MS)
+        return move
 
     def _forfeited(self, forfeit: Forfeit) -> Outcome:
         """The seat at fault loses, and the others share the win."""

@@ -8,7 +8,7 @@ import msgspec
 from azul_core import AzulError
 from azul_core.notation import spelling
 from azul_search.limits import Limits
-from azul_search.tunings import Overrides
+from azul_search.overrides import Overrides
 
 DEFAULT_LIMITS = Limits(time_ms=100)
 

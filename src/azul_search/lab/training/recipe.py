@@ -93,7 +93,7 @@ STAGES = (
         Schedule("gray", (3, 4), 6, 13_000, 5, (1.2e-3, 5e-4), window=3, passes=3, seed=27, last_rounds=6_000),
     ),
 )
-# What makes each network's win chances true of careful play, as bench/calibration.py shows.
+# What makes each network's win chances true of careful play, as bench/accuracy/calibration.py shows.
 CONFIDENCE = {"standard-2": 1.35, "gray-2": 1.3, "standard-3-4": 0.92, "gray-3-4": 0.9}
 
 

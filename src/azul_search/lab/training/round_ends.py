@@ -10,10 +10,10 @@ import numpy as np
 from azul_core import ROUND_LIMIT, Position
 from azul_search.evaluation import Evaluators
 from azul_search.lab.arrays import damaged, packed, read_arrays
-from azul_search.lab.self_play import Batches, Setting, game_seed, player_for
+from azul_search.lab.self_play import Batches, Setting, game_seed, loop_for
 from azul_search.lab.training.samples import Samples, labelled
 from azul_search.limits import MAX_NODES
-from azul_search.rollouts.estimator import Method
+from azul_search.rollouts.game_loops import Method
 
 FORMAT = "azul-round-ends"
 VERSION = 1
@@ -25,14 +25,14 @@ MAYBE_LAST = Method(depth=3, rounds=1, deals=DEALS)  # a bonus there hangs on si
 
 def _roll_out(task: tuple[Setting, range]) -> bytes:
     setting, numbers = task
-    (player, clock), ends, targets = player_for(setting), [], []
+    (loop, clock), ends, targets = loop_for(setting), [], []
     for number in numbers:
         seed = game_seed(setting, number)
         start = Position.new(setting.players, variant=setting.variant, seed=seed)
-        end = player.finish_round(start, USUAL.depth, MAX_NODES)
+        end = loop.finish_round(start, USUAL.depth, MAX_NODES)
         while end and end.phase == "deal" and end.round <= ROUND_LIMIT:
             method = USUAL if end.last_round is False else MAYBE_LAST
-            played = player.play(end, seed, end.round, method._asdict(), MAX_NODES)
+            played = loop.play(end, seed, end.round, method._asdict(), MAX_NODES)
             ends.append(end)
             targets.append(played and played[0])
             end = played[2] if played else None

@@ -1,7 +1,7 @@
 // Games coming in and going out: new, opened, saved and shared. None replaces another: each has its own slot.
 
 import { ask, lineOf, startAt } from "./engine.js";
-import { gameEntry, keep, loadGame, newSlot, slotOf } from "./keeping.js";
+import { gameEntry, keep, loadGame, newSlot, slotOf } from "./autosave.js";
 import * as library from "./library.js";
 import { begin, gameOf } from "./model/lines.js";
 import { path } from "./model/positions.js";

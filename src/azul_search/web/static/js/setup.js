@@ -7,7 +7,7 @@
 import { ask, lineOf, walkFrom } from "./engine.js";
 import { startGame } from "./files.js";
 import { advance, amendGame, correctDeal, dealAfter, show } from "./game.js";
-import { keep, newSlot, slotOf } from "./keeping.js";
+import { keep, newSlot, slotOf } from "./autosave.js";
 import * as history from "./model/history.js";
 import { path } from "./model/positions.js";
 import { say, state, update } from "./state.js";

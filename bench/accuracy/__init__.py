@@ -1,0 +1,1 @@
+"""How true the values of the engine are."""

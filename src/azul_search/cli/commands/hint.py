@@ -1,0 +1,150 @@
+"""`azul hint`: the best moves in a position."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import get_args
+
+import click
+
+from azul_core import AzulError, IllegalMove, Move, Position
+from azul_core.notation.position_files import Entry, position_of
+from azul_search import Engine, Hint, Limits, Stop
+from azul_search.cli.hint_replies import Search, print_replies, search_until_interrupted, write_json
+from azul_search.cli.hint_table import Table
+from azul_search.cli.many_positions import Run
+from azul_search.cli.messages import describe_error
+from azul_search.cli.options import SEED, Between, clock_options, engine_options, limit_options, move_option
+from azul_search.cli.sources import load_entries, read_moves
+from azul_search.limits import MAX_THREADS, MAX_TOP
+from azul_search.play.levels import find_level
+from azul_search.request import move_key
+from azul_search.settings import Algorithm
+
+Compared = tuple[Hint, list[str] | None]  # with a label for each move
+
+
+def _check_level(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    if name is not None:
+        try:
+            find_level(name)
+        except AzulError as error:
+            raise click.BadParameter(error.message) from None
+    return name
+
+
+@click.command()
+@click.argument("source", metavar="POSITION")
+@move_option
+@limit_options
+@clock_options
+@click.option("--level", callback=_check_level, metavar="NAME", help="List first what this level of `azul play` plays.")
+@click.option("--infinite", is_flag=True, help="Search until Ctrl-C.")
+@click.option("--top", type=Between(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
+@click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
+@click.option(
+    "--algorithm",
+    type=click.Choice(get_args(Algorithm), case_sensitive=False),
+    default="auto",
+    help="auto picks the stronger for the position.",
+)
+@click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
+@click.option("--jobs", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search N positions at once.")
+@click.option("--seed", type=SEED, default=0, metavar="N", help="Seeds the deals that the search imagines.")
+@engine_options
+@click.option("--reasons/--no-reasons", default=None, help="Say what each move does.  [default: on; off with --json]")
+@click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
+@click.option("--csv", "as_csv", is_flag=True, help="Print a table for pandas or a spreadsheet.")
+def command(
+    source: str,
+    move: int | None,
+    limits: Limits | None,
+    level: str | None,
+    infinite: bool,
+    top: int | None,
+    only: tuple[str, ...],
+    algorithm: Algorithm,
+    threads: int,
+    jobs: int,
+    seed: int,
+    engine: Engine,
+    reasons: bool | None,
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Find the best moves in a position.
+
+    POSITION is a file of one or more positions, - for stdin, or a one-line position.
+    With no limit the search takes a second. Ctrl-C gives the best moves so far.
+
+    \b
+    Examples:
+      azul hint position.json
+      azul hint position.json --only 3R4
+      azul hint BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0 --top 5 --time-ms 200
+      azul hint game.json --move 12
+      azul hint positions.jsonl --jobs 4 --nodes 100000 --csv > hints.csv
+      azul new | azul hint - --json --nodes 100000
+    """
+    if infinite and (limits or level):
+        raise click.UsageError(f"Give --infinite or a {'limit' if limits else 'level'}, not both.")
+    if as_json and as_csv:
+        raise click.UsageError("Give --json or --csv, not both.")
+    limits = limits or Limits(infinite=infinite)
+    search = partial(engine.hint, limits=limits, algorithm=algorithm, threads=threads, seed=seed, level=level)
+    if limits.depth is not None and limits.depth <= 1 and level is None:
+        jobs = 1  # a look one move ahead takes less time than a handover to another thread
+    if as_json or as_csv:
+        reasons = bool(reasons)
+        write = Table(reasons).write if as_csv else write_json
+        succeeded = print_replies(source, search, write, move=move, top=top, only=only, reasons=reasons, jobs=jobs)
+    else:
+        entries = list(load_entries(source, move))
+        plays = level is not None or limits.clock_ms is not None
+        compare = partial(_play if plays else _compare, search, top, read_moves(only))
+        run = Run(compare, partial(_draw_answer, reasons is not False), partial(_draw_entry, len(entries)))
+        succeeded = run.answer(entries, jobs)
+    if not succeeded:
+        raise click.exceptions.Exit(1)
+
+
+def _draw_entry(total: int, entry: Entry) -> None:
+    from azul_search.cli.drawing.positions import console, draw_position
+
+    screen = console()
+    if total > 1:
+        screen.print("\n" * (entry.number > 1) + f"Position {entry.number} of {total}")
+    if isinstance(entry.found, Position):
+        screen.print(draw_position(entry.found), "")
+
+
+def _draw_answer(reasons: bool, entry: Entry, answer: Compared | Exception) -> None:
+    from azul_search.cli.drawing.positions import console, draw_hint
+
+    if isinstance(answer, Exception):
+        typed = ["--only", "--algorithm"] if isinstance(entry.found, Position) else []
+        click.ClickException(describe_error(answer, command, typed)).show()
+    else:
+        console().print(draw_hint(position_of(entry), answer[0], reasons, answer[1]))
+
+
+def _play(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Compared:
+    """On a clock or at a level the engine searches once, among the moves that were asked about."""
+    return search_until_interrupted(search, position, top or 3, asked, stop), None
+
+
+def _compare(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Compared:
+    """The best moves. Moves that were asked about are then searched beside them, so that their values compare."""
+    for move in asked:
+        try:
+            position.play(move)  # an illegal one is refused before any time is spent
+        except IllegalMove as error:
+            raise error.under("/only") from None
+    hint = search_until_interrupted(search, position, top or (1 if asked else 3), (), stop)
+    if not asked or stop.is_set():
+        return hint, None
+    theirs = {move_key(position, move) for move in asked}
+    both = [*asked, *(found.move for found in hint.moves if move_key(position, found.move) not in theirs)]
+    hint = search_until_interrupted(search, position, len(both), both, stop)
+    labels = ["Yours" if move_key(position, found.move) in theirs else "" for found in hint.moves]
+    labels[0] = "Yours, best" if labels[0] else "Best"
+    return hint, labels

@@ -1,0 +1,55 @@
+"""When the last-round solver takes over from the tree, and how much of the limits it may use."""
+
+from math import inf
+
+from azul_core import Move
+from azul_search.mcts.tuning import Tuning
+from azul_search.request import SearchRequest
+from azul_search.solver.last_round import NODES_A_MILLISECOND, LastRound, Settle, expected_nodes, table_bytes
+
+NODES_A_PLAYOUT = 32  # of the solver, in about the same time
+FEWEST_PLAYOUTS = 32  # fewer would not pay for setting it up
+
+
+class SolverBudget:
+    """A solve as part of one search. Its nodes count as playouts."""
+
+    def __init__(self, request: SearchRequest, budget: int, tuning: Tuning, expected: float, affordable: float) -> None:
+        self._request, self._budget, self._tuning = request, budget, tuning
+        # The tree goes first, to put the moves in order and to have an answer meanwhile.
+        self.warm_up = int(tuning.warm_up_share * min(expected, affordable) / NODES_A_PLAYOUT) + 1
+        self.table_bytes = table_bytes(min(expected, affordable))
+        self.round: LastRound | None = None
+
+    @classmethod
+    def plan(cls, request: SearchRequest, budget: int, tuning: Tuning) -> "SolverBudget | None":
+        """None unless the round is sure to be the last, and a solve may well finish."""
+        if budget < FEWEST_PLAYOUTS or not request.position.last_round:
+            return None
+        in_time = request.clock.remaining_ms() * NODES_A_MILLISECOND * request.threads
+        expected, affordable = expected_nodes(request.position), min(budget * NODES_A_PLAYOUT, in_time)
+        if expected >= tuning.solving_factor * affordable or affordable < FEWEST_PLAYOUTS * NODES_A_PLAYOUT:
+            return None
+        return cls(request, budget, tuning, expected, affordable)
+
+    def solve(self, moves: list[Move], memory: memoryview, settle: Settle) -> LastRound:
+        """Gives up early if the first move alone takes too long, and always leaves the tree a part."""
+        tuning, time_ms = self._tuning, self._request.clock.remaining_ms()
+        self.round = LastRound(self._request, moves, memory, settle)
+        for share, first_only in ((tuning.first_move_share, True), (tuning.solving_share, False)):
+            if first_only or self.round.by_rule:
+                self.round.solve(share * self.nodes, (1 - share) * time_ms if time_ms < inf else 0, first_only)
+        return self.round
+
+    @property
+    def nodes(self) -> int:
+        """The most that the solver may spend."""
+        return (self._budget - self.warm_up) * NODES_A_PLAYOUT
+
+    def visits(self) -> dict[Move, int]:
+        """By move. A solver stops a little after its limit, which is not counted."""
+        visits, left = {}, self._budget - self.warm_up
+        for move, nodes in list(self.round.nodes.items()) if self.round else ():
+            visits[move] = min(nodes // NODES_A_PLAYOUT, left)
+            left -= visits[move]
+        return visits

@@ -1,0 +1,170 @@
+"""The game loop, the estimator on it, and rollouts."""
+
+import json
+import signal
+from statistics import fmean, stdev
+
+import pytest
+from click.testing import CliRunner
+
+from azul_core import AzulError, Position, WrongPhase
+from azul_search import Engine, Interrupted, Limits, Stop
+from azul_search.cli.group import azul
+from azul_search.clock import Clock
+from azul_search.evaluation import Evaluators
+from azul_search.play.games import turns
+from azul_search.request import SearchRequest
+from azul_search.rollouts import rollout
+from azul_search.rollouts.estimator import Estimator
+from azul_search.rollouts.game_loops import Method, game_loop
+
+ENGINE = Engine(hash_mb=4)
+NO_CLOCK = Clock()
+KINDS = [(2, "standard"), (2, "gray"), (3, "gray"), (4, "standard")]
+
+
+@pytest.fixture(autouse=True)
+def quick_lines(monkeypatch):
+    monkeypatch.setattr(rollout, "CHOOSING_NODES", (3000, 50))
+    monkeypatch.setattr(rollout, "LINE_NODES", (3000, 50))
+
+
+def round_of(number, players=2, variant="standard", seed=1):
+    """The positions of that round of a quick game, from its deal to its end."""
+    limits = Limits(nodes=100 if players == 2 else 1)
+    played = turns(Position.new(players, variant=variant, seed=seed), lambda each: ENGINE.hint(each, limits).best, seed)
+    moves = [turn for turn in played if turn.before.round == number and turn.before.phase != "deal"]
+    return [*(turn.before for turn in moves), moves[-1].after]
+
+
+def loop_for(position):
+    return game_loop(Evaluators().get(position), NO_CLOCK)
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_a_game_is_played_to_a_result_and_depends_on_its_seed_alone(players, variant):
+    end = round_of(2, players, variant)[-1]
+    method, fresh, used = Method(1, 30, 2)._asdict(), loop_for(end), loop_for(end)
+    others = [used.play(end, 1, game, method, 10**9) for game in range(1, 4)]
+    fair, result, last = fresh.play(end, 1, 0, method, 10**9)
+    assert last.phase == "over"
+    assert (fair, result, last) == used.play(end, 1, 0, method, 10**9)
+    assert (fair, result, last) not in others
+    assert sum(result[:players]) == pytest.approx(1) == sum(fair[:players])
+    assert max(result[:players]) in (1, 0.5)
+    assert all(margin == round(margin) for margin in result[players:])
+    assert fresh.play(end, 1, 0, method, 50) is None
+
+
+def test_a_game_ends_where_a_deal_is_played_on_through_several_rounds():
+    end = Position.parse("0_0_0.0-0-0-0-0.3R1-5-5-5-5_0_round2_gray")
+    loop, method = loop_for(end), Method(2, 30, 16)._asdict()
+    assert all(loop.play(end, 0, game, method, 300_000) for game in range(12))
+
+
+def test_taking_out_the_luck_lessens_the_spread_and_keeps_the_mean():
+    end = round_of(2)[-1]
+    loop = loop_for(end)
+    fair = [loop.play(end, 1, game, Method(1, 30, 16)._asdict(), 10**9)[0][2] for game in range(60)]
+    plain = [loop.play(end, 2, game, Method(1, 30, 1)._asdict(), 10**9)[1][2] for game in range(900)]
+    assert stdev(fair) < stdev(plain) / 2
+    assert fmean(fair) == pytest.approx(fmean(plain), abs=3 * (stdev(fair) ** 2 / 60 + stdev(plain) ** 2 / 900) ** 0.5)
+
+
+def test_ends_meet_the_same_deals_and_a_game_cut_short_is_played_again():
+    end = round_of(1)[-1]
+    estimator, loop = Estimator([end, end], Method(1, 1, 2), 5), loop_for(end)
+    estimator.run(loop, NO_CLOCK, lambda: [0, 1], 8, nodes=2500)
+    assert 0 < estimator.games(0) < 8
+    estimator.run(loop, NO_CLOCK, lambda: [0, 1], 8)
+    assert (estimator.games(0), estimator.games(1)) == (8, 8)
+    assert estimator.lead(0, 1, 2, 8, 0) == (0, 0)
+    assert estimator.error(0, 2, 8, 0) > 0.1
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_a_rollout_repeats_by_its_seed_on_any_threads(players, variant):
+    position = round_of(3, players, variant)[4]
+    one, many, other = (
+        ENGINE.rollout(position, top=2, games=3, depth=1, threads=threads, seed=seed)
+        for threads, seed in ((1, 7), (3, 7), (1, 8))
+    )
+    assert one.moves == many.moves != other.moves
+    assert (one.algorithm, one.best, one.exact) == ("rollout", one.moves[0].move, False)
+    for each in one.moves:
+        assert (each.games, each.win, sum(each.wins)) == (3, each.wins[one.seat - 1], pytest.approx(1))
+        assert 0 < each.win_error < 0.3
+        assert each.margin_error > 0
+
+
+def test_it_stops_once_the_leader_is_clear():
+    position = round_of(3)[2]
+    ranked = ENGINE.hint(position, Limits(depth=2), top=256).moves
+    found = ENGINE.rollout(position, only=[ranked[-1].move, ranked[0].move], games=5000, depth=1, threads=2)
+    assert [(each.move, each.games) for each in found.moves] == [(ranked[0].move, 48), (ranked[-1].move, 48)]
+    assert not found.too_close
+
+
+def test_a_last_round_has_no_games_and_keeps_its_proof(case):
+    position = case({"score": 60, "wall": ["BYRK."], "lines": ["W"]}, {"score": 20}, center="BB")
+    found = ENGINE.rollout(position)
+    assert found.exact
+    assert [(each.games, each.win, each.win_error) for each in found.moves] == [(0, 1, 0)] * 3
+
+
+def test_a_stop_and_ctrl_c_give_what_there_is(midgame):
+    stop = Stop()
+
+    def after_a_game(then):
+        return {"progress": lambda so_far: so_far.moves[0].games and then(), "progress_ms": 1, "games": 100_000}
+
+    assert 0 < ENGINE.rollout(midgame, top=1, stop=stop, **after_a_game(stop.set)).moves[0].games < 1000
+    assert [each.games for each in ENGINE.rollout(midgame, stop=stop).moves] == [0, 0, 0]
+    assert len(ENGINE.rollout(midgame, time_ms=0).moves) == 3
+    with pytest.raises(Interrupted) as caught:
+        ENGINE.rollout(midgame, top=1, threads=2, **after_a_game(lambda: signal.raise_signal(signal.SIGINT)))
+    assert caught.value.hint.moves[0].games > 0
+
+
+@pytest.mark.parametrize("options", [{"games": 0}, {"depth": 13}, {"only": ["9B1"]}, {"top": 0}, {"time_ms": -1}])
+def test_a_bad_argument_is_named(midgame, options):
+    with pytest.raises(AzulError) as caught:
+        ENGINE.rollout(midgame, **options)
+    assert caught.value.field.split("/")[1] in options
+
+
+def test_no_rollout_before_the_deal():
+    with pytest.raises(WrongPhase):
+        ENGINE.rollout(round_of(1)[-1])
+
+
+def test_the_command_gives_the_same_results(midgame):
+    words = ["rollout", midgame.to_line(), "--only", "1K1,1K5", "--games", "2", "--seed", "3"]
+    found = ENGINE.rollout(midgame, only=["1K1", "1K5"], games=2, seed=3)
+    reply = json.loads(CliRunner().invoke(azul, [*words, "--json"]).stdout)
+    assert [(each["win"], each["games"]) for each in reply["moves"]] == [(each.win, 2) for each in found.moves]
+    assert "Rolled out: 4 games" in CliRunner().invoke(azul, words).stdout
+
+
+def test_a_time_limit_leaves_time_for_the_games(midgame):
+    allowed = []
+
+    def search(request):
+        allowed.append(request.clock.remaining_ms())
+        return workspace.search(request)
+
+    with ENGINE.workspace() as workspace:
+        rollout.roll_out(SearchRequest(midgame, Clock(1_000_000), top=3), 1, 2, search, workspace.game_loops)
+    assert 300_000 < sum(allowed) < 600_000
+
+
+def test_the_command_says_which_values_come_from_games():
+    def printed(*options):
+        return CliRunner().invoke(azul, ["rollout", "0_W_29.0-0-0-0-0.BYRK1-5-5-5-5_37", *options]).stdout
+
+    mixed = printed("--only", "CW1,CW3", "--games", "1")
+    assert "Rolled out: 1 game in" in mixed
+    assert "valued by a search: CW1." in mixed
+    stopped = printed("--only", "CW4,CW5", "--time-ms", "0")
+    assert "No game was played" in stopped
+    assert "More time may tell" in stopped

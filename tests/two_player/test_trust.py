@@ -1,0 +1,126 @@
+"""A 2-player hint's errors, its use of effort, and that more of it never gives a move known to lose."""
+
+from math import hypot
+
+import pytest
+
+from azul_core import Position
+from azul_search import Candidate, Engine, Hint, Limits, Stop
+from azul_search.rollouts.game_loops import Method
+from azul_search.two_player import sampling
+from azul_search.two_player.shrinkage import posterior
+from azul_search.two_player.tuning import Tuning
+from azul_search.uncertainty import shown_margin, shown_win
+
+ENGINE = Engine(hash_mb=16)
+WON = Position.parse(
+    "YRRK-BYWW-0-BBKK-BYKW_YRR_29.W-0-BB-0-Y.BYRK1-WBYR1-1W1Y1-1K1B1-1R3_"
+    "37.0-0-YY-0-RRRR.2RKW-1BYRK-1WB2-1KW1Y-5_round5_turn2_starter1_lid9-8-7-11-11"
+)
+CLOSE = Position.parse(
+    "0-BBYK-YKWW-0-BBYK_BYY_4.0-RR-0-0-0.4W-2Y2-2B2-3B1-5_2.0-0-0-WWWW-KK.3K1-1B3-4R-5-5_"
+    "round2_turn1_starter2_marker2_lid6-2-2-0-0"
+)
+
+
+def test_no_budget_offers_a_refuted_move_and_what_it_calls_proved_is_true():
+    truth = {each.move: each for each in ENGINE.hint(WON, Limits(nodes=10**8), top=256).moves}
+    assert max(each.margin for each in truth.values()) == 2
+    wins_alone = 0
+    for nodes in (66_429, *(int(2000 * 1.25**step) for step in range(22))):
+        for top in (1, 3):
+            found = ENGINE.hint(WON, Limits(nodes=nodes), top=top)
+            assert found.moves[0].win > 0
+            for each in found.moves:
+                assert each.win_error or each.win == truth[each.move].win
+                assert each.margin_error or each.margin == truth[each.move].margin
+            wins_alone += found.moves[0].win_error == 0 < found.moves[0].margin_error
+    assert wins_alone
+
+
+def test_lost_moves_are_listed_by_their_margins():
+    found = ENGINE.hint(WON.play("CR5"), Limits(nodes=10**7), top=5)
+    margins = [each.margin for each in found.moves]
+    assert (found.exact, found.too_close, margins) == (True, False, sorted(margins, reverse=True))
+    assert {(each.win, each.win_error, each.margin_error) for each in found.moves} == {(0, 0, 0)}
+
+
+def test_a_value_and_the_one_a_move_later_agree_within_their_errors():
+    limits = Limits(nodes=20_000_000)
+    before = ENGINE.hint(CLOSE, limits, top=3, only=["2B1", "2B5", "CY3"])
+    played = next(each for each in before.moves if str(each.move) == "2B1")
+    after = ENGINE.hint(CLOSE.play("2B1"), limits, top=3).moves[0]
+    assert before.nodes > 2_000_000
+    assert played.win < 0.5  # the search alone says 57%
+    assert abs(played.win - after.wins[0]) < 2 * hypot(played.win_error, after.win_error)
+
+
+def test_the_opponents_replies_are_sampled_too(monkeypatch):
+    seen = []
+    prepare = sampling.Sampling.prepare
+    monkeypatch.setattr(sampling.Sampling, "prepare", lambda self: seen.append(self) or prepare(self))
+    ENGINE.hint(CLOSE, Limits(nodes=600_000))
+    groups = seen[-1]._groups
+    assert len(groups) > 1
+    assert all(len({leaf.line.moves[0] for leaf in group}) == 1 for group in groups)
+    assert any(
+        len({leaf.line.moves[1] for leaf in group if seen[-1]._estimator.games(leaf.end)}) > 1 for group in groups
+    )
+
+
+def test_an_infinite_search_goes_on_narrowing_its_errors(midgame):
+    stop, reports = Stop(), []
+
+    def progress(so_far):
+        reports.append(so_far)
+        if so_far.nodes > 2_600_000:
+            stop.set()
+
+    last = ENGINE.hint(midgame, Limits(infinite=True), stop=stop, progress=progress, progress_ms=10)
+    early = next(each for each in reports if each.nodes > 500_000)
+    assert last.moves[0].margin_error < early.moves[0].margin_error < reports[0].moves[0].margin_error
+
+
+def test_a_forced_move_is_answered_once_it_is_valued(case):
+    position = case({"lines": ["R", "RR", "RRR", "Y", "Y"]}, center="B")
+    found = ENGINE.hint(position, Limits(nodes=10**10))
+    assert str(found.best) == "CBF"
+    assert found.nodes < 300_000
+    assert found.moves[0].win_error < 0.05
+
+
+def test_a_long_search_ends_once_its_best_move_is_clear(case):
+    found = ENGINE.hint(case(center="BBBBB"), Limits(nodes=10**10), only=["CB5", "CBF"], top=2)
+    assert found.nodes < 3_000_000
+    assert not found.too_close
+
+
+class Measured:
+    """Stands in for an estimator whose ends have these means."""
+
+    method = Method(2, 1, 2)
+
+    def __init__(self, means, games):
+        self.games, self.mean = lambda end: games, lambda end, column, games: means[end]
+
+
+@pytest.mark.parametrize(("games", "least", "most"), [(1, 0.1, 0.5), (500, 1.9, 2)])
+def test_a_surprise_is_believed_as_far_as_its_games_go(games, least, most):
+    found = posterior(Measured([1.0, 3.0], games), 0, [0.0, 0.0], 1.2, Tuning())
+    assert least < found.own[1] - found.own[0] < most
+    assert 0 < found.shared + found.own[0] < 1.1
+    assert found.own_variances[0] < 1.2**2 / (1 + games / 10)
+
+
+@pytest.mark.parametrize(("win", "margin", "close"), [(0.47, 0.9, True), (0.4, 0.9, False), (0.5, -1, False)])
+def test_moves_are_too_close_when_neither_value_tells_them_apart(win, margin, close):
+    move = CLOSE.legal_moves()[0]
+    moves = [Candidate(move, each, lead, (), (), None, 0.04, 0.5) for each, lead in ((0.5, 1), (win, margin))]
+    assert Hint(move, tuple(moves), 1, False, False, "alphabeta", 1, 1, 1).too_close == close
+
+
+def test_values_are_rounded_to_what_is_known():
+    wins = [shown_win(*pair) for pair in ((0.572, 0.041), (0.9923, 0.003), (0.9991, 0.02), (1, 0))]
+    assert wins == ["57% ± 4", "99.2% ± 0.3", "99.9% ± 2.0", "100%"]
+    margins = [shown_margin(*pair) for pair in ((1.24, 0.61), (-3.3, 2.2), (2, 0), (-0.01, 0.5))]
+    assert margins == ["+1.2 ± 0.6", "-3 ± 2", "+2", "+0.0 ± 0.5"]
