@@ -19,7 +19,7 @@ import pytest
 from azul_search.cli.group import COMMANDS, azul
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 # On these pages the output under a command must match too, with `...` standing for any text.
 EXACT_PAGES = {"protocol.md", "commands.md"}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -73,10 +73,32 @@ def test_commands_that_are_not_run_have_real_flags(page):
             assert used <= known, line
 
 
+def prose(page):
+    return re.sub(r"(?ms)^ *```.*?^ *```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @each_page
-def test_links_lead_to_files(page):
-    for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+def test_links_lead_to_files_and_headings(page):
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def test_the_paths_in_the_map_of_the_source_exist():
+    """The page names a path from the root, or by its last parts within src/."""
+    in_source = [path.as_posix() for path in (ROOT / "src").rglob("*")]
+    named = re.findall(r"`([\w./-]+(?:/|\.(?:py|pyx|pxd|h|cpp|toml|txt|md|yml)))`", prose(ROOT / "docs/changing.md"))
+    paths = {name.rstrip("/") for name in named if not name.startswith(("build/", "dist/"))}
+    assert "alphabeta/node.pxd" in paths
+    elsewhere = {path for path in paths if not any(each.endswith(f"/{path}") for each in in_source)}
+    assert [path for path in elsewhere if not (ROOT / path).exists()] == []
 
 
 def test_the_commands_page_has_every_command():
