@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from local_cluster import cluster, wait_until  # noqa: F401
 
 from azul_core import Position
 from azul_search import evaluation

@@ -13,7 +13,8 @@ import click
 from azul_core import AzulError
 from azul_core.machine.files import write_atomically
 from azul_search.lab.progress import bar
-from azul_search.lab.workers import run_tasks
+from azul_search.workers import ordered_map
+from azul_search.workers.processes import Processes
 from bench.accuracy.calibration_plot import draw
 from bench.accuracy.own_games import engine_for, play_game
 
@@ -70,7 +71,7 @@ def main(games: int, jobs: int, svg: Path | None, as_json: bool, **settings: Any
     played = []
     try:
         with bar("Games", games) as advance:
-            for _, forecasts in run_tasks(partial(play, **settings), range(games), jobs=jobs):
+            for _, forecasts in ordered_map(partial(play, **settings), range(games), Processes(jobs)):
                 played.append(forecasts)
                 advance(1)
         tenths = by_tenths(played)

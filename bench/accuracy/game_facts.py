@@ -11,7 +11,8 @@ import click
 from azul_core import Move, Position
 from azul_search import Limits
 from azul_search.lab.progress import bar
-from azul_search.lab.workers import run_tasks
+from azul_search.workers import ordered_map
+from azul_search.workers.processes import Processes
 from bench.accuracy.own_games import engine_for, play_game
 
 Facts = dict[str, float]
@@ -70,7 +71,7 @@ def facts_of_opening(number: int, *, seed: int, nodes: int, players: int) -> Fac
 def report(measure: Callable[[int], Facts], count: int, jobs: int) -> None:
     rows = []
     with bar("Played", count) as advance:
-        for _, facts in run_tasks(measure, range(count), jobs=jobs):
+        for _, facts in ordered_map(measure, range(count), Processes(jobs)):
             rows.append(facts)
             advance(1)
     for name in rows[0]:

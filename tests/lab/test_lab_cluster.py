@@ -7,8 +7,9 @@ import msgspec
 import pytest
 
 from azul_core import AzulError
-from azul_search.lab import match, self_play, workers
+from azul_search.lab import match, self_play
 from azul_search.lab.data import read_selfplay
+from azul_search.workers import processes
 
 
 def games_in(paths):
@@ -73,7 +74,7 @@ def test_a_killed_scheduler_is_one_line_and_the_match_resumes(tmp_path, wait_unt
 
 def test_a_scheduler_that_is_not_there_is_a_clear_error(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(processes, "CONNECT_SECONDS", 0.2)
     with socket.socket() as reserved, pytest.raises(AzulError, match="No Dask scheduler answers"):
         reserved.bind(("127.0.0.1", 0))
         match("nodes=1", "nodes=1", scheduler=f"127.0.0.1:{reserved.getsockname()[1]}")

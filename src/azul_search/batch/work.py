@@ -1,8 +1,6 @@
 """What every call on many positions needs: their states, and threads to share the rows."""
 
-import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,6 +13,7 @@ from azul_core.batch.states import States, position_at, states_of
 from azul_core.machine.vector_paths import load
 from azul_search.clock import Stop
 from azul_search.engine import Engine, shared_engine
+from azul_search.workers import Workers, ordered_map
 
 if TYPE_CHECKING:
     from azul_search.batch import _loops
@@ -23,7 +22,6 @@ else:
 
 loops = _loops
 NO_MOVE = -1
-STOP_EVERY = 0.002  # seconds between looks at the caller's stop, while other threads work
 
 
 class Positions:
@@ -82,30 +80,15 @@ def share_out(
     if stop is not None and not isinstance(stop, Stop):
         raise AzulError("bad_request", "/stop", f"stop must be a Stop, not {type(stop).__name__}")
     size = max(min(size, -(-count // threads)), size // 8, 1)  # even a short list is shared, where a thread pays
-    starts, lock = iter(range(0, count, size)), threading.Lock()
-    outer = Stop() if stop is None else stop
+    workers = Workers(max(1, min(threads, -(-count // size))), stop)
+    free = list(range(workers.jobs))
 
-    def take_turns(thread: int, halt: Stop) -> None:
-        while not (halt.is_set() or outer.is_set()):
-            with lock:
-                start = next(starts, None)
-            if start is None:
-                return
-            work(slice(start, start + size), thread, halt)
-
-    threads = min(threads, -(-count // size))
-    if threads <= 1:
-        take_turns(0, outer)
-        return
-    halt = Stop()  # the caller's own must not be set for an error
-    with ThreadPoolExecutor(threads) as pool:
+    def take_turn(start: int) -> None:
+        thread = free.pop()
         try:
-            running = {pool.submit(take_turns, thread, halt) for thread in range(threads)}
-            while running:
-                done, running = wait(running, STOP_EVERY, FIRST_EXCEPTION)
-                for future in done:
-                    future.result()
-                if outer.is_set():
-                    halt.set()
+            work(slice(start, start + size), thread, workers.halt)
         finally:
-            halt.set()
+            free.append(thread)
+
+    for _ in ordered_map(take_turn, range(0, count, size), workers):
+        pass

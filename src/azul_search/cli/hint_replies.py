@@ -11,12 +11,13 @@ from azul_core.machine.files import printable
 from azul_core.notation import json_text
 from azul_core.notation.position_files import Entry
 from azul_search import Hint, Interrupted, Stop
-from azul_search.cli.many_positions import Run
+from azul_search.cli.many_positions import answer_each
 from azul_search.cli.sources import load_entries, read_moves
 from azul_search.limits import MAX_TOP
 from azul_search.protocol import wire
 from azul_search.protocol.answer import failure
 from azul_search.protocol.replies import HintReply, Reply
+from azul_search.workers import Workers
 
 Search = Callable[..., Hint]
 # Gets a reply, and its position's number and text. A file's only position has no number.
@@ -68,11 +69,10 @@ def print_replies(
         reply.id = _identity(entry.given)
         write(reply, entry.number if len(entries) > 1 else None, _text(entry))
 
-    run = Run(reply_to, show)
-    succeeded = run.answer(entries, jobs)
-    if as_table and not succeeded:
-        print(f"No answer for {run.failed:,} of {len(entries):,}: see the column 'error'", file=sys.stderr)
-    return succeeded
+    failed = answer_each(entries, Workers(min(jobs, len(entries))), reply_to, show)
+    if as_table and failed:
+        print(f"No answer for {failed:,} of {len(entries):,}: see the column 'error'", file=sys.stderr)
+    return not failed
 
 
 def _identity(given: Any) -> Any:

@@ -19,6 +19,8 @@ from azul_search.play.session import HUMAN, Session
 from azul_search.review import Review
 from azul_search.review.profiles import choose_player, name_key
 from azul_search.review.wording import seat_names
+from azul_search.workers import ordered_map
+from azul_search.workers.processes import Processes
 
 player_option = click.option("--player", metavar="NAME", help="Whose moves count. By default, who is in most games.")
 jobs_option = click.option(
@@ -102,11 +104,9 @@ def games_of(found: Sequence[Found], player: str) -> list[Found]:
 
 
 def review_games(found: Sequence[Found], judge: Callable[[Game], Review], jobs: int) -> Iterator[tuple[Found, Review]]:
-    """As they finish. `judge` must pickle."""
-    from azul_search.lab.workers import run_tasks
-
+    """In order. `judge` must pickle."""
     by_game = {each.game: each for each in found}
-    tasks = run_tasks(judge, by_game, jobs=max(1, min(jobs, len(found))))
+    tasks = ordered_map(judge, by_game, Processes(max(1, min(jobs, len(found)))))
     with closing(tasks), bar("Reviewing games", len(found)) as advance:
         for game, review in tasks:
             yield by_game[game], review

@@ -20,10 +20,11 @@ from azul_search.evaluation.netfile import Network, read_network
 from azul_search.lab.arrays import read_arrays
 from azul_search.lab.data import FORMAT, VERSION, SelfPlayGame, games_to_bytes
 from azul_search.lab.folders import claim_folder
-from azul_search.lab.workers import MAX_JOBS, run_tasks
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
 from azul_search.mcts.tuning import BY_VALUE
 from azul_search.rollouts.game_loops import GameLoop, game_loop
+from azul_search.workers import ordered_map
+from azul_search.workers.processes import MAX_JOBS, Processes
 
 BATCH_GAMES = 100
 MAX_GAMES = 10**8
@@ -109,7 +110,7 @@ def play_batches(
     due = [(setting, numbers) for numbers, path in paths.items() if not path.exists()]
     advance(games - sum(len(numbers) for _, numbers in due))
     if due:
-        with contextlib.closing(run_tasks(batches.play, due, jobs=jobs, scheduler=scheduler)) as finished:
+        with contextlib.closing(ordered_map(batches.play, due, Processes(jobs, scheduler))) as finished:
             for (_, numbers), content in finished:
                 write_atomically(paths[numbers], content)
                 advance(len(numbers))

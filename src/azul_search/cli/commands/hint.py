@@ -11,7 +11,7 @@ from azul_core.notation.position_files import Entry, position_of
 from azul_search import Engine, Hint, Limits, Stop
 from azul_search.cli.hint_replies import Search, print_replies, search_until_interrupted, write_json
 from azul_search.cli.hint_table import Table
-from azul_search.cli.many_positions import Run
+from azul_search.cli.many_positions import answer_each
 from azul_search.cli.messages import describe_error
 from azul_search.cli.options import SEED, Between, clock_options, engine_options, limit_options, move_option
 from azul_search.cli.sources import load_entries, read_moves
@@ -19,6 +19,7 @@ from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.play.levels import find_level
 from azul_search.request import move_key
 from azul_search.settings import Algorithm
+from azul_search.workers import Workers
 
 Compared = tuple[Hint, list[str] | None]  # with a label for each move
 
@@ -101,8 +102,8 @@ def command(
         entries = list(load_entries(source, move))
         plays = level is not None or limits.clock_ms is not None
         compare = partial(_play if plays else _compare, search, top, read_moves(only))
-        run = Run(compare, partial(_draw_answer, reasons is not False), partial(_draw_entry, len(entries)))
-        succeeded = run.answer(entries, jobs)
+        draw = partial(_draw_answer, reasons is not False), partial(_draw_entry, len(entries))
+        succeeded = not answer_each(entries, Workers(min(jobs, len(entries))), compare, *draw)
     if not succeeded:
         raise click.exceptions.Exit(1)
 

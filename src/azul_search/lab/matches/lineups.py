@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from azul_search.lab.matches.luck import Judge, is_slow
 from azul_search.lab.matches.players import Player, make_player
 from azul_search.lab.matches.referee import Terms
-from azul_search.lab.workers import on_exit
+from azul_search.workers.processes import on_exit
 
 IDLE_SECONDS = 60  # a cluster's worker outlives the match and is not told of its end
 

@@ -17,8 +17,9 @@ from azul_search.lab.matches.referee import SIDES, Outcome, Table, Terms
 from azul_search.lab.matches.report import MatchReport, Standings
 from azul_search.lab.matches.sides import parse_side
 from azul_search.lab.matches.starts import Starts, digest, read_starts
-from azul_search.lab.workers import run_tasks
 from azul_search.limits import MAX_SEED, Limits, check_number
+from azul_search.workers import ordered_map
+from azul_search.workers.processes import Processes
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 100_000
@@ -107,16 +108,16 @@ def match(
             for number in range(1, sets + 1)
             if number not in known
         )
-        arrivals = stack.enter_context(contextlib.closing(run_tasks(play, missing, jobs=jobs, scheduler=scheduler)))
+        arrivals = stack.enter_context(contextlib.closing(ordered_map(play, missing, Processes(jobs, scheduler))))
         standings, attendance = Standings(terms, sprt), _Attendance()
         # Sets count in order, not as they finish: quick games would else sway the test, and jobs change its answer.
         for number in range(1, sets + 1):
-            while number not in finished:
-                (arrived, _), played = next(arrivals)
+            if number not in finished:
+                _, played = next(arrivals)
                 attendance.note(played)
-                finished[arrived] = played.outcomes
+                finished[number] = played.outcomes
                 if journal:
-                    journal.add(arrived, played.outcomes, played.records)
+                    journal.add(number, played.outcomes, played.records)
             standings.add(finished.pop(number))
             report = standings.report()
             if progress is not None:

@@ -9,8 +9,8 @@ from azul_search.evaluation.batches import kernels
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab.self_play import MAX_GAMES, data_files, usual_nodes
 from azul_search.lab.training.loop import NETWORK_NAME, USUAL_WIDTH, Schedule, training_loop
-from azul_search.lab.workers import MAX_JOBS
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
+from azul_search.workers.processes import MAX_JOBS
 
 MAX_GENERATIONS = 100_000
 

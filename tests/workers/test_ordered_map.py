@@ -4,15 +4,17 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import psutil
 import pytest
 
 from azul_core import AzulError
-from azul_search.lab import workers
+from azul_search import workers
 from azul_search.lab.progress import bar
-from azul_search.lab.workers import run_tasks
+from azul_search.workers import Workers, ordered_map
+from azul_search.workers.processes import Processes
 
 
 def process_id(task):
@@ -28,29 +30,38 @@ def square_but_die_once(task):
 
 
 def test_one_job_runs_in_this_process():
-    assert list(run_tasks(process_id, "ab", jobs=1)) == [("a", os.getpid()), ("b", os.getpid())]
+    assert list(ordered_map(process_id, "ab", Processes(1))) == [("a", os.getpid()), ("b", os.getpid())]
+
+
+def test_results_come_in_order_though_a_later_task_finishes_first():
+    second_is_done = threading.Event()
+
+    def meet(task):
+        return second_is_done.set() if task else second_is_done.wait(30)
+
+    assert list(ordered_map(meet, [0, 1], Workers(2))) == [(0, True), (1, None)]
 
 
 def test_a_killed_worker_loses_and_repeats_no_task(tmp_path):
     flag = tmp_path / "died"
-    results = run_tasks(square_but_die_once, [(number, flag) for number in range(20)], jobs=2)
-    assert sorted((task[0], result) for task, result in results) == [(n, n * n) for n in range(20)]
+    results = ordered_map(square_but_die_once, [(number, flag) for number in range(20)], Processes(2))
+    assert [(task[0], result) for task, result in results] == [(n, n * n) for n in range(20)]
     assert flag.exists()
 
 
 def test_a_task_that_always_kills_its_worker_is_given_up(monkeypatch):
     monkeypatch.setattr(workers, "ATTEMPTS", 2)
     with pytest.raises(ChildProcessError, match="died 2 times"):
-        list(run_tasks(os._exit, [1], jobs=2))
+        list(ordered_map(os._exit, [1], Processes(2)))
 
 
 def test_an_error_in_a_task_reaches_the_caller():
     with pytest.raises(ValueError, match="seven"):
-        list(run_tasks(int, ["1", "seven"], jobs=2))
+        list(ordered_map(int, ["1", "seven"], Processes(2)))
 
 
 def test_closing_an_endless_run_ends_its_workers():
-    with contextlib.closing(run_tasks(process_id, itertools.count(), jobs=2)) as results:
+    with contextlib.closing(ordered_map(process_id, itertools.count(), Processes(2))) as results:
         pids = {pid for _, pid in itertools.islice(results, 10)}
     assert os.getpid() not in pids
     assert not any(map(psutil.pid_exists, pids))
@@ -58,12 +69,12 @@ def test_closing_an_endless_run_ends_its_workers():
 
 def test_no_jobs_is_refused():
     with pytest.raises(AzulError, match="jobs must be"):
-        list(run_tasks(abs, [1], jobs=0))
+        list(ordered_map(abs, [1], Processes(0)))
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_ended_match_leaves_no_worker_and_no_hung_engine(ending, tmp_path, wait_until):
-    engine = f"{sys.executable} {Path(__file__).with_name('faulty_engine.py')} hang {tmp_path}"
+    engine = f"{sys.executable} {Path(__file__).parent.parent / 'lab' / 'faulty_engine.py'} hang {tmp_path}"
     command = [sys.executable, "-m", "azul_search", "match", engine, "nodes=1", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
         try:
