@@ -1,5 +1,6 @@
 """What a person does on the board, for the browser tests."""
 
+import re
 import threading
 from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -88,16 +89,16 @@ def visit(page, position, url="./"):
     expect(page.locator("#heading")).to_be_visible()
 
 
-def send(page, kind, text):
-    """Pastes text, or drops it as a file."""
-    script = """([kind, text]) => {
+def send(page, kind, *texts):
+    """Pastes text, or drops each text as a file."""
+    script = """([kind, texts]) => {
       const data = new DataTransfer();
-      if (kind === "drop") data.items.add(new File([text], "game"));
-      else data.setData("text/plain", text);
+      if (kind === "drop") texts.forEach((text, index) => data.items.add(new File([text], `game${index + 1}`)));
+      else data.setData("text/plain", texts[0]);
       const options = { bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data };
       document.activeElement.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, options));
     }"""
-    page.evaluate(script, [kind, text])
+    page.evaluate(script, [kind, texts])
 
 
 def play_engine(page):
@@ -128,7 +129,7 @@ def open_file(page, data):
 
 def shown_position(page):
     press(page, "Share")
-    line = page.locator("#share-line").input_value()
+    line = re.split("[#&]", page.locator("#share-link").input_value())[1]
     page.keyboard.press("Escape")
     return Position.from_line(line)
 

@@ -43,7 +43,7 @@ def test_a_midgame_position_takes_60_clicks_or_keys_at_most(page, midgame):
     visit(page, Position.new(seed=1))
     page.evaluate(COUNT_INPUT)
     press(page, "Set up")
-    page.keyboard.type("".join(tiles or " " for tiles in midgame.factories) + midgame.center)
+    page.keyboard.type("".join(tiles or "0" for tiles in midgame.factories) + midgame.center)
     for seat in 1, 2:
         enter_board(page, midgame, seat)
     type_into(page, "/round", midgame.round)

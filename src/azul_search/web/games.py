@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, ValidationError, convert
 
 from azul_core import AzulError, AzulWarning, Deal, Game, Move, Position
-from azul_core.errors import warnings_to
+from azul_core.errors import warn, warnings_to
 from azul_core.machine.files import decode
 from azul_core.notation.documents import kind_of_text
 from azul_core.notation.position_files import read_positions
@@ -135,7 +135,15 @@ def _games_or_position(data: bytes) -> list[Game]:
     positions = read_positions(data)
     if len(positions) > 1:
         raise AzulError("bad_request", "", f"The board opens one position, but this holds {len(positions):,}")
+    _doubt_round(positions[0])
     return [Game(positions[0])]
+
+
+def _doubt_round(position: Position) -> None:
+    """A wall row gains one tile a round at most. A line that is cut off before its tags reads as round 1."""
+    tiled = position.round - (position.phase in ("draft", "deal"))
+    if any(len(row.replace(".", "")) > tiled for board in position.boards for row in board.wall):
+        warn("/round", f"Round {position.round} cannot have these walls. Check the round and whose turn it is in Edit.")
 
 
 def save(request: Save) -> dict[str, str]:

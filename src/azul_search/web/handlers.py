@@ -70,6 +70,7 @@ HANDLERS = {
     "rollout": Handler(_typed(searches.Rollout, searches.rollout), searches=True, is_long=True),
     "judge": Handler(_typed(searches.Try, searches.judge), searches=True),
     "profile": _bulky(learning.Profile, learning.sum_up),
+    "join-decks": _bulky(learning.Join, learning.join),
     "drill": _bulky(learning.Next, learning.drill, searches=True),
     "attempt": _bulky(learning.Try, learning.attempt, searches=True),
     "choose": Handler(_typed(searches.Choose, searches.choose), searches=True),

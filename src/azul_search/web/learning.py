@@ -38,6 +38,11 @@ class Try(Struct):
     move: str | None  # None gives up
 
 
+class Join(Struct):
+    deck: Any
+    added: Any
+
+
 def _deck(fields: Any) -> Deck:
     return Deck() if fields is None else Deck.from_dict(fields)
 
@@ -61,6 +66,13 @@ def sum_up(request: Profile) -> Reply:
     owner = name_key(found.player)
     deck = add_mistakes(_deck(request.decks.get(owner)), reviews, found.player)
     return {"profile": found.to_dict(), "owner": owner, **_with_counts(deck)}
+
+
+def join(request: Join) -> Reply:
+    deck = _deck(request.deck)
+    present = {each.position for each in deck.drills}
+    added = (each for each in _deck(request.added).drills if each.position not in present)
+    return {"deck": replace(deck, drills=(*deck.drills, *added)).to_dict()}
 
 
 def drill(request: Next) -> Job:

@@ -1,5 +1,6 @@
 // Each player's deck of drills, in localStorage. Only the engine looks inside one.
 
+import { ask } from "./engine.js";
 import { readLocal, writeLocal } from "./library.js";
 import { notify } from "./state.js";
 
@@ -9,18 +10,24 @@ const REFUSED = "This browser's storage is full or refused, so your progress in 
 let unsaved = {};
 let queue = Promise.resolve();
 
-const read = () => ({ ...JSON.parse(readLocal("localStorage", KEY)), ...unsaved });
+export const readDecks = () => ({ ...JSON.parse(readLocal("localStorage", KEY)), ...unsaved });
 
 // `change(decks)` gives a reply with an `owner` and their new `deck`. Changes go one at a time, so that none is lost.
 export function changeDeck(change) {
   const changed = queue.then(async () => {
-    const reply = await change(read());
+    const reply = await change(readDecks());
     unsaved = { ...unsaved, [reply.owner]: reply.deck };
-    const isSaved = writeLocal("localStorage", KEY, JSON.stringify(read()));
+    const isSaved = writeLocal("localStorage", KEY, JSON.stringify(readDecks()));
     if (isSaved) unsaved = {};
     notify("decks", isSaved ? null : { text: REFUSED });
     return reply;
   });
   queue = changed.catch(() => {});
   return changed;
+}
+
+// Takes in a deck from a backup. A drill that is here already keeps its progress.
+export function addDeck(owner, added) {
+  const joined = (decks) => ask("join-decks", { deck: Object.hasOwn(decks, owner) ? decks[owner] : null, added });
+  return changeDeck(async (decks) => ({ ...(await joined(decks)), owner }));
 }

@@ -1,7 +1,9 @@
 // Games coming in and going out: new, opened, saved and shared. None replaces another: each has its own slot.
 
-import { ask, lineOf, startAt } from "./engine.js";
 import { gameEntry, keep, loadGame, newSlot, slotOf } from "./autosave.js";
+import { isBackup, restoreAll } from "./backup.js";
+import { download } from "./dom.js";
+import { ask, lineOf, startAt } from "./engine.js";
 import * as library from "./library.js";
 import { begin, gameOf } from "./model/lines.js";
 import { path } from "./model/positions.js";
@@ -10,6 +12,8 @@ import { cancelReview } from "./review.js";
 import { notify, state, update } from "./state.js";
 
 const WARNINGS_SHOWN = 4;
+const ESTIMATED = /&lid=estimate\s*$/; // after the line, in a link
+const CUT_OFF = "The link seems to be cut off, so the round and whose turn it is may be wrong. Was all of it copied?";
 
 function showGame({ lines, game }, slot) {
   if (state.lines) keep();
@@ -63,35 +67,63 @@ function isTwin({ kind, deleted, record, content }, entry) {
   return content.steps.length === entry.content.steps.length && JSON.stringify(record) === JSON.stringify(entry.record);
 }
 
-async function read(data, options) {
-  const { reached, names, source, cut, forfeit, warnings, others = [] } = await ask("open", new Blob([data]), options);
+async function read(content, { lidUnknown, ...options } = {}) {
+  const { reached, names, source, cut, forfeit, warnings, others } = await ask("open", new Blob([content]), options);
   const last = lineOf(reached);
   const ending = forfeit || cut ? { line: last.view.line, fields: forfeit ? { forfeit } : { cut } } : null;
-  const opened = gameEndingAt(last, { names, source }, ending);
+  const opened = gameEndingAt(last, { names, source, ...(lidUnknown && { lidUnknown }) }, ending);
   return { opened, entry: gameEntry(opened.lines, opened.game), warnings, others };
 }
 
-// The further games of a file go to My games, while the first one is shown.
-async function addOthers(records, known) {
+// The further games go to My games, while the first one is shown.
+async function addOthers(records, first) {
+  const known = [first, ...(await library.list())];
   for (const [index, record] of records.entries()) {
     notify("adding", { text: `Adding game ${index + 2} of ${records.length + 1} to My games…`, stays: true });
     const { entry } = await read(JSON.stringify(record));
     if (!known.some((each) => isTwin(each, entry))) await library.put({ id: library.newId(), base: null, ...entry });
+    known.push(entry);
   }
-  notify("adding", { text: `The file's ${records.length + 1} games are in My games.` });
+  notify("adding", { text: `The ${records.length + 1} games are in My games.` });
 }
 
-// Opens a game or a position, from a file or from text, which may be a link to this page.
-export async function open(content, options) {
-  // A file is read at once, so that one which cannot be read is not taken for an engine that is away.
-  const data = content instanceof Blob ? await content.arrayBuffer() : content.replace(/^\s*https?:\S*#/, "");
-  const { opened, entry, warnings, others } = await read(data, options);
-  const known = await library.list();
-  const twin = known.find((each) => isTwin(each, entry));
+async function showRead({ opened, entry, warnings, others }, options) {
+  const twin = (await library.list()).find((each) => isTwin(each, entry));
   if (twin) await reopen(twin, options);
   else showGame(opened, newSlot());
   if (warnings.length) notify("warning", { text: someOf(warnings) });
-  if (others.length) addOthers(others, known).catch((error) => notify("adding", { text: error.message }));
+  if (others.length) addOthers(others, entry).catch((error) => notify("adding", { text: error.message }));
+}
+
+// Opens a game or a position from text, which may be a link to this page.
+export async function open(text, options) {
+  const [, link, content] = text.match(/^(\s*https?:\S*#)?(.*)$/s);
+  const found = await read(content.replace(ESTIMATED, ""), { ...options, lidUnknown: ESTIMATED.test(content) });
+  if (link && !/_starter\d/.test(content)) found.warnings.unshift(CUT_OFF);
+  await showRead(found, options);
+}
+
+// Shows the first game of the files, and lists all. A file that does not open is named, and costs no other.
+export async function openFiles(files, options) {
+  const [games, warnings, failures] = [[], [], []];
+  for (const file of files) {
+    const named = (text) => (files.length > 1 ? `${file.name}: ${text}` : text);
+    try {
+      // It is read at once, so that one which cannot be read is not taken for an engine that is away.
+      const data = await file.arrayBuffer();
+      const found = isBackup(data) ? await restoreAll(data, options) : await read(data, options);
+      if (found) games.push(found);
+      warnings.push(...(found?.warnings.map(named) ?? []));
+    } catch (error) {
+      if (error.name === "AbortError") throw error;
+      failures.push(named(error.message));
+    }
+  }
+  const [first, ...rest] = games;
+  if (!first && failures.length) throw new Error(someOf(failures));
+  if (!first) return;
+  const others = [...first.others, ...rest.flatMap(({ entry, others }) => [entry.record, ...others])];
+  await showRead({ ...first, others, warnings: [...failures, ...warnings] }, options);
 }
 
 function someOf(warnings) {
@@ -100,23 +132,21 @@ function someOf(warnings) {
 }
 
 export async function openLink() {
-  const line = location.hash.slice(1);
-  if (!line) return;
+  const { href, hash } = location;
+  if (!hash) return;
   history.replaceState(null, "", location.pathname + location.search); // or a reload would open it again
-  await open(line).catch(({ message }) => {
+  await open(href).catch(({ message }) => {
     throw new Error(`The link does not open. Was all of it copied?\n${message}`);
   });
   update({ hints: { ...state.hints, on: true } });
 }
 
-export const linkTo = (node) => `${location.origin}${location.pathname}#${node.view.line}`;
-
-function download(name, text) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text]));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+// The position shown, as a link and as a line. A line cannot say that its lid is an estimate, so it leaves that out.
+export function shared() {
+  const { line } = state.node.view;
+  const isEstimate = state.game.lidUnknown && !state.drill?.shown && line.includes("_lid");
+  const link = `${location.origin}${location.pathname}#${line}${isEstimate ? "&lid=estimate" : ""}`;
+  return { link, line: isEstimate ? line.replace(/_lid[\d-]+/, "") : line };
 }
 
 const textOf = async (game, format, options) => (await ask("save", { game, format, fit_lid: true }, options)).text;

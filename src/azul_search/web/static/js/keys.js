@@ -54,7 +54,7 @@ function onEnter(target) {
   const fields = [...document.querySelectorAll("main :is(select, input, .field, .finish)")];
   const from = fields.includes(target) ? target : document.querySelector(".cursor");
   if (!state.setup.whole && (setup.isFullDeal() || fields.at(-2) === from)) inTurn(setup.finishSetup);
-  else fields[fields.indexOf(from) + 1].focus();
+  else if (!from.matches(".cursor") || !setup.takeSeparator()) fields[fields.indexOf(from) + 1].focus();
 }
 
 // The editor's keys act at once: they wait for no answer.
@@ -63,12 +63,14 @@ function editorAction(key, target) {
   if (key === "Enter") return !target.matches("button") && (() => onEnter(target));
   if (isTextField(target)) return null;
   if (colours().includes(key)) return () => setup.putColour(key);
+  if (key === "0") return setup.skipFactory;
   if (key === " " && target.id === "setup-players") return () => setup.stepCursor(1); // the focus starts there
   if (target.matches("select") || (key === " " && target.matches("button"))) return null;
   if (/^[1-5]$/.test(key)) return () => setup.chooseSpace(setup.cursor().field, Number(key));
   if (["Backspace", "Delete"].includes(key)) return setup.erase;
   if (["ArrowLeft", "ArrowUp"].includes(key)) return () => setup.stepCursor(-1);
-  if (key === " ") return setup.skipField;
+  if (key === " ") return () => setup.takeSeparator() || setup.stepCursor(1);
+  if (key === "Tab") return setup.cursor().hasMovedOn && target.matches(".cursor") && setup.takeSeparator;
   return ["ArrowRight", "ArrowDown"].includes(key) && (() => setup.stepCursor(1));
 }
 
@@ -87,7 +89,7 @@ function boardAction(key, target) {
 
 function nameOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
   const name = key.length === 1 ? key.toUpperCase() : key;
-  if (altKey) return null;
+  if (altKey || (shiftKey && key === "Tab")) return null;
   return ctrlKey || metaKey ? { Z: shiftKey ? "Redo" : "Undo", Y: "Redo", Enter: "Finish" }[name] : name;
 }
 

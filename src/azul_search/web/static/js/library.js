@@ -102,10 +102,25 @@ async function write(entry) {
 
 const writeUnsaved = () => Promise.all([...unsaved.values()].map(write));
 
-export async function put(fields) {
+let persisting = null;
+
+// Gives whether the browser promises not to erase the games by itself. Some ask the user, so each page asks only once.
+export function askToPersist() {
+  persisting ??= Promise.resolve(navigator.storage?.persist?.()).then(Boolean, () => false);
+  return persisting;
+}
+
+export function put(fields) {
   const now = Date.now();
-  const entry = { title: "", created: now, ...unsaved.get(fields.id), ...fields, updated: now, writer };
-  unsaved.set(entry.id, Object.assign(entry, { revision: newId(), deleted: false }));
+  const entry = { title: "", created: now, ...unsaved.get(fields.id), ...fields, updated: now };
+  return restore({ ...entry, revision: newId(), deleted: false });
+}
+
+// Stores an entry as it is, with its own dates.
+export async function restore(fields) {
+  const entry = { ...fields, writer };
+  if (entry.summary.moves || entry.kind === "draft") askToPersist();
+  unsaved.set(entry.id, entry);
   noteUnsaved();
   const id = await write(entry);
   if (id && unsaved.size) await writeUnsaved(); // there may be room again

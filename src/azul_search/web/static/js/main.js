@@ -1,17 +1,17 @@
 // Starts the page.
 
 import { followAnalysis } from "./analysis.js";
+import { keep } from "./autosave.js";
 import { followDrills } from "./drills.js";
 import { ask } from "./engine.js";
-import { newGame, open, openLink } from "./files.js";
+import { newGame, open, openFiles, openLink } from "./files.js";
 import { inTurn } from "./game.js";
-import { keep } from "./autosave.js";
 import { isTextField, onKey } from "./keys.js";
 import { hasUnsaved } from "./library.js";
 import { followOpponent } from "./opponent.js";
 import { returnToWork } from "./restore.js";
 import { followRollout } from "./rollout.js";
-import { pasteDeal } from "./setup.js";
+import { pasteTiles } from "./setup.js";
 import { complain, say, state, update, watch } from "./state.js";
 import { site } from "./transport.js";
 import { openDialog } from "./views/dialogs.js";
@@ -29,18 +29,18 @@ function openInPlace(action) {
 }
 
 function onDrop(event) {
-  const [file] = event.dataTransfer.files;
+  const files = [...event.dataTransfer.files];
   const text = !isTextField(event.target) && event.dataTransfer.getData("text");
-  if (!file && !text) return;
+  if (!files.length && !text) return;
   event.preventDefault();
-  openInPlace(() => open(file ?? text));
+  openInPlace(() => (files.length ? openFiles(files) : open(text)));
 }
 
 function onPaste(event) {
-  const content = event.clipboardData.files[0] ?? event.clipboardData.getData("text");
-  if (!content || state.dialog || isTextField(event.target)) return;
-  if (state.setup?.whole === false && typeof content === "string" && pasteDeal(content)) return;
-  openInPlace(() => open(content));
+  const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
+  if ((state.dialog && state.dialog.name !== "welcome") || isTextField(event.target)) return;
+  if (files.length) openInPlace(() => openFiles(files));
+  else if (text && !(state.setup && pasteTiles(text))) openInPlace(() => open(text));
 }
 
 // The second click of a double click would meet whatever the first one brought under the pointer.

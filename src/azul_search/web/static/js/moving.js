@@ -41,6 +41,12 @@ export function point(pointed) {
   if (state.pointed !== pointed) update({ pointed });
 }
 
+// The tiles are put down, or the first key of the next try would be taken for their line.
+function refuse(why) {
+  update({ picked: null, pointed: null });
+  say(`${why} Type the move again.`);
+}
+
 // One key of a typed move such as 3R4. A gray placement is just its column. `use` gets the move once it is whole.
 export async function typeKey(key, use) {
   const {
@@ -55,16 +61,17 @@ export async function typeKey(key, use) {
   }
   if (picked?.colour && (number || key === "F")) {
     const move = openMoves().find((each) => each.line === (number || null));
-    return move ? use(move.move) : say(`Line ${key} cannot take ${colourName(picked.colour)}.`);
+    return move ? use(move.move) : refuse(`Line ${key} cannot take ${colourName(picked.colour)}.`);
   }
   if (number || key === "C") {
     const source = number || "center";
     if (view.moves.some((move) => move.source === source)) return update({ picked: { source, colour: null } });
-    return say(`There are no tiles ${number ? `on factory ${number}` : "in the center"}.`);
+    return refuse(`There are no tiles ${number ? `on factory ${number}` : "in the center"}.`);
   }
-  if (!picked || key === "F") return say("Start with a factory's number, or C for the center.");
+  if (!picked) return state.toast || say("Start with a factory's number, or C for the center.");
+  if (key === "F") return refuse("The colour comes before the line.");
   if (!view.moves.some((move) => move.source === picked.source && move.colour === key)) {
-    return say(`There is no ${colourName(key)} there.`);
+    return refuse(`There is no ${colourName(key)} there.`);
   }
   update({ picked: { ...picked, colour: key } });
 }

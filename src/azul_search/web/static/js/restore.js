@@ -1,10 +1,10 @@
 // Brings back the user's work when the page starts.
 
+import { draftEntry, gameEntry, lastVisit, loadGame } from "./autosave.js";
 import { startDrills } from "./drills.js";
 import { reach } from "./engine.js";
 import { reopen } from "./files.js";
 import { act } from "./game.js";
-import { draftEntry, gameEntry, lastVisit, loadGame } from "./autosave.js";
 import * as library from "./library.js";
 import { startHistory } from "./model/history.js";
 import { gameOf, previewLine, show } from "./model/lines.js";

@@ -1,17 +1,18 @@
 // Edits a position, or just a deal. The cursor stands on a field, named by its JSON Pointer, and a colour goes there.
 // Anything may be entered: the engine says what is wrong, and where.
 //
-// `state.setup.history` is of {draft, cursor, spare}, where `spare` has the boards and factories that a smaller count
-// has put away. A cursor is {field, space, placed}: `placed` lists the wall columns filled since it came there.
+// `state.setup.history` is of {draft, names, cursor, edited, spare}: `edited` is the field that was set last, and
+// `spare` has the boards and factories that a smaller count has put away. A cursor is {field, space, placed}: `placed`
+// lists the spaces filled since it came there. It `hasMovedOn` if the last colour filled a factory.
 
+import { keep, newSlot, slotOf } from "./autosave.js";
 import { ask, lineOf, walkFrom } from "./engine.js";
 import { startGame } from "./files.js";
 import { advance, amendGame, correctDeal, dealAfter, show } from "./game.js";
-import { keep, newSlot, slotOf } from "./autosave.js";
 import * as history from "./model/history.js";
 import { path } from "./model/positions.js";
 import { say, state, update } from "./state.js";
-import { colours, range } from "./words.js";
+import { colourName, colours, playerName, range } from "./words.js";
 
 const EMPTY_ROW = ".....";
 const FIRST = { field: "/factories/0", space: null, placed: [] };
@@ -66,9 +67,10 @@ export const redoEdit = () => travel(history.redo(state.setup.history), state.se
 
 export function setValue(field, value) {
   const cut = field.lastIndexOf("/");
-  edit((next) => {
-    within(next, field.slice(0, cut))[field.slice(cut + 1)] = value;
-    if (field === "/to_move") next.starter = undefined;
+  edit((position, next) => {
+    within(position, field.slice(0, cut))[field.slice(cut + 1)] = value;
+    if (field === "/to_move") position.starter = undefined;
+    next.edited = field;
   });
 }
 
@@ -81,8 +83,8 @@ function begin(edits, slot, focus) {
 }
 
 // A draft enters My games with its first edit.
-function beginPosition(position, focus) {
-  const edits = history.startHistory({ draft: position, cursor: null });
+function beginPosition(position, { names = null, focus }) {
+  const edits = history.startHistory({ draft: position, names, cursor: null });
   begin(edits, newSlot(edits), focus);
 }
 
@@ -91,11 +93,12 @@ function emptied({ variant, tiebreak, factories, players }) {
   return { variant, tiebreak, round: 1, to_move: 1, ...table, players: players.map(emptyBoard), lid: unknownLid() };
 }
 
-export const setUpPosition = () => beginPosition(emptied(state.node.view.position), "#setup-players");
+export const setUpPosition = () => beginPosition(emptied(state.node.view.position), { focus: "#setup-players" });
 
 export function editPosition() {
   const { bag: _, ...position } = state.node.view.position; // the bag is whatever remains
-  beginPosition(state.game.lidUnknown ? { ...position, lid: unknownLid() } : position);
+  const { lidUnknown, names } = state.game;
+  beginPosition(lidUnknown ? { ...position, lid: unknownLid() } : position, { names: state.drill ? null : names });
 }
 
 export function reopenDraft(entry) {
@@ -183,22 +186,36 @@ export function stepCursor(direction) {
   moveCursor(all[all.indexOf(cursor().field) + direction] ?? cursor().field);
 }
 
-// A deal has no empty factory to skip, so there a Space after four colours only parts them, as in a game record.
-export const skipField = () => stepCursor(!state.setup.whole && cursor().hasMovedOn ? 0 : 1);
+// Right after a factory's fourth colour the cursor has moved on by itself, so a key that parts two factories is spent.
+export function takeSeparator() {
+  const { hasMovedOn, field } = cursor();
+  if (hasMovedOn && !cursor().placed.length) placeCursor(field); // past a deal's last factory it stays
+  return Boolean(hasMovedOn);
+}
 
-// Fills the deal that is being entered from text such as "BBYY RRKK …". False if the text is something else.
-export function pasteDeal(text) {
-  const tiles = new RegExp(`[${colours().join("")}]{1,${state.about.factory_size}}`, "g");
-  const [letters, { factories }] = [text.toUpperCase(), draft()];
-  const groups = letters.match(tiles);
-  if (!groups || /[\p{L}\p{N}]/u.test(letters.replace(tiles, ""))) return false;
-  if (groups.length > factories.length)
+// 0 is an empty factory, as in a position's line.
+export function skipFactory() {
+  if (kindOf(cursor().field) !== "factories") return;
+  if (valueAt(cursor().field)) setValue(cursor().field, "");
+  stepCursor(1);
+  cursor().hasMovedOn = true;
+}
+
+// Takes text such as "BBYY RRKK 0 …" as factories, from the cursor's on if they fit there. False for any other text.
+export function pasteTiles(text) {
+  const tiles = new RegExp(`[${colours().join("")}]{1,${state.about.factory_size}}|\\b0\\b`, "g");
+  const [letters, { factories }, { field }] = [text.toUpperCase(), draft(), cursor()];
+  const groups = letters.match(tiles)?.map((group) => group.replace("0", ""));
+  if (!groups || /[\p{L}\p{N}_]/u.test(letters.replace(tiles, ""))) return false;
+  if (kindOf(field) !== "factories" && /^\s*[A-Z]+\s*$/.test(letters)) {
+    for (const colour of groups.join("")) putColour(colour);
+  } else if (groups.length > factories.length) {
     say(`That is ${groups.length} factories, and this table has ${factories.length}.`);
-  else
-    setValue(
-      "/factories",
-      factories.map((_, index) => groups[index] ?? ""),
-    );
+  } else {
+    const first = kindOf(field) === "factories" && rowOf(field) + groups.length <= factories.length ? rowOf(field) : 0;
+    const pasted = factories.map((old, index) => groups[index - first] ?? old);
+    setValue("/factories", pasted);
+  }
   return true;
 }
 
@@ -225,24 +242,54 @@ export function chooseSpace(field, number) {
   }
 }
 
+// A click on a tile of a factory or a floor: the next colour takes its place. Without `number` it was beside them.
+export function chooseTile(field, number = null) {
+  moveCursor(field, number);
+  cursor().placed = [];
+}
+
+// The tile that the next colour takes the place of, if any. A full factory is typed over from its first.
+export function tileToReplace() {
+  const { field, space, hasMovedOn, placed } = cursor();
+  const { length } = valueAt(field);
+  if (space) return space <= length ? space : null;
+  return kindOf(field) === "factories" && length === state.about.factory_size && !(hasMovedOn && placed.length)
+    ? 1
+    : null;
+}
+
+const replaced = (tiles, number, colour) => tiles.slice(0, number - 1) + colour + tiles.slice(number);
+
+// The cursor goes round the tiles that are typed over, and on to the next field once the factory is filled anew.
+function putInFactory(field, colour) {
+  const [size, tiles] = [state.about.factory_size, valueAt(field)];
+  const number = tileToReplace() ?? tiles.length + 1;
+  if (number > size) return; // past a deal's last factory
+  const placed = [...cursor().placed, number];
+  setValue(field, replaced(tiles, number, colour));
+  const isFilled = tiles.length < size ? number === size : placed.length >= size;
+  moveCursor(field, number <= tiles.length ? (number % size) + 1 : null);
+  cursor().placed = placed;
+  if (!isFilled) return;
+  stepCursor(1);
+  cursor().hasMovedOn = true;
+}
+
 export function putColour(colour) {
   const { field, space } = cursor();
   const kind = kindOf(field);
   const tiles = valueAt(field);
-  moveCursor(field);
+  if (kind === "factories") return putInFactory(field, colour);
+  const wrong = kind === "floor" && tileToReplace();
+  moveCursor(field, kind === "wall" ? space : null); // a gray space stays chosen, so that a wrong colour can be put right
   if (kind === "wall") {
     const home = draft().variant === "standard" ? state.about.wall[rowOf(field)].indexOf(colour) : tiles.indexOf(".");
     if (space || home >= 0) setWall(field, space ? space - 1 : home, colour);
   } else if (kind === "lines") {
     const count = space ?? (tiles[0] === colour ? tiles.length + 1 : tiles.length || 1);
     setValue(field, colour.repeat(Math.min(count, rowOf(field) + 1)));
-  } else if (kind === "factories") {
-    const size = state.about.factory_size;
-    setValue(field, (tiles.length < size ? tiles : "") + colour); // typing on a full factory starts it afresh
-    if (valueAt(field).length === size) {
-      stepCursor(1);
-      cursor().hasMovedOn = true;
-    }
+  } else if (wrong) {
+    setValue(field, replaced(tiles, wrong, colour));
   } else if (kind === "center" || tiles.length < state.about.floor.length) {
     setValue(field, tiles + colour);
   }
@@ -252,7 +299,9 @@ export function putColour(colour) {
 export function erase() {
   const { field, space, placed } = cursor();
   const tiles = valueAt(field);
-  if (kindOf(field) === "wall") {
+  if (space <= tiles.length && space && ["factories", "floor"].includes(kindOf(field))) {
+    setValue(field, tiles.slice(0, space - 1) + tiles.slice(space));
+  } else if (kindOf(field) === "wall") {
     const column = space ? space - 1 : (placed.at(-1) ?? tiles.search(/[A-Z]\.*$/));
     if (column >= 0 && tiles[column] !== ".") setWall(field, column, ".");
   } else if (tiles) {
@@ -278,6 +327,14 @@ function submission() {
   return { start: { ...draft(), lid }, steps: [], estimate_lid: isLidUnknown() };
 }
 
+// The engine cannot know which tile is the one too many. It is most likely the last of its colour that was put.
+function surplusField(message) {
+  const colour = colours().find((each) => message.includes(` ${colourName(each)} tiles, but the game has`));
+  const { past, present } = state.setup.history;
+  const hasIt = (field) => field === `/lid/${colour}` || (fields().includes(field) && valueAt(field).includes(colour));
+  return colour && [...past, present].findLast(({ edited }) => hasIt(edited))?.edited;
+}
+
 let checking = null;
 
 // Gives the engine's reading of the draft, or null if it is refused or has been changed since.
@@ -292,7 +349,7 @@ async function check({ finishing = false } = {}) {
     if (finishing || setup.whole || isFullDeal()) reached = await ask("walk", submission(), { signal });
     Object.assign(setup, { error: null, view: reached?.at(-1).view ?? setup.view });
   } catch ({ field = "", message }) {
-    if (!signal.aborted) setup.error = { field, message };
+    if (!signal.aborted) setup.error = { field: surplusField(message) ?? field, message };
   }
   update();
   return reached;
@@ -308,7 +365,8 @@ export async function finishSetup() {
       setup.doubted = true;
       return moveCursor(`/factories/${shortFactories()[0] - 1}`);
     }
-    return startGame(lineOf(reached), { lidUnknown: isLidEstimated(reached.at(-1).view.position) }, setup.slot);
+    const names = setup.history.present.names ? range(draft().players.length).map(playerName) : null;
+    return startGame(lineOf(reached), { names, lidUnknown: isLidEstimated(reached.at(-1).view.position) }, setup.slot);
   }
   const wrong = dealAfter(state.node);
   await (wrong ? correctDeal(wrong, reached[1].step) : advance(reached[1].step));

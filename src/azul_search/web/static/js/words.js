@@ -9,7 +9,8 @@ export const colourName = (colour) => state.about.colours[colour];
 export function playerName(seat) {
   const { setup, drill, game } = state;
   const ownDrill = drill?.task?.played && seat === drill.start.view.position.to_move && drill.player;
-  return (!setup?.whole && (drill?.shown ? ownDrill : game?.names?.[seat - 1])) || `Player ${seat}`;
+  if (setup?.whole) return setup.history.present.names?.[seat - 1] || `Player ${seat}`;
+  return (drill?.shown ? ownDrill : game?.names?.[seat - 1]) || `Player ${seat}`;
 }
 
 export function earlyEnd({ forfeit }) {

@@ -35,6 +35,16 @@ export const attempt = (action) => async (event) => {
   update();
 };
 
+// A dialog's file chooser. `use(files, options)` is its action.
+export function filesInput(use, props) {
+  const onchange = attempt(async (options, { target }) => {
+    const files = [...target.files];
+    target.value = ""; // so that the same file, once mended, can be chosen again
+    if (files.length) await use(files, options);
+  });
+  return h("input", { type: "file", multiple: "", onchange, ...props });
+}
+
 // `options` are [value, label] pairs, and `onChoice` gets the value itself, not its text.
 export function select(options, chosen, onChoice, props = {}) {
   const onchange = (event) => onChoice(options[event.target.selectedIndex][0], event.target);

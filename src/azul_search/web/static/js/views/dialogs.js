@@ -1,12 +1,12 @@
 // The dialogs: a new game, opening, saving, sharing and help.
 
 import { h } from "../dom.js";
-import { linkTo, newGame, open, saveGame } from "../files.js";
+import { newGame, open, openFiles, saveGame, shared } from "../files.js";
 import { notify, state, update } from "../state.js";
 import { sumUp } from "../study.js";
 import { site } from "../transport.js";
 import { capital, range } from "../words.js";
-import { attempt, button, field, select, TIEBREAKS, WALLS } from "./controls.js";
+import { attempt, button, field, filesInput, select, TIEBREAKS, WALLS } from "./controls.js";
 import { learnDialog } from "./learn.js";
 import { libraryDialog, refresh } from "./library.js";
 import { notices } from "./notices.js";
@@ -102,11 +102,6 @@ function newDialog(dialog) {
 }
 
 function openFileDialog(dialog) {
-  const onchange = attempt(async (options, { target }) => {
-    const [file] = target.files;
-    target.value = ""; // so that the same file, once mended, can be chosen again
-    if (file) await open(file, options);
-  });
   const text = { rows: 7, spellcheck: "false", "aria-label": "Game or position", ...typed(dialog, "text") };
   return {
     title: "Open a game or a position",
@@ -116,7 +111,7 @@ function openFileDialog(dialog) {
         "aria-invalid": Boolean(dialog.error),
         ...text,
       }),
-      h("label.row", null, "Or choose a file", h("input", { type: "file", onchange })),
+      h("label.row", null, "Or choose files", filesInput(openFiles)),
     ],
     submit: ["Open", (options) => open(dialog.text, options)],
   };
@@ -155,7 +150,7 @@ function shareDialog(dialog) {
   return {
     title: "Share this position",
     body: [
-      h("div.fields", null, row("link", linkTo(state.node)), row("line", state.node.view.line)),
+      h("div.fields", null, row("link", shared().link), row("line", shared().line)),
       h("p.note", { role: "status" }, note),
     ],
   };

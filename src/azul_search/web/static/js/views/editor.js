@@ -32,6 +32,7 @@ function tileField(pointer, name, classes) {
     tabindex: 0,
     "aria-label": described(name, setup.valueAt(pointer)),
     onfocus: () => setup.cursor().field === pointer || setup.placeCursor(pointer),
+    onclick: ({ target }) => /factories|floor/.test(pointer) && !target.matches(".tile") && setup.chooseTile(pointer),
     ...validity(pointer),
   };
 }
@@ -60,9 +61,17 @@ function shortWarning(draft) {
   return told.length > 0 && h("p.error.warning", { key: "short", role: "status" }, text);
 }
 
+// A tile of a factory or a floor. After a click on it, the next colour takes its place.
+function replaceable(pointer, colour, number) {
+  const isChosen = setup.cursor().field === pointer && setup.tileToReplace() === number;
+  return tile(colour, { class: isChosen && "chosen", onclick: () => setup.chooseTile(pointer, number) });
+}
+
 function editableTable(draft) {
   const factories = draft.factories.map((tiles, index) => {
-    const cells = range(state.about.factory_size).map((n) => (tiles[n - 1] ? tile(tiles[n - 1]) : space()));
+    const cells = range(state.about.factory_size).map((n) =>
+      tiles[n - 1] ? replaceable(`/factories/${index}`, tiles[n - 1], n) : space(),
+    );
     return pieces.factory(
       index + 1,
       draft.factories.length,
@@ -103,8 +112,13 @@ function editableBoard(draft, seat) {
     return button(label, null, { class: "small", "aria-pressed": isOn, onclick, ...validity(pointer) });
   };
   const score = h("label.push.note", null, "Score", numberField(`${at}/score`));
-  const floor = h("div.floor", tileField(`${at}/floor`, "Floor"), pieces.floorSpaces(pieces.floorPieces(draft, seat)));
   const { whole } = state.setup;
+  const dropped = pieces.floorPieces(
+    draft,
+    seat,
+    whole ? (...which) => replaceable(`${at}/floor`, ...which) : undefined,
+  );
+  const floor = h("div.floor", tileField(`${at}/floor`, "Floor"), pieces.floorSpaces(dropped));
   return pieces.board(seat, {
     toMove: draft.to_move === seat,
     header: whole
@@ -141,19 +155,26 @@ function palette() {
 
 let hasMovedOn = false;
 
-// The focus moves on once no further digit could follow. A Tab typed from habit then must not skip a colour.
+// The focus moves on once no further digit could follow. A key that parts two counts then must not skip a colour.
 function lidCount(colour, index) {
   const following = colours()[index + 1];
+  const focusFollowing = () => update({ focus: `[data-field="/lid/${following}"]` });
   const input = numberField(`/lid/${colour}`, {
     "aria-label": `${capital(colourName(colour))} in the lid`,
     oninput({ target: { value } }) {
       setup.setValue(`/lid/${colour}`, value || null);
       hasMovedOn = Boolean(following) && /^([03-9]|\d\d)$/.test(value);
-      if (hasMovedOn) update({ focus: `[data-field="/lid/${following}"]` });
+      if (hasMovedOn) focusFollowing();
     },
     onkeydown(event) {
-      if (hasMovedOn && event.key === "Tab") event.preventDefault();
-      hasMovedOn = false;
+      const parts = /^(Tab|Enter|[ ,;./-])$/.test(event.key) && !event.shiftKey && !event.ctrlKey && !event.metaKey;
+      const isMark = parts && event.key.length === 1;
+      if (isMark || (parts && hasMovedOn)) {
+        event.preventDefault();
+        event.stopPropagation();
+      }
+      if (isMark && !hasMovedOn && following && event.target.value) focusFollowing();
+      hasMovedOn = isMark; // as in "6, 7"
     },
   });
   return h("label", null, tile(colour), input);
@@ -228,7 +249,7 @@ function actions() {
 export function editorCard() {
   const { whole } = state.setup;
   const help = whole
-    ? "Click a factory, the center or a floor, then its colours. On a line, click the last tile's space, then the colour. On a wall, click each tile."
+    ? "Click a factory, the center or a floor, then its colours. On a line, click the last tile's space, then the colour. On a wall, click each tile. To change a tile, click it, then the right colour."
     : `Click or type each factory's colours. ${playerName(setup.draft().to_move)} starts.`;
   return card(
     "editor",

@@ -1,20 +1,27 @@
 // My games: the list of games and drafts.
 
+import { exportAll } from "../backup.js";
 import { h } from "../dom.js";
-import { exportEntry, newGame, reopen } from "../files.js";
+import { exportEntry, newGame, openFiles, reopen } from "../files.js";
 import * as library from "../library.js";
 import { reviewOf } from "../model/stored.js";
 import { reopenDraft } from "../setup.js";
 import { state, update } from "../state.js";
 import { counted } from "../words.js";
-import { attempt, button } from "./controls.js";
+import { attempt, button, filesInput } from "./controls.js";
 
 const PAGE = 50;
+const MAY_BE_ERASED =
+  "This browser has not promised to keep them. It may erase them when the disk is full, and Safari after a week without a visit. Export all gives you a copy.";
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 const isOpen = ({ id }) => id === (state.setup?.slot ?? state.slot).id;
 
 export async function refresh(dialog) {
+  library.askToPersist().then((isPersistent) => {
+    dialog.isPersistent = isPersistent;
+    update();
+  });
   dialog.entries = await library.list();
   update();
 }
@@ -115,10 +122,15 @@ export function libraryDialog(dialog) {
     dialog.shown = shown + PAGE;
     update();
   };
+  const restore = async (files, options) => {
+    await openFiles(files, options);
+    await refresh(dialog);
+  };
   return {
     title: "My games",
     body: [
       h("p.note", null, "Every game and draft is kept in this browser. Click a name to change it."),
+      !dialog.isPersistent && h("p.judgement.inaccuracy", { key: "unsafe", id: "unsafe" }, MAY_BE_ERASED),
       h(
         "div.entries",
         { key: "entries" },
@@ -126,6 +138,13 @@ export function libraryDialog(dialog) {
         kept.length > shown && button("Show more", null, { class: "small", onclick: more }),
         deleted.length > 0 && [h("h3", null, "Deleted"), h("ul", { id: "deleted" }, rows(deleted))],
       ),
+    ],
+    extra: [
+      h("label.button", null, "Restore from a file", filesInput(restore, { class: "unseen" })),
+      button("Export all", null, {
+        onclick: attempt(exportAll),
+        title: "One file with all games, side lines and drills",
+      }),
     ],
   };
 }

@@ -48,9 +48,9 @@ export function floorSpaces(pieces) {
   return state.about.floor.map((cost, index) => h("span", null, pieces[index] ?? space(), signed(-cost)));
 }
 
-export const floorPieces = (position, seat) => [
+export const floorPieces = (position, seat, piece = (colour) => tile(colour)) => [
   ...(position.marker === seat ? [marker()] : []),
-  ...[...position.players[seat - 1].floor].map((colour) => tile(colour)),
+  ...[...position.players[seat - 1].floor].map((colour, index) => piece(colour, index + 1)),
 ];
 
 export function board(seat, { toMove, header, rows, footer, error }) {
