@@ -1,4 +1,6 @@
 import json
+import time
+from datetime import datetime
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +13,6 @@ from azul_search.cli.group import azul
 from azul_search.review import Deck, Drill, add_mistakes, add_puzzle, next_drill, review, try_drill
 
 QUICK = Limits(nodes=2_000)
-DAY = 86_400
 
 
 def last_move(score=10):
@@ -74,16 +75,32 @@ def test_a_missed_drill_comes_back_after_three_others():
     assert [lines.index(line) for line in asked] == [0, 1, 2, 3, 0, 4]
 
 
-def test_it_then_waits_one_three_and_seven_days():
-    deck, now = tried(deck_of(1), "CBF").deck, 0
-    for days in (1, 3, 7):
-        deck = tried(deck, "CB2", now).deck
-        now += days * DAY
-        assert next_drill(deck, now - 1) is None
-        assert tried(deck, "CB2", now - 1).deck == deck
-        assert next_drill(deck, now) == deck.drills[0]
-    assert tried(deck, "CB2", now).deck.counts(now)["learnt"] == 1
-    assert tried(deck, "CBF", now).deck.drills[0].streak == 0
+@pytest.fixture
+def in_berlin(monkeypatch):
+    with monkeypatch.context() as changed:
+        changed.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.skipif(not hasattr(time, "tzset"), reason="the time zone cannot be set")
+def test_it_then_waits_one_three_and_seven_days_of_the_calendar(in_berlin):
+    def march(day, hour=0):
+        return datetime(2026, 3, day, hour).timestamp()
+
+    deck, day = tried(deck_of(1), "CBF").deck, 20
+    for days, words in (1, "in a day"), (3, "in 3 days"), (7, "in 7 days"):  # summer time starts on the 29th
+        attempt = tried(deck, "CB2", march(day, 23))
+        deck, day = attempt.deck, day + days
+        assert words in attempt.text
+        assert next_drill(deck, march(day) - 1) is None
+        assert tried(deck, "CB2", march(day) - 1).deck == deck
+        assert next_drill(deck, march(day)) == deck.drills[0]
+    assert tried(deck, "CB2", march(day)).deck.counts(0)["learnt"] == 1
+    assert tried(deck, "CBF", march(day)).deck.drills[0].streak == 0
+    stored = Deck(drills=(replace(deck.drills[0], due=march(21, 20)),))  # a time of day, as older decks have
+    assert [stored.counts(now)["due"] for now in (march(20, 23), march(21, 19))] == [0, 1]
 
 
 def test_a_puzzle_is_new_and_a_longer_search_agrees_with_it():
@@ -113,6 +130,24 @@ def test_a_miss_comes_back_in_the_next_run_and_no_game_is_reviewed_twice(tmp_pat
     assert "\x1b" not in first
     second = drill(deck, "CB2\n", game, "--player", "ada", "--count", 1).stdout
     assert all(words in second for words in ("from 0 new games", "missed before", "comes back in a day"))
+
+
+def test_a_game_in_a_deck_is_known_under_another_name_and_by_an_older_key(tmp_path):
+    blunder().save(game := tmp_path / "game.json")
+    (old := tmp_path / "old.json").write_text(json.dumps(Deck(games=("104a4e97361c8fa6",)).to_dict()))
+    assert "from 0 new games" in drill(old, "", game, "--player", "ada92", "--player", "Ada", "--count", 0).stdout
+    assert "from 1 new game" in drill(new := tmp_path / "new.json", "", game, "--player", "Ada", "--count", 0).stdout
+    Game(last_move(), ["CBF"], names=["Countess", "Bo"]).save(game)
+    assert "from 0 new games" in drill(new, "", game, "--player", "Countess", "--count", 0).stdout
+    assert "from 1 new game" in drill(new, "", game, "--player", "Bo", "--count", 0).stdout
+
+
+def test_an_unreadable_file_fails_the_run_and_a_limit_is_blamed_by_its_flag(tmp_path, monkeypatch):
+    blunder().save(game := tmp_path / "game.json")
+    done = drill(deck := tmp_path / "deck.json", "", game, tmp_path / "missing", "--player", "Ada", "--count", 0)
+    assert (done.exit_code, "1 new drill" in done.stdout, "could not be read" in done.stderr) == (1, True, True)
+    monkeypatch.setattr("azul_search.review.puzzles.MOST_GAMES", 0)
+    assert "Error: --nodes: 0 games held no clear puzzle" in drill(deck, "skip\n").stderr
 
 
 def test_a_review_can_fill_the_deck(tmp_path):

@@ -16,7 +16,7 @@ from azul_core import AzulError, Game, Move, Position
 from azul_search import Limits
 from azul_search.cli.group import azul
 from azul_search.reasons.kinds import kind_of_mistake
-from azul_search.review import Review, profile, review
+from azul_search.review import Review, own_games, profile, review
 
 ROW = {"wall": ["BYRK."]}
 
@@ -131,6 +131,51 @@ def test_a_folder_is_summed_up_in_order_whatever_the_jobs(folder):
     assert [game["label"] for game in reply["profile"]["games"]] == ["v Bo", "v Cy", "v Bo"]
     assert [game["number"] for game in reply["games"]] == [1, 2, 1]
     assert reply["profile"] == profile([Review.from_dict(game["review"]) for game in reply["games"]]).to_dict()
+
+
+def test_a_game_counts_once_however_it_is_named_or_cut():
+    whole, nameless = short_game(1, length=8), short_game(1, None, length=8)
+    midway, tail = short_game(1), Game(whole.positions()[3], whole.steps[3:], ["ada", "Bo"])
+    assert own_games([midway, whole, tail, whole], "Ada") == {1: whole}
+    assert own_games([nameless, whole], "Ada") == own_games([nameless, midway], "Ada") == {0: whole}
+    assert own_games([midway, conceded := midway.forfeited(2)]) == {1: conceded}
+    assert own_games([short_game(1, ["Cy", "Di"]), whole], "Cy") == {0: short_game(1, ["Cy", "Di"])}
+    other_way = midway.then(next(move for move in midway.final.legal_moves() if move != whole.steps[4]))
+    assert list(own_games([whole, other_way, short_game(1, ["Bo", "Ada"])], "Ada")) == [0, 1, 2]
+    assert own_games([replace(real_review(), moves=real_review().moves[:3]), real_review()]) == {1: real_review()}
+
+
+def test_one_person_may_have_several_names(tmp_path):
+    assert profile([losing([0.1]), losing([0.3], ["ada92", "Bo"])], ["Ada", "ADA92"]).overall.loss == 0.2
+    games = [
+        short_game(1, length=2),
+        short_game(1, None),
+        short_game(1, ["ada92", "Bo"]),
+        short_game(2, ["Cy", "ada92"]),
+    ]
+    (tmp_path / "games").write_text("\n".join(game.to_json() for game in games))
+    done = run(tmp_path / "games", "--player", "Ada", "--player", "ada92", "--player", "Adda", "--json")
+    summed = json.loads(done.stdout)["profile"]
+    assert (summed["player"], len(summed["games"]), summed["overall"]["moves"]) == ("Ada", 2, 4)
+    assert done.stderr.count("No player is named 'Adda'") == 1
+
+
+def test_a_run_goes_on_from_the_reviews_in_its_folder(folder, tmp_path_factory):
+    out = tmp_path_factory.mktemp("out")
+    whole = run(folder, "--json", "--out", out).stdout
+    kept, lost, _ = out.glob("review-*.json")
+    lost.unlink()
+    written = kept.stat().st_ino
+    assert run(folder, "--json", "--out", out).stdout == whole == run(folder, "--json").stdout
+    assert (lost.exists(), kept.stat().st_ino) == (True, written)
+    assert run(folder / "game-10.txt", "--out", out).stdout == run(folder / "game-10.txt").stdout
+    assert "whose seed is 0, not 1" in run(folder, "--out", out, "--seed", 1).stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a folder that not even root may write in")
+def test_a_page_that_cannot_be_written_is_refused_before_the_work(folder):
+    refused = run(folder, "--html", "/proc/page.html")
+    assert (refused.exit_code, "cannot be written" in refused.stderr, "Reviewing" in refused.stderr) == (2, True, False)
 
 
 def test_a_person_is_chosen_before_the_engine_that_they_played(tmp_path):

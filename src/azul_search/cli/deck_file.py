@@ -2,17 +2,19 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import click
 from msgspec.structs import replace
 
-from azul_core import AzulError
+from azul_core import AzulError, Game
 from azul_core.errors import located
 from azul_core.machine.files import decode, read_bytes, write_atomically
 from azul_core.machine.locks import InUse, lock_file
+from azul_search.cli.many_games import Found
 from azul_search.review import Deck, Review, add_mistakes
+from azul_search.review.players import game_key, seats_of
 
 deck_option = click.option("--deck", metavar="FILE", help="Keep the drills here, not in your settings folder.")
 
@@ -31,8 +33,17 @@ class DeckFile:
         write_atomically(self.path, f"{json.dumps(deck.to_dict())}\n".encode())
         self.deck = deck
 
-    def add(self, key: str, review: Review, player: str) -> None:
-        deck = add_mistakes(self.deck, [review], player)
+    def lacking(self, found: Sequence[Found], player: str, names: Sequence[str]) -> list[Found]:
+        """The games whose mistakes are not in yet. Older decks know a game by the player's name, not their seats."""
+        known = set(self.deck.games)
+
+        def is_known(game: Game) -> bool:
+            return not known.isdisjoint([game_key(game, seats_of(game, player)), *(game_key(game, n) for n in names)])
+
+        return [each for each in found if not is_known(each.game)]
+
+    def add(self, game: Game, review: Review, player: str) -> None:
+        deck, key = add_mistakes(self.deck, [review], player), game_key(game, seats_of(game, player))
         self.keep(replace(deck, games=tuple(dict.fromkeys((*deck.games, key)))))
 
 

@@ -1,30 +1,27 @@
-"""Finds a player's games in files and folders, and reviews them."""
+"""Finds a player's games in files and folders."""
 
-import hashlib
 import os
 import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import click
 
 from azul_core import AzulError, Game
-from azul_core.errors import warn, within
+from azul_core.errors import warn, warnings_to, within
 from azul_search.cli.messages import describe_error
-from azul_search.lab.progress import bar
 from azul_search.play.session import HUMAN, Session
-from azul_search.review import Review
-from azul_search.review.profiles import choose_player, name_key
+from azul_search.reasons.plies import counted
+from azul_search.review.players import by_frequency, fullest_copies, own_games, under_one_name
 from azul_search.review.wording import seat_names
-from azul_search.workers import ordered_map
-from azul_search.workers.processes import Processes
 
-player_option = click.option("--player", metavar="NAME", help="Whose moves count. By default, who is in most games.")
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(1, 1024), default=1, metavar="N", help="Review this many games at a time."
+player_option = click.option(
+    "--player",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="Whose moves count. Repeat it for one person's other names. By default, who is in most games.",
 )
 
 
@@ -41,20 +38,15 @@ class Found(NamedTuple):
     def place(self) -> str:
         return f"{self.file}{f' #{self.number}' if self.number else ''}"
 
-    def key(self, player: str = "") -> str:
-        """The same for one game in any file or form."""
-        words = [name_key(player), self.game.start.to_line(), *map(ascii, self.game.steps)]
-        return hashlib.sha256(ascii(words).encode()).hexdigest()[:16]
-
 
 def is_one_file(paths: Sequence[str]) -> bool:
     return len(paths) == 1 and (paths[0] == "-" or not os.path.isdir(paths[0]))
 
 
 def find_games(paths: Sequence[str], output: str | None = None) -> tuple[list[Found], list[str]]:
-    """Each game once, and the files that could not be read. `output` is a file that a folder may hold as no game."""
+    """The games, and the files that could not be read. `output` is a file that a folder may hold as no game."""
     if is_one_file(paths):
-        return _without_repeats(_read(paths[0])), []
+        return _read(paths[0]), []
     found: list[Found] = []
     bad: list[str] = []
     for path in paths:
@@ -75,16 +67,21 @@ def find_games(paths: Sequence[str], output: str | None = None) -> tuple[list[Fo
         if inner := [folder for path in paths if os.path.isdir(folder := os.path.join(path, "games"))]:
             message += f". Inner folders are passed over: for a match's games, give {inner[0]}"
         raise AzulError("bad_request", "", message)
-    return _without_repeats(found), bad
+    return found, bad
+
+
+def report_unread(files: Sequence[str]) -> None:
+    if files:
+        raise click.ClickException(f"{counted(len(files), 'file')} could not be read, such as {files[0]}")
 
 
 def likely_players(found: Sequence[Found]) -> list[str]:
     """Those who are in most games. The engine's seats in games of `azul play` count only if no person played."""
-    seatings = [_people(each.game) for each in found]
-    if not any(seatings):
-        seatings = [seat_names(each.game) for each in found]
-    counts = Counter(key for names in seatings for key in dict.fromkeys(map(name_key, names)))
-    return [choose_player(seatings, key) for key, count in counts.items() if count == max(counts.values())]
+    games = own_games([each.game for each in found]).values()
+    seatings = list(map(_people, games))
+    counts = by_frequency(seatings if any(seatings) else list(map(seat_names, games)))
+    most = max(counts.values())
+    return [name for name, count in counts.items() if count == most]
 
 
 def sole_player(found: Sequence[Found]) -> str:
@@ -95,22 +92,19 @@ def sole_player(found: Sequence[Found]) -> str:
     return names[0]
 
 
-def games_of(found: Sequence[Found], player: str) -> list[Found]:
-    player = choose_player([seat_names(each.game) for each in found], player)
-    own = [each for each in found if name_key(player) in map(name_key, seat_names(each.game))]
-    if len(own) < len(found):
-        warn("", f"{player} is in {len(own)} of the {len(found)} games. The others are left out")
-    return own
-
-
-def review_games(found: Sequence[Found], judge: Callable[[Game], Review], jobs: int) -> Iterator[tuple[Found, Review]]:
-    """In order. `judge` must pickle."""
-    by_game = {each.game: each for each in found}
-    tasks = ordered_map(judge, by_game, Processes(max(1, min(jobs, len(found)))))
-    with closing(tasks), bar("Reviewing games", len(found)) as advance:
-        for game, review in tasks:
-            yield by_game[game], review
-            advance(1)
+def games_of(found: Sequence[Found], names: Sequence[str]) -> tuple[str, list[Found]]:
+    """The player's one name, and each of their games once. It warns of those that it leaves out."""
+    games = [each.game for each in found]
+    own, fullest = own_games(games, names), fullest_copies(games)
+    kept = {fullest[index]: found[index] for index in own}
+    for index, each in enumerate(found):
+        if index not in own and fullest[index] in kept:
+            warn("", f"Left out: {each.place} is the same game as {kept[fullest[index]].place}")
+    with warnings_to(lambda _: None):  # of the names that no game has, once more
+        player, _ = under_one_name(list(own.values()), names)
+    if len(kept) < len(set(fullest)):
+        warn("", f"{player} is in {len(kept)} of the {len(set(fullest))} games. The others are left out")
+    return player, [found[index]._replace(game=game) for index, game in own.items()]
 
 
 def _read(file: str) -> list[Found]:
@@ -126,14 +120,6 @@ def _files_in(folder: str) -> list[str]:
 
     paths = (os.path.join(folder, name) for name in sorted(sorted(os.listdir(folder)), key=order) if name[0] != ".")
     return [path for path in paths if os.path.isfile(path)]
-
-
-def _without_repeats(found: Sequence[Found]) -> list[Found]:
-    first: dict[str, Found] = {}
-    for each in found:
-        if (earlier := first.setdefault(each.key(), each)) is not each:
-            warn("", f"Left out: {each.place} is the same game as {earlier.place}")
-    return list(first.values())
 
 
 def _people(game: Game) -> list[str]:

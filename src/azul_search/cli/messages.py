@@ -9,6 +9,7 @@ from azul_core.machine.files import printable
 from azul_core.machine.resources import shortage
 
 _DOCUMENTS = {"POSITION", "GAME", "GAME...", "[GAME]..."}
+_OPTIONS_BEHIND = {"limits": ("time_ms", "nodes", "depth"), "player": ("names",)}
 
 
 def describe_error(error: Exception, command: click.Command | None = None, typed: Sequence[str] = ()) -> str:
@@ -28,13 +29,10 @@ def _placed(error: AzulError, parameters: Sequence[click.Parameter], typed: set[
     reads_a_document = any(parameter.metavar in _DOCUMENTS for parameter in parameters)
     name = error.field.removeprefix("/").partition("/")[0]
     for option in parameters:
+        is_meant = isinstance(option, click.Option) and option.name in (name, *_OPTIONS_BEHIND.get(name, ()))
         # A document may have a field of an option's name.
-        if (
-            isinstance(option, click.Option)
-            and option.name == name
-            and (not reads_a_document or typed & {*option.opts})
-        ):
+        if is_meant and (typed & {*option.opts} or (option.name == name and not reads_a_document)):
             return f"{option.opts[0]}: {error.message}"
-    if reads_a_document and error.field not in ("", "/position"):
+    if reads_a_document and error.field not in ("", "/position") and name not in _OPTIONS_BEHIND:
         return f"{error.message} (at {error.field})"
     return error.message

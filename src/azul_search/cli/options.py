@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from azul_core import AzulError
 from azul_core.values import MAX_STEPS
@@ -32,6 +33,7 @@ class Between(click.ParamType):  # type: ignore[type-arg]  # older Clicks take n
 
 
 SEED = Between(0, MAX_SEED)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
 
 
 def limit_options(command: Command) -> Command:
@@ -95,6 +97,16 @@ def engine_options(command: Command) -> Command:
     return with_engine
 
 
+def search_settings(engine: Engine, limits: Limits | None, **others: Any) -> dict[str, Any]:
+    """All that decides a run's answers, by the names of the options, so that resuming never mixes two runs."""
+    with engine.workspace() as workspace:
+        own = workspace.settings
+    network = own.network and own.network.checksum()
+    return (
+        asdict(limits or Limits()) | {"hash_mb": own.hash_mb, "network": network, "evaluation": own.evaluation} | others
+    )
+
+
 def game_options(command: Command) -> Command:
     """Adds --players and --variant."""
     players = click.option("--players", type=click.IntRange(2, 4), default=2, show_default=True, help="Seats.")
@@ -105,8 +117,7 @@ def game_options(command: Command) -> Command:
 def worker_options(command: Command) -> Command:
     """Adds --jobs and --scheduler."""
     jobs = click.option("--jobs", default=1, show_default=True, metavar="N", help="Local processes to play in.")
-    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
-    return jobs(scheduler(command))
+    return jobs(scheduler_option(command))
 
 
 def move_option(command: Command) -> Command:

@@ -2,6 +2,7 @@
 
 from azul_search.review.drills import Attempt, Deck, Drill, add_mistakes, next_drill, try_drill
 from azul_search.review.game import review
+from azul_search.review.players import own_games
 from azul_search.review.profiles import Profile, profile
 from azul_search.review.puzzles import add_puzzle
 from azul_search.review.results import GraphPoint, JudgedDeal, JudgedMove, PlayerSummary, Review
@@ -19,6 +20,7 @@ __all__ = [
     "add_mistakes",
     "add_puzzle",
     "next_drill",
+    "own_games",
     "profile",
     "review",
     "try_drill",

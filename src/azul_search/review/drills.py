@@ -1,5 +1,9 @@
-"""Drills: positions to try again, and when each comes back. Times are the caller's, in seconds since 1970."""
+"""Drills: positions to try again, and when each comes back.
 
+Times are the caller's, in seconds since 1970. A drill falls due by the day, as the local calendar has it.
+"""
+
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self
 
@@ -13,12 +17,14 @@ from azul_search.limits import Limits
 from azul_search.review.analyst import Stopped, analyst_for
 from azul_search.review.json_values import from_json_values, to_json_values
 from azul_search.review.moves import judge_try
-from azul_search.review.profiles import choose_player, kind_label, moves_of
+from azul_search.review.players import Player, under_one_name
+from azul_search.review.profiles import kind_label, moves_of
 from azul_search.review.results import JudgedMove, Review
 from azul_search.review.wording import MARKS, give_or_take, percent
 
 VERSION = 1
-DAY = 24 * 60 * 60
+_HOUR = 60 * 60
+DAY = 24 * _HOUR
 WAITS = (0, 1, 3, 7)  # in days: after a miss, and after each success in a row that follows it
 OTHERS_BETWEEN = 3  # drills before a missed one comes back in the same sitting
 CLEAR_MISTAKE_ERRORS = 2
@@ -79,9 +85,9 @@ class Attempt(msgspec.Struct, frozen=True, kw_only=True):
     text: str
 
 
-def add_mistakes(deck: Deck, reviews: Sequence[Review], player: str | None = None) -> Deck:
+def add_mistakes(deck: Deck, reviews: Sequence[Review], player: Player | None = None) -> Deck:
     """Adds the player's clear mistakes. A position that the deck has keeps its progress."""
-    player = choose_player([[each.name for each in review.players] for review in reviews], player)
+    player, reviews = under_one_name(reviews, player)
     mistakes = (move for review in reviews for move in moves_of(review, player) if is_clear_mistake(move))
     return with_drills(
         deck, (Drill(position=each.position, best=each.best, played=each.move, loss=each.loss) for each in mistakes)
@@ -145,10 +151,16 @@ def with_drills(deck: Deck, drills: Iterable[Drill]) -> Deck:
     return replace(deck, drills=tuple(by_position.values()))
 
 
+def _midnight(now: float, days: int) -> float:
+    """The start of the day that is so many days on."""
+    today = time.localtime(now)
+    return time.mktime((today.tm_year, today.tm_mon, today.tm_mday + days, 0, 0, 0, 0, 0, -1))
+
+
 def _state(drill: Drill, now: float) -> str:
     if drill.due is None:
         return "learnt"
-    return "new" if not drill.misses else "due" if drill.due <= now or not drill.streak else "waiting"
+    return "new" if not drill.misses else "due" if drill.due < _midnight(now, 1) or not drill.streak else "waiting"
 
 
 def _after_success(drill: Drill, now: float) -> Drill:
@@ -156,7 +168,7 @@ def _after_success(drill: Drill, now: float) -> Drill:
         return drill  # a success counts only after its wait
     streak = drill.streak + 1
     return replace(
-        drill, streak=streak, due=now + WAITS[streak] * DAY if drill.misses and streak < len(WAITS) else None
+        drill, streak=streak, due=_midnight(now, WAITS[streak]) if drill.misses and streak < len(WAITS) else None
     )
 
 
@@ -174,5 +186,5 @@ def _outcome(judged: JudgedMove) -> str:
 def _return(drill: Drill, now: float) -> str:
     if drill.due is None:
         return "This one is learnt." if drill.misses else ""
-    days = round((drill.due - now) / DAY)
+    days = int((drill.due - _midnight(now, 0) + _HOUR) // DAY)  # summer time takes an hour from one day
     return f"It comes back {'soon' if days < 1 else 'in a day' if days == 1 else f'in {days} days'}."

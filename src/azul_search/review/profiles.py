@@ -1,24 +1,23 @@
 """Sums up one player over many reviews: the loss a move, its trend, and where it comes from."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Callable, Sequence
 from math import hypot, sqrt
 from typing import Any, Literal
 
 import msgspec
 
-from azul_core import AzulError, Position
+from azul_core import Position
 from azul_search.reasons.kinds import KIND_NAMES, Kind, kind_of_mistake
 from azul_search.reasons.plies import counted
 from azul_search.review.json_values import to_json_values
+from azul_search.review.players import Player, by_frequency, names_in, seats_of, under_one_name
+from azul_search.review.players import name_key as name_key
 from azul_search.review.results import VERDICTS, JudgedMove, Review, Verdict
 from azul_search.review.wording import MARKS, shown_loss
 
 TREND_GAMES = 4  # the fewest that have a trend
 TREND_ERRORS = 2  # a change counts once it is this many of its errors
 _LAST_ROUND = 6  # later ones are rare, and are counted with it
-_NAMES_LISTED = 10
 _KIND_LABELS: dict[Any, str] = {**KIND_NAMES, "other": "Other mistakes", "small": "Small losses"}
 
 Games = Sequence[Sequence[JudgedMove]]
@@ -64,10 +63,11 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True):
         return to_json_values(self)
 
 
-def profile(reviews: Sequence[Review], player: str | None = None) -> Profile:
-    """The reviews go from the oldest game to the newest. `player` is by default the one who is in most of them."""
-    seatings = [[each.name for each in review.players] for review in reviews]
-    player = choose_player(seatings, player)
+def profile(reviews: Sequence[Review], player: Player | None = None) -> Profile:
+    """The reviews go from the oldest game to the newest. `player` is a name, or all the names of one person, and by
+    default the one who is in most games."""
+    player, reviews = under_one_name(reviews, player)
+    seatings = list(map(names_in, reviews))
     played = {index: moves for index, review in enumerate(reviews) if (moves := moves_of(review, player))}
     games = list(played.values())
     moves = [move for game in games for move in game]
@@ -87,7 +87,7 @@ def profile(reviews: Sequence[Review], player: str | None = None) -> Profile:
 
     return Profile(
         player=player,
-        players=tuple(_by_frequency(seatings)),
+        players=tuple(by_frequency(seatings)),
         overall=_losses("all", "All moves", games, total),
         verdicts={verdict: sum(move.verdict == verdict for move in moves) for verdict in VERDICTS},
         trend=_trend(games),
@@ -97,25 +97,8 @@ def profile(reviews: Sequence[Review], player: str | None = None) -> Profile:
     )
 
 
-def name_key(name: str) -> str:
-    """Equal for one name in other capitals, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-
-
-def choose_player(seatings: Sequence[Sequence[str]], wanted: str | None) -> str:
-    """The name as the games spell it."""
-    names = _by_frequency(seatings)
-    if not names:
-        raise AzulError("bad_request", "/reviews", "There is no game to learn from")
-    for name in names:
-        if wanted is None or name_key(name) == name_key(wanted):
-            return name
-    listed = ", ".join(names[:_NAMES_LISTED]) + ", ..." * (len(names) > _NAMES_LISTED)
-    raise AzulError("bad_request", "/player", f"No player is named {wanted!r:.60}. The games have {listed}")
-
-
 def moves_of(review: Review, player: str) -> list[JudgedMove]:
-    seats = {each.seat for each in review.players if name_key(each.name) == name_key(player)}
+    seats = seats_of(review, player)
     return [move for move in review.moves if move.seat in seats]
 
 
@@ -150,14 +133,6 @@ def headline(profile: Profile) -> str:
         f"{overall.points_lost_error:.1f} points, over {counted(overall.moves, 'move')} in "
         f"{counted(len(profile.games), 'game')}."
     )
-
-
-def _by_frequency(seatings: Sequence[Sequence[str]]) -> list[str]:
-    spellings: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    for names in seatings:
-        counts.update(list(dict.fromkeys(spellings.setdefault(name_key(name), name) for name in names)))
-    return [name for name, _ in counts.most_common()]
 
 
 def _losses(

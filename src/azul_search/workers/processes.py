@@ -35,8 +35,10 @@ class Processes(Workers):
         size = self.jobs if self._scheduler is None else sum(self._client.nthreads().values())
         return _TASKS_A_WORKER * max(size, 1)
 
-    def open(self) -> contextlib.AbstractContextManager[None]:
-        return self._local() if self._scheduler is None else self._cluster()
+    @contextlib.contextmanager
+    def open(self) -> Iterator[None]:
+        with self._local() if self._scheduler is None else self._cluster():
+            yield
 
     @contextlib.contextmanager
     def _local(self) -> Iterator[None]:

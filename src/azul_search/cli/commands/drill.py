@@ -7,14 +7,8 @@ import click
 from azul_core.machine.files import printable
 from azul_search import Engine, Limits
 from azul_search.cli.deck_file import DeckFile, deck_option, open_deck
-from azul_search.cli.many_games import (
-    find_games,
-    games_of,
-    jobs_option,
-    player_option,
-    review_games,
-    sole_player,
-)
+from azul_search.cli.many_games import Found, find_games, games_of, player_option, report_unread, sole_player
+from azul_search.cli.many_reviews import jobs_option, review_games
 from azul_search.cli.options import SEED, engine_options, limit_options
 from azul_search.cli.terminal_drills import TerminalDrills
 from azul_search.reasons.plies import counted
@@ -32,7 +26,7 @@ from azul_search.review import review
 @engine_options
 def command(
     records: tuple[str, ...],
-    player: str | None,
+    names: tuple[str, ...],
     count: int,
     deck: str | None,
     limits: Limits | None,
@@ -50,22 +44,22 @@ def command(
       azul drill
       azul drill my-games/ --player Ada --jobs 4
     """
-    if player is not None and not records:
+    if names and not records:
         raise click.UsageError("--player picks a player in games, and none are given.")
     with open_deck(deck) as file:
-        if records:
-            _add_games(file, records, player, limits, engine, jobs)
+        found, unread = find_games(records, file.path) if records else ([], [])
+        if found:
+            _add_games(file, found, names or (sole_player(found),), limits, engine, jobs)
         TerminalDrills(file, engine, limits, seed).run(count)
+    report_unread(unread)
 
 
 def _add_games(
-    file: DeckFile, records: tuple[str, ...], player: str | None, limits: Limits | None, engine: Engine, jobs: int
+    file: DeckFile, found: list[Found], names: tuple[str, ...], limits: Limits | None, engine: Engine, jobs: int
 ) -> None:
-    found, _ = find_games(records, file.path)
-    player = sole_player(found) if player is None else player
-    new = [each for each in games_of(found, player) if each.key(player) not in file.deck.games]
-    before = len(file.deck.drills)
+    player, found = games_of(found, names)
+    new, before = file.lacking(found, player, names), len(file.deck.drills)
     for each, judged in review_games(new, partial(review, limits=limits, engine=engine), jobs):
-        file.add(each.key(player), judged, player)
+        file.add(each.game, judged, player)
     added = counted(len(file.deck.drills) - before, "new drill")
     click.echo(f"{added} from {counted(len(new), 'new game')} of {printable(player)}.")

@@ -2,9 +2,10 @@
 
 import os
 import signal
+import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 import click
@@ -18,19 +19,19 @@ from azul_search.cli.many_games import (
     find_games,
     games_of,
     is_one_file,
-    jobs_option,
     likely_players,
     player_option,
-    review_games,
+    report_unread,
     sole_player,
 )
-from azul_search.cli.options import SEED, engine_options, limit_options
+from azul_search.cli.many_reviews import jobs_option, review_games
+from azul_search.cli.options import SEED, engine_options, limit_options, scheduler_option, search_settings
 from azul_search.lab.progress import bar
 from azul_search.limits import MAX_THREADS
 from azul_search.protocol import wire
 from azul_search.protocol.review_reply import review_reply
 from azul_search.reasons.plies import counted
-from azul_search.review import Review, profile, review
+from azul_search.review import Review, own_games, profile, review
 from azul_search.review.analyst import DEEP_TIME_MS
 from azul_search.review.page import render_page
 from azul_search.review.page_profile import render_profile
@@ -48,12 +49,14 @@ from azul_search.review.page_profile import render_profile
     "--json", "as_json", is_flag=True, help="Print JSON instead of tables: for one game, the protocol's reply."
 )
 @jobs_option
+@scheduler_option
+@click.option("--out", metavar="FOLDER", help="Keep each game's review here. The same command then resumes.")
 @click.option("--drills", is_flag=True, help="Add the player's clear mistakes to those of `azul drill`.")
 @deck_option
 @engine_options
 def command(
     records: tuple[str, ...],
-    player: str | None,
+    names: tuple[str, ...],
     limits: Limits | None,
     deep: bool,
     threads: int,
@@ -61,6 +64,8 @@ def command(
     html: str | None,
     as_json: bool,
     jobs: int,
+    scheduler: str | None,
+    out: str | None,
     drills: bool,
     deck: str | None,
     engine: Engine,
@@ -86,58 +91,69 @@ def command(
         _check_page_path(html, [*records, *(each.file for each in found)])
     judge = partial(review, limits=limits, engine=engine, threads=threads, seed=seed)
     drills = drills or deck is not None
-    if is_one_file(records) and len(found) == 1 and player is None and not drills:
-        _review_one(found[0].game, judge, html, as_json)
+    settings = search_settings(engine, limits, threads=threads, seed=seed)
+    reviews = partial(review_games, judge=judge, jobs=jobs, scheduler=scheduler, out=out, settings=settings)
+    if is_one_file(records) and not (names or drills) and len(games := own_games([each.game for each in found])) == 1:
+        [(index, game)] = games.items()
+        if scheduler is None and out is None:
+            _review_one(game, judge, html, as_json)
+        else:
+            [(_, judged)] = reviews([found[index]._replace(game=game)])
+            _report_one(game, judged, html, as_json)
         return
-    player = sole_player(found) if player is None and drills else player
-    if player is None:
-        player, *others = likely_players(found)
+    if not names:
+        player, *others = [sole_player(found)] if drills else likely_players(found)
         if others:
             click.echo(printable(f"Summing up {player}. --player picks another, such as {others[0]}."), err=True)
+        names = (player,)
     with ExitStack() as locks:
         file = locks.enter_context(open_deck(deck)) if drills else None
         if html and file:
             _check_page_path(html, [file.path], "the deck of drills")
-        _review_many(games_of(found, player), player, judge, jobs, file, html, as_json)
-    if unread:
-        raise click.ClickException(f"{counted(len(unread), 'file')} could not be read, such as {unread[0]}")
+        player, found = games_of(found, names)
+        _review_many(found, player, reviews(found), file, html, as_json)
+    report_unread(unread)
 
 
 def _review_one(game: Game, judge: Callable[..., Review], html: str | None, as_json: bool) -> None:
     with _stop_on_signals() as stop:
         with bar("Reviewing", len(game.steps)) as advance:
             found = judge(game, stop=stop, progress=lambda *_: advance(1))
-        try:  # the page comes first, since stdout's reader may leave early
-            if html:
-                write_atomically(html, render_page(game, found).encode())
-        finally:
-            if as_json:
-                click.echo(wire.encode(review_reply(found)))
-            else:
-                from azul_search.cli.drawing.review import print_report
+        _report_one(game, found, html, as_json)
 
-                print_report(game, found)
+
+def _report_one(game: Game, found: Review, html: str | None, as_json: bool) -> None:
+    try:  # the page comes first, since stdout's reader may leave early
+        if html:
+            write_atomically(html, render_page(game, found).encode())
+    finally:
+        if as_json:
+            click.echo(wire.encode(review_reply(found)))
+        else:
+            from azul_search.cli.drawing.review import print_report
+
+            print_report(game, found)
 
 
 def _review_many(
     found: Sequence[Found],
     player: str,
-    judge: Callable[[Game], Review],
-    jobs: int,
+    reviews: Generator[tuple[Found, Review], None, None],
     file: DeckFile | None,
     html: str | None,
     as_json: bool,
 ) -> None:
     done: dict[Found, Review] = {}
     try:
-        for each, judged in review_games(found, judge, jobs):
-            done[each] = judged
-            if file:
-                file.add(each.key(player), judged, player)
+        with closing(reviews):
+            for each, judged in reviews:
+                done[each] = judged
+                if file:
+                    file.add(each.game, judged, player)
     finally:
         if done:
             with _stop_on_signals():  # a second Ctrl-C must not cost the report
-                _report({each: done[each] for each in found if each in done}, len(found), player, html, as_json)
+                _report(done, len(found), player, html, as_json)
         else:
             click.echo("No game was reviewed to its end.", err=True)
     if file:
@@ -169,6 +185,11 @@ def _check_page_path(html: str, inputs: Sequence[str], what: str = "the game its
         raise click.BadParameter(f"{html} is not a file in a folder that exists.", param_hint="--html")
     if os.path.exists(html) and any(os.path.exists(path) and os.path.samefile(html, path) for path in inputs):
         raise click.BadParameter(f"{html} is {what}.", param_hint="--html")
+    if os.path.isfile(html) or not os.path.exists(html):  # a pipe or a device is written to, not replaced
+        try:
+            tempfile.TemporaryFile(dir=os.path.dirname(os.path.realpath(html))).close()
+        except OSError as error:
+            raise click.BadParameter(f"{html} cannot be written: {error.strerror}.", param_hint="--html") from None
 
 
 @contextmanager
