@@ -52,7 +52,7 @@ def test_jobs_change_neither_the_replies_nor_their_order_and_progress_goes_to_st
     "bad",
     [
         "BBQQ_0_0_0",
-        "position",
+        "opening",
         '{"position": ',
         '{"factories": ["BB',
         '{"factories": ["BB"], "players": [{}]}',

@@ -14,6 +14,10 @@ from azul_core.notation.documents import refuse_game
 from azul_core.notation.spelling import nearest, shown
 from azul_core.values import COLOURS
 
+LOOKS_LIKE_A_LINE = re.compile(
+    r"(?i)\b[0BYRKW]{1,4}\\?_[0BYRKW]{1,100}\\?_[0-9]{1,4}[._\\]"
+)  # from its last factory on
+NAME_THE_COLUMN = "A table needs a header row, with a column named 'position'"
 _LONGEST = 2_000  # four times the longest line that is written
 _NUMBER_TAGS = {"round": "round", "turn": "to_move", "starter": "starter", "marker": "marker"}
 _WORD_TAGS = {
@@ -90,8 +94,9 @@ def _read_tag(text: str) -> tuple[str, Any]:
 
 
 def _bare(text: str) -> str:
-    """Without a comment after it, or what a chat or a word processor has made of it."""
+    """Without a comment after it, the cells beside it in a row, or what a chat or a word processor has made of it."""
     text = re.sub(r"(?<=\S)[ \t]+(?:#|//).*", "", text.strip().lstrip("\ufeff"))
+    text = max(text.split("\t"), key=lambda cell: cell.count("_")).strip()
     return text.strip("\"'`\u2018\u2019\u201c\u201d").replace("\\_", "_").replace("\N{EN DASH}", "-")
 
 
@@ -108,6 +113,9 @@ def read(text: object) -> dict[str, Any]:
             "such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0",
         )
     factories, center, *rest = parts
+    # Tiles may be spelled as words, so a label would else join the last floor. A single letter is a tile.
+    if beside := re.search(r"[\s,;|]+([^\s,;|]{2,}.*)", rest[-1]):
+        raise InvalidPosition("", f"The position's line is followed by {shown(beside[1])}. {NAME_THE_COLUMN}")
     players: list[dict[str, Any]] = []
     position = {"factories": list(map(read_group, factories.split("-"))), "center": read_group(center)}
     for part in rest:

@@ -1,4 +1,4 @@
-"""The positions in a file, each bare or inside a request with moves to play on it."""
+"""The positions in a file, each bare, in a row of a table, or inside a request with moves to play on it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,20 +6,29 @@ from typing import Any
 
 from azul_core.errors import AzulError, warn, within
 from azul_core.machine.files import decode
-from azul_core.notation import documents, json_text
+from azul_core.notation import documents, json_text, line_text, tables
 from azul_core.position import Position
 
 MAX_BROKEN_JSON = 1_000  # values of one file: to say where one breaks takes a pass over all before it
 _ONE_LINE = r'"?[A-Za-z0-9-]{1,200}_[0-9A-Za-z]*_[0-9]'
+_AFTER_A_CELL = r"(?i)(?![byrkw0\s,;-]+_)[^_{\t]*[,;|][^\t]*$"
 
 
 class Entry:
     """One item of a file: a position, or the error that stands in its place."""
 
-    def __init__(self, number: int, found: Position | AzulError, given: Any) -> None:
+    def __init__(
+        self, number: int, found: Position | AzulError, given: Any, columns: dict[str, str] | None = None
+    ) -> None:
         self.number = number  # from 1
         self.found = found
         self.given = given  # its text, or its JSON value
+        self.columns = columns or {}  # the other cells of its row
+
+    @property
+    def identity(self) -> Any:
+        """The `id` of its row or its request."""
+        return (self.given if isinstance(self.given, dict) else self.columns).get("id")
 
 
 def play_moves(position: Position, moves: Iterable[str]) -> Position:
@@ -41,6 +50,10 @@ def _position(value: Any) -> Position:
         if isinstance(value, dict) and ("id" in value or "op" in value):
             message = """A request needs a 'position' here, as in {"id": 1, "position": ...}"""
             raise AzulError("bad_request", "/position", message)
+        if value == "":
+            raise AzulError("bad_request", "", "The position is empty")
+        if isinstance(value, str) and re.match(_AFTER_A_CELL, value) and line_text.LOOKS_LIKE_A_LINE.search(value):
+            raise AzulError("bad_request", "", f"Other cells stand before the position. {line_text.NAME_THE_COLUMN}")
         return Position.parse(value)
     with within("/position"):
         position = Position.parse(value["position"])
@@ -94,17 +107,19 @@ def _line_end(text: str, start: int) -> int:
 
 
 def entries(data: bytes) -> Iterator[Entry]:
-    """The items of a file: JSON objects, arrays of them, or one-line texts. There is at least one."""
-    number = 0
-    for number, (place, (value, broken)) in enumerate(documents.numbered(_items(decode(data)), "Position"), 1):
-        if number == 1 and not broken:
+    """The items of a file: a table's rows, JSON objects, arrays of them, or one-line texts. There is at least one."""
+    number, text = 0, decode(data)
+    rows = tables.rows(text)
+    items = _items(text) if rows is None else ((row.position, None) for row in rows)
+    for number, (place, (value, broken)) in enumerate(documents.numbered(items, "Position"), 1):
+        if number == 1 and not broken and rows is None:
             documents.refuse_game(value)  # its lines are not to be counted as positions
         try:
             with within(place=place):
                 found = broken or _position(value)
         except AzulError as error:
             found = error
-        yield Entry(number, found, value)
+        yield Entry(number, found, value, rows[number - 1].columns if rows else None)
     if not number:
         raise AzulError("bad_request", "", "The file holds no position")
 

@@ -16,12 +16,21 @@ Answer = TypeVar("Answer")
 _LEAST_TO_LOG = 10  # a log gets a line for each tenth
 
 
+def workers_for(entries: Sequence[Entry], jobs: int, scheduler: str | None) -> Workers:
+    if scheduler is None:
+        return Workers(max(1, min(jobs, len(entries))))
+    from azul_search.workers.processes import Processes
+
+    return Processes(1, scheduler)
+
+
 def answer_each(
     entries: Sequence[Entry],
     workers: Workers,
     search: Callable[[Position, Stop], Answer],
     show: Callable[[Entry, Answer | Exception], object],
     introduce: Callable[[Entry], object] = lambda _: None,
+    on_stdout: bool = True,
 ) -> int:
     """How many have no answer. `introduce` gets an entry when its turn comes, and `show` once its answer has come too.
 
@@ -29,9 +38,10 @@ def answer_each(
     position was the only one.
     """
     finished = failed = 0
-    answers = ordered_map(partial(_attempt, search, workers.halt), (each.found for each in entries), workers)
+    stop = workers.halt if type(workers) is Workers else None  # none reaches another process
+    answers = ordered_map(partial(_attempt, search, stop), (each.found for each in entries), workers)
     try:
-        with closing(answers), _progress(len(entries)) as advance:
+        with closing(answers), _progress(len(entries), on_stdout) as advance:
             for entry in entries:
                 if not (was_halted := workers.halt.is_set()):
                     introduce(entry)
@@ -49,16 +59,20 @@ def answer_each(
     return failed
 
 
-def _attempt(search: Callable[[Position, Stop], Answer], stop: Stop, found: Position | AzulError) -> Answer | Exception:
+def _attempt(
+    search: Callable[[Position, Stop], Answer], stop: Stop | None, found: Position | AzulError
+) -> Answer | Exception:
     try:
-        return found if isinstance(found, AzulError) else search(found, stop)
+        return found if isinstance(found, AzulError) else search(found, stop or Stop())
     except (AzulError, MemoryError) as error:
         return error
 
 
-def _progress(total: int) -> AbstractContextManager[Callable[[int], object]]:
+def _progress(total: int, on_stdout: bool) -> AbstractContextManager[Callable[[int], object]]:
     """Answers that go to a terminal are numbered, and a bar would be drawn over them."""
-    if total < (2 if sys.stderr.isatty() else _LEAST_TO_LOG) or (sys.stdout.isatty() and sys.stderr.isatty()):
+    if total < (2 if sys.stderr.isatty() else _LEAST_TO_LOG) or (
+        on_stdout and sys.stdout.isatty() and sys.stderr.isatty()
+    ):
         return nullcontext(lambda _: None)
     from azul_search.lab.progress import bar
 

@@ -120,6 +120,14 @@ def worker_options(command: Command) -> Command:
     return jobs(scheduler_option(command))
 
 
+def output_options(command: Command) -> Command:
+    """Adds --json, --csv and --out."""
+    as_json = click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
+    as_csv = click.option("--csv", "as_csv", is_flag=True, help="Print a table for pandas or a spreadsheet.")
+    out = click.option("--out", metavar="FILE", help="Write the table or JSON here. The same command then resumes.")
+    return as_json(as_csv(out(command)))
+
+
 def move_option(command: Command) -> Command:
     """Adds --move, with which POSITION is a game."""
     meaning = "POSITION is a game: take it before move N, as a review numbers them."

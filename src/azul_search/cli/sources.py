@@ -8,8 +8,10 @@ from collections.abc import Iterable, Sequence
 import azul_core
 from azul_core import AzulError, Move, Position
 from azul_core.errors import located
-from azul_core.machine.files import decode, read_bytes
+from azul_core.machine.files import decode, printable, read_bytes
 from azul_core.notation.position_files import Entry, entries, position_of
+
+_LABELS_SHOWN = 6
 
 
 def read_input(name: str) -> bytes:
@@ -66,3 +68,11 @@ def read_moves(texts: Sequence[str]) -> list[Move]:
         return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
     except AzulError as error:
         raise error.under("/only") from None
+
+
+def heading(entry: Entry, total: int) -> str:
+    """What stands above a drawn position: its number among several, its `id`, and the other cells of its row."""
+    labels = {"id": entry.identity} | entry.columns
+    words = [f"{name} {value!s:.60}" for name, value in labels.items() if value not in (None, "")]
+    number = [f"Position {entry.number} of {total}"] * (total > 1)
+    return "\n" * (entry.number > 1) + printable(", ".join([*number, *words[:_LABELS_SHOWN]]))

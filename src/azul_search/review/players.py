@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -122,9 +122,8 @@ def with_names(review: Review, names: Sequence[str]) -> Review:
 def _renamed(game: Played, names: list[str]) -> Played:
     if names == names_in(game):
         return game
-    if isinstance(game, Game):
-        return Game.from_dict(game.to_dict() | {"names": names})
-    return with_names(game, names)
+    renamed = Game.from_dict(game.to_dict() | {"names": names}) if isinstance(game, Game) else with_names(game, names)
+    return cast(Played, renamed)
 
 
 def _plies(game: Game | Review) -> list[Hashable]:

@@ -2,24 +2,32 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
 from azul_core import AzulError, IllegalMove, Move, Position
 from azul_core.notation.position_files import Entry, position_of
 from azul_search import Engine, Hint, Limits, Stop
-from azul_search.cli.hint_replies import Search, print_replies, search_until_interrupted, write_json
-from azul_search.cli.hint_table import Table
-from azul_search.cli.many_positions import answer_each
+from azul_search.cli.hint_replies import Search, chosen_output, print_replies, search_until_interrupted
+from azul_search.cli.many_positions import answer_each, workers_for
 from azul_search.cli.messages import describe_error
-from azul_search.cli.options import SEED, Between, clock_options, engine_options, limit_options, move_option
-from azul_search.cli.sources import load_entries, read_moves
+from azul_search.cli.options import (
+    SEED,
+    Between,
+    clock_options,
+    engine_options,
+    limit_options,
+    move_option,
+    output_options,
+    scheduler_option,
+    search_settings,
+)
+from azul_search.cli.sources import heading, load_entries, read_moves
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.play.levels import find_level
 from azul_search.request import move_key
 from azul_search.settings import Algorithm
-from azul_search.workers import Workers
 
 Compared = tuple[Hint, list[str] | None]  # with a label for each move
 
@@ -50,11 +58,11 @@ def _check_level(context: click.Context, option: click.Parameter, name: str | No
 )
 @click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
 @click.option("--jobs", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search N positions at once.")
+@scheduler_option
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Seeds the deals that the search imagines.")
 @engine_options
 @click.option("--reasons/--no-reasons", default=None, help="Say what each move does.  [default: on; off with --json]")
-@click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print a table for pandas or a spreadsheet.")
+@output_options
 def command(
     source: str,
     move: int | None,
@@ -66,15 +74,18 @@ def command(
     algorithm: Algorithm,
     threads: int,
     jobs: int,
+    scheduler: str | None,
     seed: int,
     engine: Engine,
     reasons: bool | None,
     as_json: bool,
     as_csv: bool,
+    out: str | None,
 ) -> None:
     """Find the best moves in a position.
 
-    POSITION is a file of one or more positions, - for stdin, or a one-line position.
+    POSITION is a file of one or more positions, - for stdin, or a one-line position. The file may be a CSV or TSV
+    with a column named position, whose other columns come back beside the answers.
     With no limit the search takes a second. Ctrl-C gives the best moves so far.
 
     \b
@@ -83,27 +94,28 @@ def command(
       azul hint position.json --only 3R4
       azul hint BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0 --top 5 --time-ms 200
       azul hint game.json --move 12
-      azul hint positions.jsonl --jobs 4 --nodes 100000 --csv > hints.csv
+      azul hint positions.csv --jobs 4 --nodes 100000 --out hints.csv
       azul new | azul hint - --json --nodes 100000
     """
     if infinite and (limits or level):
         raise click.UsageError(f"Give --infinite or a {'limit' if limits else 'level'}, not both.")
-    if as_json and as_csv:
-        raise click.UsageError("Give --json or --csv, not both.")
+    if infinite and scheduler:
+        raise click.UsageError("Ctrl-C does not reach a cluster's searches, so give a limit instead of --infinite.")
     limits = limits or Limits(infinite=infinite)
-    search = partial(engine.hint, limits=limits, algorithm=algorithm, threads=threads, seed=seed, level=level)
+    options: dict[str, Any] = {"algorithm": algorithm, "threads": threads, "seed": seed, "level": level}
+    search = partial(engine.hint, limits=limits, **options)
     if limits.depth is not None and limits.depth <= 1 and level is None:
         jobs = 1  # a look one move ahead takes less time than a handover to another thread
-    if as_json or as_csv:
-        reasons = bool(reasons)
-        write = Table(reasons).write if as_csv else write_json
-        succeeded = print_replies(source, search, write, move=move, top=top, only=only, reasons=reasons, jobs=jobs)
+    if output := chosen_output(as_json, as_csv, out, search_settings(engine, limits, **options)):
+        succeeded = print_replies(
+            source, search, output, move=move, top=top, only=only, reasons=bool(reasons), jobs=jobs, scheduler=scheduler
+        )
     else:
         entries = list(load_entries(source, move))
         plays = level is not None or limits.clock_ms is not None
         compare = partial(_play if plays else _compare, search, top, read_moves(only))
         draw = partial(_draw_answer, reasons is not False), partial(_draw_entry, len(entries))
-        succeeded = not answer_each(entries, Workers(min(jobs, len(entries))), compare, *draw)
+        succeeded = not answer_each(entries, workers_for(entries, jobs, scheduler), compare, *draw)
     if not succeeded:
         raise click.exceptions.Exit(1)
 
@@ -112,8 +124,8 @@ def _draw_entry(total: int, entry: Entry) -> None:
     from azul_search.cli.drawing.positions import console, draw_position
 
     screen = console()
-    if total > 1:
-        screen.print("\n" * (entry.number > 1) + f"Position {entry.number} of {total}")
+    if words := heading(entry, total):
+        screen.print(words)
     if isinstance(entry.found, Position):
         screen.print(draw_position(entry.found), "")
 

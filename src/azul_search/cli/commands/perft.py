@@ -6,7 +6,9 @@ import time
 import click
 
 from azul_core import perft
-from azul_search.cli.sources import load_positions
+from azul_core.notation.position_files import position_of
+from azul_search.cli.hint_table import columns_field
+from azul_search.cli.sources import heading, load_entries
 
 
 @click.command()
@@ -23,11 +25,15 @@ def command(source: str, depth: int, as_json: bool) -> None:
     Example:
       azul perft opening.json --depth 4
     """
-    for position in load_positions(source):
+    entries = list(load_entries(source))
+    for entry, position in zip(entries, list(map(position_of, entries)), strict=True):
         started = time.perf_counter()
         leaves = perft(position, depth)
         seconds = time.perf_counter() - started
         if as_json:
-            click.echo(json.dumps({"leaves": leaves, "seconds": seconds}))
+            whose = {"id": entry.identity} if "id" in entry.columns else {}
+            click.echo(json.dumps({**whose, **columns_field(entry), "leaves": leaves, "seconds": seconds}))
         else:
+            if entry.columns:
+                click.echo(heading(entry, len(entries)))
             click.echo(f"{leaves:,} leaves in {seconds:.3f} s ({leaves / max(seconds, 1e-9):,.0f} a second)")

@@ -2,8 +2,9 @@
 
 import click
 
+from azul_core.notation.position_files import position_of
 from azul_search.cli.options import move_option
-from azul_search.cli.sources import load_positions
+from azul_search.cli.sources import heading, load_entries
 
 
 @click.command()
@@ -25,14 +26,15 @@ def command(source: str, move: int | None, as_json: bool, as_line: bool) -> None
     """
     if as_json and as_line:
         raise click.UsageError("Give --json or --line, not both.")
-    positions = load_positions(source, move)
+    entries = list(load_entries(source, move))
+    positions = list(map(position_of, entries))
     if as_json or as_line:
         click.echo("\n".join(position.to_json() if as_json else position.to_line() for position in positions))
         return
     from azul_search.cli.drawing.positions import console, draw_position
 
     screen = console()
-    for index, position in enumerate(positions):
-        if index:
-            screen.print()
+    for entry, position in zip(entries, positions, strict=True):
+        if words := heading(entry, len(entries)):
+            screen.print(words)
         screen.print(draw_position(position))
