@@ -17,6 +17,12 @@ A = Position.from_line(
 )
 SITE = Path(__file__).parents[2] / "dist/site"
 PHONE = {"width": 390, "height": 844}
+IS_IN_VIEW = """(element) => {
+  const { top, bottom } = element.getBoundingClientRect();
+  const dock = document.querySelector(".dock");
+  const isCovered = getComputedStyle(dock).position === "fixed" && !dock.contains(element);
+  return top > -1 && bottom < (isCovered ? dock.getBoundingClientRect().top : innerHeight) + 1;
+}"""
 
 
 @contextmanager
@@ -34,7 +40,8 @@ def serving(engine, port=0):
 class StaticHost(ThreadingHTTPServer):
     """Serves a folder as /azul/, with no special header and no compression. `sent` has each file's path and size.
 
-    Of a file whose path contains `halved` it sends half, and hangs up once `hangs_up` is set.
+    Of a file whose path contains `halved` it sends half, and hangs up once `hangs_up` is set. It fails the
+    next request whose path contains `drops_once`.
     """
 
     def __init__(self, folder=SITE):
@@ -42,7 +49,7 @@ class StaticHost(ThreadingHTTPServer):
         self.folder, self.sent, self.url = folder, [], f"http://127.0.0.1:{self.server_port}/azul/"
         self.sends_engine = threading.Event()
         self.sends_engine.set()
-        self.halved, self.hangs_up = None, threading.Event()
+        self.halved, self.hangs_up, self.drops_once = None, threading.Event(), None
         threading.Thread(target=self.serve_forever, args=(0.05,)).start()
 
     def server_close(self):
@@ -56,6 +63,13 @@ class _Files(SimpleHTTPRequestHandler):
     def handle(self):
         with suppress(ConnectionError):  # a tab that is left drops its downloads
             super().handle()
+
+    def do_GET(self):
+        if self.server.drops_once and self.server.drops_once in self.path:
+            self.server.drops_once = None
+            self.send_error(503)
+        else:
+            super().do_GET()
 
     def translate_path(self, path):
         self.directory = str(self.server.folder)
@@ -110,7 +124,7 @@ def play_engine(page):
 
 
 def game_steps(page):
-    return page.locator(".turns > .step")
+    return page.locator(".turns > .step .notation")
 
 
 def my_games(page):
@@ -143,8 +157,13 @@ def saved_game(page, kind="JSON"):
 
 
 def current_step(page):
-    return page.locator("#moves [aria-current=true]")
+    return page.locator("#moves [aria-current=true] .notation")
 
 
 def field(page, pointer):
     return page.locator(f'[data-field="{pointer}"]')
+
+
+def expect_in_view(*parts):
+    for part in parts:
+        part.page.wait_for_function(IS_IN_VIEW, arg=part.element_handle())

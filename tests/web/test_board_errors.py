@@ -54,6 +54,10 @@ def test_a_rollout_is_stopped_goes_on_and_ends_with_its_position(page, case):
     expect(page.locator("#rollout")).to_contain_text("Stopped")
     expect(row).to_have_count(1)
     with expect_told(page, "asked rollout"):
+        press(page, "Roll out")  # again, which keeps what it has
+        assert row.count() == 1
+    press(page, "Stop")
+    with expect_told(page, "asked rollout"):
         press(page, "More games")
     with expect_told(page, "ended rollout"):
         page.locator(".choice").click()

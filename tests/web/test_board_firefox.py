@@ -62,9 +62,9 @@ def test_firefox_gets_a_hint_plays_and_keeps_the_game(firefox, board_url):
     firefox("Navigate", url=f"{board_url}#{A.to_line()}")
     assert "%" in until(lambda: text(".candidate .win"))
     type_keys("5r4")
-    until(lambda: text("#moves [aria-current=true]") == "5R4")
+    until(lambda: text("#moves [aria-current=true] .notation") == "5R4")
     until(lambda: firefox("ExecuteScript", script="return !sessionStorage['azul-board-2-unsaved']", args=[]))
     firefox("ExecuteScript", script="sessionStorage.clear()", args=[])  # so that only the database has the game
     firefox("Refresh")
-    assert until(lambda: text("#moves [aria-current=true]")) == "5R4"
+    assert until(lambda: text("#moves [aria-current=true] .notation")) == "5R4"
     assert not text(".notice")

@@ -99,6 +99,8 @@ def test_a_replay_opens_and_a_game_is_conceded(page, request):
     press(page, "Players")
     press(page, f"{game.names[1]} concedes")
     expect(page.locator("#heading")).to_have_text(f"Game over: {game.names[1]} conceded")
+    expect(page.locator(".result h2")).to_have_text(f"{game.names[0]} wins")
+    expect(page.locator("#hints, .table")).to_have_count(0)
     saved = saved_game(page)
     assert (saved.steps, saved.forfeit, saved.result.winners) == (game.steps, (2, "conceded"), (1,))
     for way_back, again in (("Undo", "Redo"), ("Play on", "Undo")):
@@ -107,4 +109,4 @@ def test_a_replay_opens_and_a_game_is_conceded(page, request):
         saved = saved_game(page)
         assert (saved.steps, saved.forfeit) == (game.steps, None)
         press(page, again)
-        expect(page.locator("#moves")).to_contain_text("conceded")
+        expect(page.get_by_role("region", name="Result")).to_contain_text("conceded")

@@ -196,7 +196,7 @@ def test_what_the_first_release_stored_moves_into_my_games(page, version_1, exam
     page.reload()
     expect(my_games(page)).to_have_count(3)
     press(page, "Open Ann \N{EN DASH} Zoë")
-    expect(page.locator(".side-line .step")).to_have_text(["1B1", "2B1"])
+    expect(page.locator(".side-line .notation")).to_have_text(["1B1", "2B1"])
     expect(current_step(page)).to_have_text("2B1")
     expect(page.locator(".graph")).to_be_visible()
     whole = Game.load(examples / "game.json")

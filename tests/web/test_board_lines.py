@@ -33,6 +33,12 @@ def test_keys_go_to_what_is_looked_at(page):
     expect(page.locator("#why-not-answer")).to_contain_text("5R4")
     expect(game_steps(page)).to_have_count(1)
     page.keyboard.press("Escape")
+    page.get_by_label("Why not").focus()
+    page.keyboard.press("l")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".previewed .step").nth(1)).to_have_attribute("aria-current", "true")
+    expect(page.locator(".previewed .mover").nth(1)).to_have_text("Player 2")
+    page.keyboard.press("Escape")
     page.keyboard.type("h" + "5r4" + "cb5")
     expect(game_steps(page)).to_have_count(3)
     press(page, "Take back")
@@ -56,7 +62,7 @@ def test_take_back_leaves_an_opened_game_whole(page, examples):
     assert saved_game(page) == game
 
 
-def test_a_mistyped_deal_is_corrected(page, case):
+def test_a_mistyped_deal_or_move_is_corrected(page, case):
     start = case(marker="center")
     visit(page, start)
     press(page, "Enter the deal")
@@ -73,6 +79,11 @@ def test_a_mistyped_deal_is_corrected(page, case):
     expect(current_step(page)).to_have_text("2Y4")
     expect(page.locator(".side-line")).to_have_count(0)
     assert saved_game(page) == Game(start, [{"deal": ["BBBB", "YYYY", "RRRR", "KKKK", "WWWW"]}, "1B4", "2Y4"])
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("1b5")
+    press(page, "Correct the move")
+    expect(game_steps(page)).to_have_text(["Start", "Round 1", "1B5", "2Y4"])
 
 
 def test_a_move_from_an_earlier_position_against_the_engine_is_a_side_line(page):
@@ -84,7 +95,11 @@ def test_a_move_from_an_earlier_position_against_the_engine_is_a_side_line(page)
     expect(game_steps(page)).to_have_count(3)
     page.keyboard.press("Home")
     page.keyboard.type(other)
-    expect(page.locator(".side-line")).to_have_text(other)
+    expect(page.locator(".side-line .notation")).to_have_text(other)
+    expect(page.locator("#heading")).to_have_text("Round 1: you move for Engine 2")
+    page.evaluate("sessionStorage.removeItem('azul-board-2-tab')")  # as in a new tab
+    page.reload()
+    expect(page.locator("#heading")).to_have_text("Round 1: your turn")
     game = saved_game(page)
     assert len(game.steps) == 2 and steps_of(game)[0] == first
     press(page, "Undo")  # the side line

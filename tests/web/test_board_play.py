@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from board_driver import current_step, open_file, press, saved_game, shown_position, visit
+from board_driver import current_step, game_steps, open_file, press, saved_game, shown_position, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Move, Position
@@ -12,7 +12,12 @@ SKIP_PAUSES = "() => { const wait = setTimeout; window.setTimeout = (action) => 
 STEPS_AT_OWN_TURN = """(before) => {
   const heading = document.getElementById("heading").textContent;
   const steps = document.querySelectorAll("#moves .step").length;
-  return heading.startsWith("Game over") ? "over" : steps > before && heading.endsWith("Player 1 to move") && steps;
+  return heading.startsWith("Game over") ? "over" : steps > before && /your turn|the deal/.test(heading) && steps;
+}"""
+FIRST_CHOICE = """async () => {
+  document.querySelector(".table button, .result button").click();
+  await new Promise((resolve) => setTimeout(resolve));
+  document.querySelector(".target")?.click();
 }"""
 
 
@@ -50,12 +55,14 @@ def test_a_whole_game_against_the_engine(page):
     expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
     steps = 0
     while (steps := page.wait_for_function(STEPS_AT_OWN_TURN, arg=steps).json_value()) != "over":
-        page.locator(".table button").first.dispatch_event("click")
-        page.locator(".target").first.dispatch_event("click")
+        page.evaluate(FIRST_CHOICE)
     game = saved_game(page)
     assert game.final.phase == "over" and game.final.round >= 5
     assert game.names == ("Player 1", "Engine 2")
     expect(page.locator(".score")).to_have_text([str(score) for score in game.result.scores])
+    press(page, "Rematch")
+    expect(page.locator("#heading")).to_have_text("Round 1: your turn")
+    expect(page.get_by_role("region", name="Engine 2")).to_contain_text("medium")
 
 
 def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
@@ -76,7 +83,7 @@ def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
 
 
 def test_the_keyboard_alone_moves_tiles_and_steps(page, case):
-    start = case({"wall": ["....B"]}, factories=["BBRR"], variant="gray", marker="center")
+    start = case({"wall": ["....B"]}, factories=["BBRR"], variant="gray", marker="center", round=2)
     visit(page, start)
     for _ in range(10):  # past the menu
         page.keyboard.press("Tab")
@@ -85,13 +92,13 @@ def test_the_keyboard_alone_moves_tiles_and_steps(page, case):
     expect(page.locator(":focus")).to_have_accessible_name(re.compile("to line 2"))
     page.keyboard.press("Enter")
     page.keyboard.type("crf" + "3")  # typed with no wait between the moves
-    expect(page.locator("#moves .step")).to_have_text(["Round 1", "1B2", "CRF", "2@3"])
+    expect(game_steps(page)).to_have_text(["Round 2", "1B2", "CRF", "2@3"])
     for key, step in [
         ("ArrowLeft", "CRF"),
-        ("Home", "Round 1"),
+        ("Home", "Round 2"),
         ("ArrowRight", "1B2"),
         ("End", "2@3"),
-        ("d", "Round 2"),
+        ("d", "Round 3"),
     ]:
         page.keyboard.press(key)
         expect(current_step(page)).to_have_text(step)
@@ -105,7 +112,7 @@ def test_side_lines_a_preview_and_undo_outlast_a_reload(page, random_game):
     open_file(page, game.to_text().encode())
     expect(page.locator("#moves .step")).to_have_count(5)
     page.keyboard.type(str(other))
-    expect(page.locator(".side-line")).to_have_text(str(other))
+    expect(page.locator(".side-line .notation")).to_have_text(str(other))
     page.keyboard.press("ArrowDown")
     page.keyboard.press("End")
     expect(current_step(page)).to_have_text(str(game.steps[-1]))
@@ -114,7 +121,7 @@ def test_side_lines_a_preview_and_undo_outlast_a_reload(page, random_game):
     page.keyboard.press("ArrowRight")
     line = page.locator(".previewed .step")
     expect(line.nth(1)).to_have_attribute("aria-current", "true")
-    first, second = map(Move.parse, line.all_inner_texts()[:2])
+    first, second = map(Move.parse, line.locator("code").all_inner_texts()[:2])
     page.reload()
     expect(page.locator(".side-line")).to_have_count(1)
     assert shown_position(page) == game.final.play(first).play(second)
@@ -147,7 +154,7 @@ def test_a_phone_needs_no_sideways_scrolling(page):
     page.locator(".target").first.click()
     expect(current_step(page)).to_have_text(f"9{position.factories[8][0]}1")
     expect(page.get_by_label("Step back")).to_be_in_viewport()
-    expect(page.locator(".best-move")).to_contain_text("%")
+    expect(page.locator("#bar .hint")).to_contain_text("%")
     press(page, "Edit")
     expect(page.get_by_role("button", name="Blue", exact=True)).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,6 +1,6 @@
 """Reviewing a record in a real browser."""
 
-from board_driver import current_step, open_file, press, visit
+from board_driver import current_step, game_steps, open_file, press, visit
 from playwright.sync_api import expect
 
 from azul_core import Game
@@ -15,7 +15,7 @@ def test_a_record_is_reviewed_and_its_blunder_retried(page, case):
     visit(page, start)
     open_file(page, Game(start, ["1BF", "CRF"], names=[MARKUP, "Ben"]).to_json().encode("utf-16"))
     press(page, "Judge every move")
-    expect(page.locator("#moves .step")).to_have_text(["Round 1", "1BF??", "CRF"])
+    expect(game_steps(page)).to_have_text(["Round 1", "1BF??", "CRF"])
     expect(page.locator(".summary tbody th").first).to_have_text(MARKUP)
     expect(page.locator("img")).to_have_count(0)
 

@@ -2,22 +2,10 @@
 
 import re
 
-from board_driver import PHONE, A, current_step, field, game_steps, my_games, press, send, visit
+from board_driver import PHONE, A, current_step, expect_in_view, field, game_steps, my_games, press, send, visit
 from playwright.sync_api import expect
 
 from azul_core import Game
-
-IS_IN_VIEW = """(element) => {
-  const { top, bottom } = element.getBoundingClientRect();
-  const dock = document.querySelector(".dock");
-  const isCovered = getComputedStyle(dock).position === "fixed" && !dock.contains(element);
-  return top > -1 && bottom < (isCovered ? dock.getBoundingClientRect().top : innerHeight) + 1;
-}"""
-
-
-def expect_in_view(*parts):
-    for part in parts:
-        part.page.wait_for_function(IS_IN_VIEW, arg=part.element_handle())
 
 
 def test_why_not_answers_in_view_also_for_a_listed_move(page):
@@ -45,9 +33,8 @@ def test_on_a_phone_the_next_control_and_the_board_are_in_view(page, case):
     page.get_by_role("button", name="Deal", exact=True).dblclick()
     expect(game_steps(page)).to_have_count(4)
     page.locator("#candidates[aria-busy=false] .step").nth(1).click()
-    expect(page.locator(".best-move")).to_have_text("Back to the game")
-    expect_in_view(page.locator(".table"), page.locator(".board").last, page.locator(".best-move"))
-    page.locator(".best-move").click()
+    expect_in_view(page.get_by_role("button", name="Back to the game"), page.locator(".table"), page.locator(".own"))
+    press(page, "Back to the game")
     expect(page.locator(".best-move")).to_contain_text("Play")
     page.wait_for_timeout(400)  # or it is the second tap
     page.locator(".best-move").dblclick(delay=60)
@@ -70,8 +57,12 @@ def test_the_graph_opens_a_blunder_and_on_a_phone_retry_shows_it(page, case):
     send(page, "paste", Game(start, ["1BF", "CRF"]).to_text())
     press(page, "Judge every move")
     expect(page.locator(".spot.blunder title")).to_contain_text("gives away 100% of win chance")
+    expect(page.locator(".graph .seat-2 .leader")).to_have_text("Player 2 ahead")
     page.locator(".spot.blunder").click()
     expect(current_step(page)).to_have_text("1BF??")
+    expect(page.locator("#heading")).to_have_text("Round 1: Player 2 to move")
+    expect(page.locator("#bar")).to_contain_text(re.compile("Better: take 3 blue from factory 1 to line [23]"))
+    expect(page.locator(".to-move .ghost.B")).to_have_count(3)
     press(page.locator(".judgement"), "Retry")
     expect_in_view(page.locator(".table"), page.locator(".to-move"), page.get_by_role("button", name="Skip"))
 
@@ -96,7 +87,8 @@ def test_a_gray_round_shows_its_whole_gain(page, case):
     visit(page, start)
     page.keyboard.type("ck5" + "111")
     expect(page.locator(".score").first).to_have_text("16")
-    expect(page.locator(".gain").first).to_have_text("+6")
+    expect(page.locator(".board .gain").first).to_have_text("+6")
+    expect(page.locator(".scoring li").first).to_have_text("Player 1+1+2+310 → 16")
 
 
 def test_a_double_click_is_one_action(page):

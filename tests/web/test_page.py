@@ -59,6 +59,11 @@ def test_a_first_visit_draws_at_once_stays_small_and_goes_on_offline(open_tab):
         page.reload()
         expect(page.locator(".board")).to_have_count(3)
         expect(page.locator(".candidate")).to_have_count(3)
+        press(page, "New game")
+        page.locator("#new-variant").select_option("gray")
+        press(page, "Start")
+        expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("It needs a connection the first time")
+        press(page, "Cancel")
         visit(page, Position.new(variant="gray", seed=1))
         expect(page.get_by_role("alert")).to_contain_text("It needs a connection the first time")
         assert all(url.startswith(host.url.removesuffix("azul/")) for url in requested)
@@ -102,18 +107,19 @@ def test_a_download_that_stalls_or_breaks_off_says_so_and_can_be_tried_again(ope
         expect(page.locator(".candidate")).to_have_count(3)
 
 
-def publish_another_version(folder):
-    """As a build would, with another script and another address for the engine."""
+def publish_another_version(folder, moved):
+    """As a build would, with another script and another address for one of the large files."""
 
     def integrity(path):
         return base64.b64encode(hashlib.sha256(path.read_bytes()).digest()).decode()
 
-    script, worker, (engine,) = folder / "js/transport.js", folder / "service-worker.js", folder.glob("engine/engine-*")
+    script, worker = folder / "js/transport.js", folder / "service-worker.js"
+    name = moved.name.rpartition("-")[0] + "-2.gzip"
     before = integrity(script)
-    script.write_text(script.read_text().replace(engine.name, "engine-2.gzip") + "window.isNew = true;")
-    text = worker.read_text().replace(engine.name, "engine-2.gzip").replace(before, integrity(script))
+    script.write_text(script.read_text().replace(moved.name, name) + "window.isNew = true;")
+    text = worker.read_text().replace(moved.name, name).replace(before, integrity(script))
     worker.write_text(text.replace('"version": "', '"version": "2'))
-    engine.rename(engine.with_name("engine-2.gzip"))
+    moved.rename(moved.with_name(name))
 
 
 def test_a_new_version_is_offered_keeps_the_games_and_works_offline(open_tab, tmp_path):
@@ -122,7 +128,7 @@ def test_a_new_version_is_offered_keeps_the_games_and_works_offline(open_tab, tm
         visit(page, A)
         play(page, "5R4")
         page.wait_for_function(IS_KEPT)
-        publish_another_version(tmp_path)
+        publish_another_version(tmp_path, *tmp_path.glob("engine/engine-*"))
         host.sent.clear()
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
         expect(page.get_by_role("alert")).to_contain_text("A new version is ready")
@@ -136,6 +142,23 @@ def test_a_new_version_is_offered_keeps_the_games_and_works_offline(open_tab, tm
         expect(my_games(page)).to_have_count(1)
         assert page.evaluate("window.isNew")
         assert len(page.evaluate("caches.keys()")) == 2  # the old version's are gone
+
+
+def test_a_dropped_request_is_tried_again_and_a_replaced_site_leads_to_its_new_version(open_tab, tmp_path):
+    shutil.copytree(SITE, tmp_path, dirs_exist_ok=True)
+    with StaticHost(tmp_path) as host, open_tab(host.url) as page:
+        host.drops_once = "licences.txt"  # which only the offline copy asks for
+        visit(page, A)
+        expect(page.locator(".toast")).to_contain_text("ready for use offline")
+        assert host.drops_once is None and page.evaluate(IS_KEPT)
+        (network,) = tmp_path.glob("engine/standard-3-4-*")
+        publish_another_version(tmp_path, network)
+        visit(page, Position.new(3, seed=1))
+        expect(page.locator(".notice.failure")).to_contain_text("choose Use it")
+        with page.expect_event("load"):
+            press(page, "Use it")
+        expect(page.locator(".board")).to_have_count(3)
+        expect(page.locator(".candidate")).to_have_count(3)
 
 
 def natively(engine, route, request):

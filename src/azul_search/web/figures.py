@@ -1,10 +1,11 @@
 """The engine's findings for the page. Each figure is also `shown` with its error, rounded as in the terminal."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
-from azul_core import Position
+from azul_core import Move, Position
 from azul_search import Candidate, Hint
 from azul_search.protocol.replies import HintReply
 from azul_search.review import JudgedMove, Review
@@ -18,12 +19,19 @@ Reply = dict[str, Any]
 def of_hint(position: Position, hint: Hint, reasons: bool) -> Reply:
     reply = to_json_values(HintReply.of(position, hint, reasons))
     for fields, each in zip(reply["moves"], hint.moves, strict=True):
+        fields["steps"] = list(_steps(position, each.pv))
         fields["standing"] = _standing(hint, each)
         fields["shown"] = {
             "win": shown_win(each.win, each.win_error),
             "margin": shown_margin(each.margin, each.margin_error),
         }
     return reply
+
+
+def _steps(position: Position, line: Iterable[Move]) -> Iterator[Reply]:
+    for move in line:
+        yield {"move": str(move), "seat": position.to_move, "text": position.describe(move)}
+        position = position.play(move)
 
 
 def _standing(hint: Hint, candidate: Candidate) -> str:

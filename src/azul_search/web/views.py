@@ -8,16 +8,21 @@ View = dict[str, Any]
 
 
 def view(position: Position) -> View:
-    tallies = map(position.tally, range(1, position.player_count + 1))
     threat = _next_players_turn(position)
     return {
         **_choices(position),
         "phase": position.phase,
         "last_round": position.last_round,
         "result": position.result and position.result._asdict(),
-        "tallies": [{**each._asdict(), "placements": [tile._asdict() for tile in each.placements]} for each in tallies],
+        "result_if_cut": (position.result or position.adjudicate())._asdict(),
+        "tallies": _tallies(position),
         "threat": threat and _choices(threat),
     }
+
+
+def _tallies(position: Position) -> list[View]:
+    tallies = map(position.tally, range(1, position.player_count + 1))
+    return [{**each._asdict(), "placements": [tile._asdict() for tile in each.placements]} for each in tallies]
 
 
 def _choices(position: Position) -> View:
@@ -32,11 +37,15 @@ def _next_players_turn(position: Position) -> Position | None:
 
 
 def _move(position: Position, move: Move) -> View:
-    """A move, with how many tiles it adds to the line and to the floor, and whether it takes the marker."""
+    """A move, with how many tiles it adds to the line and to the floor, and whether it takes the marker.
+
+    A gray placement has its `points`, and a move that ends the round has the `tallies` that are then scored.
+    """
     seat = position.to_move
     played = position._play_untiled(move)
     before, after = position.boards[seat - 1], played.boards[seat - 1]
     is_take = move.column is None
+    ends_round = played.phase != "draft" and position.play(move).phase != "tiling"
     return {
         "move": str(move),
         "text": position.describe(move),
@@ -47,4 +56,6 @@ def _move(position: Position, move: Move) -> View:
         "placed": len("".join(after.lines)) - len("".join(before.lines)) if is_take else 0,
         "dropped": len(after.floor) - len(before.floor) if is_take else 0,
         "marker": played.marker != position.marker,
+        "points": after.score - before.score,
+        "tallies": _tallies(played) if ends_round else None,
     }

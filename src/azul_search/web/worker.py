@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from azul_core import Position
+from azul_core.values import VARIANTS
 from azul_search import Engine, Stop
 from azul_search.evaluation import shipped_name
 from azul_search.protocol import wire
@@ -20,8 +21,13 @@ def known_beforehand() -> dict[str, Any]:
     """What the page needs while Python is still loading. Its build asks."""
     usual = Position.new()
     (empty,) = games.new(games.New(usual.player_count, dealt=False))
+    about = facts.about()
     return {
-        "opening": {"about": facts.about(), "position": empty["view"]["position"]},
+        "opening": {"about": about, "position": empty["view"]["position"]},
+        "networkNames": {
+            variant: {players: shipped_name(variant, int(players)) for players in about["factories"]}
+            for variant in VARIANTS
+        },
         "usualNetwork": shipped_name(usual.variant, usual.player_count),
         "routes": {
             name: {"searches": each.searches, "maxBytes": each.max_bytes, "seconds": each.max_seconds}

@@ -1,6 +1,7 @@
 // Keeps one search running on the position shown, and remembers the finished ones.
 
 import { ask } from "./engine.js";
+import { endsAt } from "./game.js";
 import { enginesTurn } from "./opponent.js";
 import { complain, notify, state, update } from "./state.js";
 
@@ -53,7 +54,8 @@ async function analyse(node, { threat, compare }, signal) {
 export function followAnalysis() {
   const { node, hints } = state;
   const asked = askedHere();
-  const isIdle = state.setup || state.puzzle || state.reviewing || enginesTurn() || !node.view.moves.length;
+  const isIdle =
+    state.setup || state.puzzle || state.reviewing || enginesTurn() || endsAt(node) || !node.view.moves.length;
   const question = { threat: Boolean(asked?.threat), compare: asked?.compare };
   const isWanted = hints.on || asked?.hint || asked?.threat;
   const key = !isIdle && isWanted ? JSON.stringify([hints.timeMs, hints.top, question]) : null;

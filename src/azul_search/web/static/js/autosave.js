@@ -3,7 +3,7 @@
 
 import { reach, startAt } from "./engine.js";
 import * as library from "./library.js";
-import { endingAt, gameOf } from "./model/lines.js";
+import { endingAt, gameOf, inGame } from "./model/lines.js";
 import { path, stepsTo } from "./model/positions.js";
 import { pack, recordOf, unpack } from "./model/stored.js";
 import { notify, state } from "./state.js";
@@ -14,6 +14,8 @@ const HINTS = "azul-board-2-hints";
 let noted = null;
 
 export const newSlot = (...kept) => ({ id: library.newId(), base: null, kept });
+// A game is stored again when one of these changes. It must not open in a side line that was left.
+export const partsOf = (lines, game) => [lines.history, game, inGame(lines, lines.preview?.back ?? lines.at)];
 export const slotOf = (entry, ...kept) => ({ id: entry.id, base: entry.revision, kept });
 
 // What My games shows of a position, which may be half entered.
@@ -50,8 +52,8 @@ async function store(slot, parts, entryOf) {
 }
 
 export function keep() {
-  const { lines, game, slot, setup, retry, drill, studying, hints } = state;
-  store(slot, [lines.history, game], () => gameEntry(lines, game));
+  const { lines, game, slot, setup, retry, drill, studying, reviewing, hints } = state;
+  store(slot, partsOf(lines, game), () => gameEntry(lines, game));
   if (setup?.whole) store(setup.slot, [setup.history], () => draftEntry(setup.history));
   const tab = JSON.stringify({
     game: slot.id,
@@ -63,6 +65,7 @@ export function keep() {
     retry: retry && path(retry.mistake).length - 1,
     drill: drill && { owner: drill.owner, player: drill.player },
     studying: Boolean(studying),
+    reviewing: reviewing && { isDeep: reviewing.isDeep },
     hints,
   });
   if (tab === noted) return;

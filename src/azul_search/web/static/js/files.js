@@ -1,15 +1,16 @@
 // Games coming in and going out: new, opened, saved and shared. None replaces another: each has its own slot.
 
-import { gameEntry, keep, loadGame, newSlot, slotOf } from "./autosave.js";
+import { gameEntry, keep, loadGame, newSlot, partsOf, slotOf } from "./autosave.js";
 import { isBackup, restoreAll } from "./backup.js";
 import { download } from "./dom.js";
 import { ask, lineOf, startAt } from "./engine.js";
 import * as library from "./library.js";
-import { begin, gameOf } from "./model/lines.js";
+import { begin, gameOf, show } from "./model/lines.js";
 import { path } from "./model/positions.js";
 import { recordOf, reviewOf } from "./model/stored.js";
 import { cancelReview } from "./review.js";
 import { notify, state, update } from "./state.js";
+import { site } from "./transport.js";
 
 const WARNINGS_SHOWN = 4;
 const ESTIMATED = /&lid=estimate\s*$/; // after the line, in a link
@@ -51,14 +52,25 @@ export function startGame(root, details, slot = newSlot()) {
 export async function newGame({ levels = [null, null], names = null, autoDeal = true, from, ...rules } = {}, options) {
   const request = { players: levels.length, variant: rules.variant, tiebreak: rules.tiebreak, dealt: autoDeal };
   const root = from ? await startAt(from, options) : lineOf(await ask("new", request, options));
+  if (levels.some(Boolean)) await site?.loadEngineFor(root.view.position); // or the game would stall at its turn
+  options?.signal?.throwIfAborted();
   startGame(root, { levels, names, autoDeal, ...(from && { lidUnknown: state.game.lidUnknown }) });
+}
+
+// The same players and rules, on a fresh table.
+export function rematch() {
+  const { variant, tiebreak, players } = state.node.view.position;
+  const { levels, names, autoDeal } = state.game;
+  return newGame({ levels: players.map((_, index) => levels[index] ?? null), names, autoDeal, variant, tiebreak });
 }
 
 export async function reopen(entry, options) {
   const loaded = await loadGame(entry.content, options);
   const result = reviewOf(entry);
   if (result && result !== loaded.game.review?.result) loaded.game.review = { last: gameOf(loaded.lines), result };
-  showGame(loaded, slotOf(entry, loaded.lines.history, loaded.game));
+  // Anywhere else the engine would not answer, and the game would seem dead.
+  if (loaded.game.levels.some(Boolean)) loaded.lines = show(loaded.lines, gameOf(loaded.lines));
+  showGame(loaded, slotOf(entry, ...partsOf(loaded.lines, loaded.game)));
 }
 
 // Whether an entry holds this game with no step added, so that a game which is opened twice is listed once.

@@ -2,7 +2,7 @@
 
 import { askHere, bestHere, setHints, toggleThreat } from "./analysis.js";
 import { stopDrills } from "./drills.js";
-import { act, dealAtRandom, enterLine, inTurn } from "./game.js";
+import { act, dealAtRandom, enterLine, goBack, inTurn } from "./game.js";
 import * as lines from "./model/lines.js";
 import { play, takeBack, typeKey } from "./moving.js";
 import { stopRetry } from "./retry.js";
@@ -14,11 +14,16 @@ import { colours } from "./words.js";
 
 export const isTextField = (target) => target.matches?.("textarea, input:not([type=checkbox], [type=file])");
 
-function goBack() {
+function leave() {
   if (state.picked) update({ picked: null, pointed: null });
   else if (state.drill) stopDrills();
   else if (state.retry) stopRetry();
-  else act(lines.goBack);
+  else goBack();
+}
+
+function onSpace() {
+  if (state.node.view.phase === "deal") return state.game.autoDeal && lines.isLive(state.lines) && dealAtRandom();
+  return bestHere() ? play(bestHere().move) : askHere({ hint: true, threat: false });
 }
 
 const SHORTCUTS = {
@@ -30,7 +35,7 @@ const SHORTCUTS = {
   End: () => act(lines.toEnd),
   Undo: () => act(lines.undo),
   Redo: () => act(lines.redo),
-  " ": () => (bestHere() ? play(bestHere().move) : askHere({ hint: true, threat: false })),
+  " ": onSpace,
   L: () => bestHere() && enterLine(state.node, bestHere().pv),
   H: () => setHints({ on: !state.hints.on }),
   T: toggleThreat,
@@ -77,14 +82,18 @@ function editorAction(key, target) {
 function boardAction(key, target) {
   if (key === " " && target.matches("button, input, select")) return null;
   if (target.matches("select") && key === "Escape") return () => target.blur();
-  if (target.matches("select") && /^(Arrow|Home|End)/.test(key)) return null;
-  if (key === "Escape" || key === "Backspace") return () => inTurn(goBack);
+  if (target.matches("select") && /^(ArrowUp|ArrowDown|Home|End)/.test(key)) return null;
+  if (key === "Escape" || key === "Backspace") return () => inTurn(leave);
   if (/^[1-9CF]$/.test(key) || colours().includes(key)) {
     const use = target.id === "why-not" ? (compare) => askHere({ compare }) : play;
     return () => inTurn(() => typeKey(key, use));
   }
   if (key in DIALOGS) return () => openDialog(DIALOGS[key]);
-  return !state.puzzle && SHORTCUTS[key] && (() => inTurn(SHORTCUTS[key]));
+  if (state.puzzle || !SHORTCUTS[key]) return null;
+  return () => {
+    if (target.matches("select")) target.blur(); // the next keys are for the board too
+    inTurn(SHORTCUTS[key]);
+  };
 }
 
 function nameOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {

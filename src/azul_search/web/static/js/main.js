@@ -1,13 +1,13 @@
 // Starts the page.
 
 import { followAnalysis } from "./analysis.js";
-import { keep } from "./autosave.js";
+import { keep, partsOf } from "./autosave.js";
 import { followDrills } from "./drills.js";
 import { ask } from "./engine.js";
 import { newGame, open, openFiles, openLink } from "./files.js";
 import { inTurn } from "./game.js";
 import { isTextField, onKey } from "./keys.js";
-import { hasUnsaved } from "./library.js";
+import { hasUnsaved, list } from "./library.js";
 import { followOpponent } from "./opponent.js";
 import { returnToWork } from "./restore.js";
 import { followRollout } from "./rollout.js";
@@ -21,9 +21,9 @@ const page = document.getElementById("page");
 
 function openInPlace(action) {
   inTurn(async () => {
-    const { slot, setup } = state;
+    const { slot, setup, dialog } = state;
     await action();
-    if (!setup && state.slot.id === slot.id) return;
+    if (dialog?.name === "welcome" || (!setup && state.slot.id === slot.id)) return;
     say("What was here is in My games.", { label: "Show", run: () => openDialog("library") });
   });
 }
@@ -67,8 +67,13 @@ async function start() {
   await inTurn(openLink);
   if (!state.lines) {
     const { setup, notices: told } = state;
+    const isFirstVisit = !setup && !told.failure && !(await list()).length;
     await newGame();
     update({ setup, notices: told }); // a draft stays open, and so does the word on a link that did not
+    if (isFirstVisit) {
+      state.slot.kept = partsOf(state.lines, state.game); // this table enters My games only if it is played on
+      openDialog("welcome");
+    }
   }
   isReady = true;
   for (const watcher of [followOpponent, followAnalysis, followRollout, followDrills, keep, () => drawPage(page)])

@@ -1,13 +1,15 @@
-// Moves for the seats that the engine plays, and deals when the game's deals are random.
+// Moves for the seats that the engine plays, and deals when it plays them all.
 
 import { ask, reach } from "./engine.js";
-import { act, endsAt } from "./game.js";
+import { act, endsAt, people } from "./game.js";
 import * as lines from "./model/lines.js";
 import { complain, notify, state, update } from "./state.js";
 
-// Long enough for a person to see the move before, or the round's scoring.
-const MOVE_PAUSE_MS = 450;
-const DEAL_PAUSE_MS = 1200;
+const THINK_MS = 300; // long enough for a person to see the move before
+const SHOW_MS = 900; // its tiles and their line are lit before it is made, unless the user wants less motion
+const SCORING_MS = 3000;
+
+const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const answers = new WeakMap(); // by node, so that a move taken back and made again meets the same answer
 let running = null; // {node, controller}
@@ -19,17 +21,24 @@ export function enginesTurn() {
   return view.moves.length > 0 && Boolean(state.game.levels[view.position.to_move - 1]) && isLive();
 }
 
-export const dealIsComing = () => state.node.view.phase === "deal" && state.game.autoDeal && isLive();
+// A person reads the round's scoring first, and asks for the deal.
+export const dealIsComing = () =>
+  state.node.view.phase === "deal" && state.game.autoDeal && !people().length && isLive();
 
 async function answer(node, signal) {
   const { phase, line, position } = node.view;
-  const pause = new Promise((resolve) => setTimeout(resolve, phase === "deal" ? DEAL_PAUSE_MS : MOVE_PAUSE_MS));
+  const pause = wait(phase === "deal" ? SCORING_MS : THINK_MS);
   if (!answers.has(node)) {
     const request = { position: line, level: state.game.levels[position.to_move - 1] };
     const step = phase === "deal" ? { deal: null } : (await ask("choose", request, { signal })).move;
     answers.set(node, await reach(node, [step], { signal }));
   }
   await pause;
+  if (!signal.aborted && phase !== "deal" && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+    update({ coming: answers.get(node) });
+    await wait(SHOW_MS);
+    update({ coming: null });
+  }
   if (!signal.aborted) act(lines.answer, answers.get(node));
 }
 

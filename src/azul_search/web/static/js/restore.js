@@ -11,7 +11,7 @@ import { gameOf, previewLine, show } from "./model/lines.js";
 import { path, stepsTo } from "./model/positions.js";
 import { KEYS, upgrade } from "./model/version1.js";
 import { retry } from "./retry.js";
-import { judgements } from "./review.js";
+import { judgements, startReview } from "./review.js";
 import { enterDeal, reopenDraft } from "./setup.js";
 import { notify, state, update } from "./state.js";
 import { startStudy } from "./study.js";
@@ -81,6 +81,7 @@ export async function returnToWork() {
   }
   const draft = entries.find(({ id, kind }) => id === visit.draft && kind === "draft");
   if (own && visit.drill) startDrills(visit.drill);
+  if (own && visit.reviewing) startReview(visit.reviewing.isDeep);
   if (own && visit.studying) startStudy();
   if (draft) reopenDraft(draft);
   update({ hints: { ...state.hints, ...visit.hints } });

@@ -2,7 +2,7 @@
 
 import { ask } from "./engine.js";
 import { enterLine, show } from "./game.js";
-import { firstAfter, judgements, mistakes } from "./review.js";
+import { examine, firstAfter, judgements, mistakes } from "./review.js";
 import { complain, say, state, update } from "./state.js";
 
 export function retry(mistake) {
@@ -35,8 +35,7 @@ export function reveal() {
 }
 
 export function stopRetry() {
-  show(state.retry.mistake.parent); // which ends the preview, also if the try was the game's own move
-  show(state.retry.mistake);
+  examine(state.retry.mistake);
   update({ retry: null });
 }
 

@@ -44,6 +44,14 @@ export async function rollOut(only, games = state.about.rollout_games.first, ear
   update();
 }
 
+// A rollout of these moves that is there already is never thrown away. It goes on if it was stopped.
+export function showRollout(only) {
+  const rollout = rolloutHere();
+  if (rollout?.only.length !== only.length || !only.every((move) => rollout.only.includes(move))) return rollOut(only);
+  if (!rollout.isWhole && !rollout.running) return rollOut(rollout.only, rollout.games, rollout.reply);
+  update({ focus: "#rollout" });
+}
+
 // A rollout that ended by itself before its games were played has found a clear leader, or nothing to deal.
 export const isSettled = ({ isWhole, reply, games }) => isWhole && gamesPlayed(reply) < games;
 

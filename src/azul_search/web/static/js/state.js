@@ -12,13 +12,16 @@ export const state = {
   analysis: null, // {node, threat, compare, reply, compared, running}
   picked: null, // {source, colour}: a move half made
   pointed: null, // the move that is pointed at
+  coming: null, // the node of the engine's move, while that is shown before it is made
+  examined: null, // the node of a mistake, while the position before it is shown
   setup: null, // the editor, while it is open
   retry: null, // {mistake, tried, judged, revealed}
   drill: null, // {owner, player, asked, counts, task, start, shown, tried, outcome, controller}: no part of the game
   studying: null, // {done, total, share, controller}: the review of all of My games
-  reviewing: null, // {done, total}
+  reviewing: null, // {done, total, isDeep}
   dialog: null, // {name, ...its fields}
   loading: null, // {text, share}: a part of the engine, on the page without a server
+  worksOffline: false, // that page, once the browser has a whole copy
   toast: null, // {text, action}: it passes
   notices: {}, // {text, action, stays, isFailure} by kind: they last
   focus: null, // a selector that gets the focus after the next drawing

@@ -1,6 +1,7 @@
 // Carries one request to the engine, here by HTTP to `azul serve`. No other module knows how.
 
-// The page without a server has {about, position, licences} here: what it can draw before the engine has loaded.
+// The page without a server has {about, position, licences} here, which it can draw before the engine has loaded,
+// and `loadEngineFor(position)`.
 export const site = null;
 
 // Gives the final reply, which may be {error}, or null if the engine could not be heard to the end.

@@ -43,3 +43,12 @@ export function spoken(tiles) {
   const present = colours().filter((colour) => tiles.includes(colour));
   return present.map((colour) => `${countOf(tiles, colour)} ${colourName(colour)}`).join(", ") || "empty";
 }
+
+// The engine words a move as an order, such as "Take 3 red from factory 2 to line 4". These are other forms of that.
+export const withoutVerb = (text) => text.replace(/^(Take|Place( the)?) /, "");
+export const brief = (text) =>
+  withoutVerb(text)
+    .replace(/ from .* to /, " to ")
+    .replace(" tile of line", ", line");
+export const inPast = (text) => text.replace(/^Take/, "took").replace(/^Place/, "placed");
+export const midSentence = (text) => text[0].toLowerCase() + text.slice(1);

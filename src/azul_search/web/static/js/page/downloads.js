@@ -2,6 +2,7 @@
 // is in its name. The service worker knows this cache too.
 
 import { showLoading } from "./loading.js";
+import { lookForVersion } from "./offline.js";
 
 const FOLDER = new URL("../../", import.meta.url);
 const MOST_SILENT_SECONDS = 30;
@@ -41,7 +42,7 @@ async function keptOrFetched(file, onBytes, signal) {
   const response = await fetch(url, { cache: cache ? "no-store" : "default", signal }).catch(
     failWith("It needs a connection the first time."),
   );
-  if (response.status === 404) throw new Error(`The site lacks ${file.url}. Reload: it may have a new version.`);
+  if (response.status === 404) throw new Error(`The site lacks ${file.url}. ${await lookForVersion()}`);
   if (!response.ok) throw new Error(`The site answers ${response.status} for ${file.url}.`);
   const [reader, parts] = [response.body.getReader(), []];
   const read = () => reader.read().catch(failWith("The download broke off."));

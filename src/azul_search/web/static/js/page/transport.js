@@ -14,10 +14,13 @@ async function bytesOf(body, most) {
 }
 
 // Takes what the build knows, and gives the exports of ../transport.js.
-export function connect({ files, networks, usualNetwork, lock, routes, opening }) {
+export function connect({ files, networks, networkNames, usualNetwork, lock, routes, opening }) {
   const starting = async () => ({ lock, files: await download("the engine", files) });
   // The board's own questions have a worker to themselves, so that they never wait for a search.
   const [answering, searching] = [new Workers(starting, 1), new Workers(starting, MOST_SEARCHES)];
+
+  const loadNetwork = (name) => download("the engine for this kind of game", { [name]: networks[name] });
+  const loadEngineFor = ({ variant, players }) => loadNetwork(networkNames[variant][players.length]);
 
   async function start() {
     const loading = showLoading();
@@ -26,7 +29,7 @@ export function connect({ files, networks, usualNetwork, lock, routes, opening }
     const fetched = download("the engine", { ...files, network: networks[usualNetwork] }).catch(() => {});
     await Promise.all([fetched, answering.grow(), searching.grow()]);
     loading.end();
-    keepForOffline();
+    keepForOffline(() => loadNetwork(usualNetwork));
   }
 
   async function replyTo(route, body, signal, onPartial) {
@@ -36,8 +39,7 @@ export function connect({ files, networks, usualNetwork, lock, routes, opening }
       const options = { seconds: searches && seconds, signal, onPartial };
       const reply = await (searches ? searching : answering).run(message, options);
       if (!reply.needs) return reply;
-      const network = { [reply.needs]: networks[reply.needs] };
-      Object.assign(message.networks, await download("the network for this kind of game", network));
+      Object.assign(message.networks, await loadNetwork(reply.needs));
     }
   }
 
@@ -51,5 +53,5 @@ export function connect({ files, networks, usualNetwork, lock, routes, opening }
   }
 
   start();
-  return { send, site: { ...opening, licences: "licences.txt" } };
+  return { send, site: { ...opening, licences: "licences.txt", loadEngineFor } };
 }

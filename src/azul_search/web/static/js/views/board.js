@@ -1,7 +1,8 @@
 // A player's board in play: where the picked tiles may go, the move pointed at, and what the round would score.
 
 import { h } from "../dom.js";
-import { endsAt, inTurn } from "../game.js";
+import { endsAt, inTurn, isEngine, latestMoves, people, resultAt, yourSeat } from "../game.js";
+import { isLive } from "../model/lines.js";
 import { isDeal } from "../model/positions.js";
 import { openMoves, play } from "../moving.js";
 import { state } from "../state.js";
@@ -20,11 +21,11 @@ function destination(selector, move, props, children) {
   return h(`button.${selector}.target`, { ...props, ...action }, children);
 }
 
-function line({ now, before, aim, targets }, row) {
+function line({ now, unseen, aim, targets }, row) {
   const tiles = now.lines[row - 1];
   const aimed = aim?.line === row && !aim.column;
   const cells = range(row).map((number) => {
-    const isFresh = number > before.lines[row - 1].length;
+    const isFresh = number > unseen.lines[row - 1].length;
     if (number <= tiles.length) return tile(tiles[0], { class: isFresh && "fresh" });
     return aimed && number <= tiles.length + aim.placed ? ghost(aim.colour) : space();
   });
@@ -86,9 +87,17 @@ function projection({ placements, floor: cost, bonus, ends_game: endsGame, score
   );
 }
 
+// The board that a phone shows next to the factories.
+function ownSeat({ parent, view: { position } }) {
+  const puzzle = state.drill?.start ?? state.retry?.mistake.parent;
+  const { to_move: seat } = (puzzle ?? (state.lines.preview && parent) ?? state.node).view.position;
+  if (puzzle || !people().length || (!isEngine(seat) && !yourSeat())) return seat;
+  return people().findLast((each) => each <= position.to_move) ?? people().at(-1);
+}
+
 // `aim` is the move to show on this board, if any.
 export function boardInPlay(node, seat, aim) {
-  const { position, tallies, moves, result } = node.view;
+  const { position, tallies, moves } = node.view;
   // What the last move changed stays marked through the deal that follows it.
   const moved = node.parent && isDeal(node.step) ? node.parent : node;
   // On the gray wall a round is scored over several steps, which count as one.
@@ -96,20 +105,24 @@ export function boardInPlay(node, seat, aim) {
   while (earlier.parent && earlier.view.phase === "tiling") earlier = earlier.parent;
   const before = earlier.view.position.players[seat - 1];
   const now = position.players[seat - 1];
+  const unseen = (latestMoves()[0]?.parent ?? node).view.position.players[seat - 1];
   const toMove = moves.length > 0 && position.to_move === seat;
-  const parts = { position, now, before, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
+  const turn = toMove && !endsAt(node) && (seat === yourSeat() && isLive(state.lines) ? "your turn" : "to move");
+  const badge = turn || (resultAt(node)?.winners.includes(seat) && "winner");
+  const parts = { position, now, before, unseen, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
   const gain = now.score - before.score;
   const level = !state.drill?.shown && state.game.levels[seat - 1];
   return board(seat, {
-    toMove: toMove && !endsAt(node),
+    toMove: turn,
+    isOwn: seat === ownSeat(node),
     header: [
       level && h("span.note", null, level),
-      ((toMove && !endsAt(node)) || result?.winners.includes(seat)) &&
-        h("span.badge", null, toMove ? "to move" : "winner"),
+      seat === yourSeat() && !turn && h("span.note", null, "you"),
+      badge && h("span.badge", null, badge),
       h("span.gain.push", { class: gain < 0 && "lost" }, gain !== 0 && signed(gain)),
       h("span.score", { title: "Score" }, now.score),
     ],
     rows: range(5).map((row) => [line(parts, row), wallRow(parts, row)]),
-    footer: [floor(parts, seat), moves.length > 0 && projection(parts.tally)],
+    footer: [floor(parts, seat), moves.length > 0 && !endsAt(node) && projection(parts.tally)],
   });
 }

@@ -1,17 +1,21 @@
-// The dialogs: a new game, opening, saving, sharing and help.
+// The dialogs: a new game, opening, saving and sharing, and the box that shows any of them.
 
 import { h } from "../dom.js";
 import { newGame, open, openFiles, saveGame, shared } from "../files.js";
+import { gameOf } from "../model/lines.js";
+import { showReview } from "../review.js";
 import { notify, state, update } from "../state.js";
 import { sumUp } from "../study.js";
 import { site } from "../transport.js";
 import { capital, range } from "../words.js";
 import { attempt, button, field, filesInput, select, TIEBREAKS, WALLS } from "./controls.js";
+import { helpDialog } from "./help.js";
 import { learnDialog } from "./learn.js";
 import { libraryDialog, refresh } from "./library.js";
 import { notices } from "./notices.js";
 import { seatDot } from "./pieces.js";
 import { playersDialog } from "./players.js";
+import { welcomeDialog } from "./welcome.js";
 
 const DEALS = [
   [true, "At random"],
@@ -20,21 +24,6 @@ const DEALS = [
 const STARTS = [
   [false, "A new game"],
   [true, "The position shown"],
-];
-const KEYS = [
-  ["3 R 4", "Factory 3, red, to line 4. C is the center, F the floor, K black."],
-  ["← →", "Step back and on"],
-  ["↑ ↓", "Switch between side lines"],
-  ["Home End", "To the start and the end"],
-  ["Esc", "Drop the tiles, or go back to the game"],
-  ["Space", "Get a hint, then play it"],
-  ["L", "Step into the engine's line"],
-  ["H T", "Hints on or off; the threat"],
-  ["U D", "Take back; deal at random"],
-  ["A M", "Review the game; next mistake"],
-  ["Ctrl Z", "Undo. With Shift, redo."],
-  ["N O G", "New game; open; my games"],
-  ["S E", "Set up a position; edit this one"],
 ];
 
 const choices = {
@@ -46,9 +35,9 @@ const choices = {
   levels: [null, "medium"],
 };
 
-export function openDialog(name) {
+export function openDialog(name, fields = {}) {
   const dialog = { name, text: "", fromHere: false, error: null, note: null, controller: new AbortController() };
-  update({ dialog, toast: null });
+  update({ dialog: Object.assign(dialog, fields), toast: null });
   if (!state.notices.failure?.action) notify("failure", null); // in the dialog it would seem to be the dialog's own
   if (name === "library") refresh(dialog);
   if (name === "learn") sumUp(dialog);
@@ -102,18 +91,25 @@ function newDialog(dialog) {
 }
 
 function openFileDialog(dialog) {
+  const opening =
+    (action) =>
+    async (...given) => {
+      await action(...given);
+      if (dialog.thenReview && gameOf(state.lines).parent) showReview();
+    };
   const text = { rows: 7, spellcheck: "false", "aria-label": "Game or position", ...typed(dialog, "text") };
   return {
-    title: "Open a game or a position",
+    title: dialog.thenReview ? "Review a game" : "Open a game or a position",
     body: [
+      dialog.thenReview && h("p", null, "Open a game that was saved here, or a replay saved from Board Game Arena."),
       h("textarea", {
         placeholder: "Paste a game record, a position or a link",
         "aria-invalid": Boolean(dialog.error),
         ...text,
       }),
-      h("label.row", null, "Or choose files", filesInput(openFiles)),
+      h("label.row", null, "Or choose files", filesInput(opening(openFiles))),
     ],
-    submit: ["Open", (options) => open(dialog.text, options)],
+    submit: ["Open", opening((options) => open(dialog.text, options))],
   };
 }
 
@@ -156,27 +152,8 @@ function shareDialog(dialog) {
   };
 }
 
-function helpDialog() {
-  const rows = KEYS.map(([keys, meaning]) => [
-    h(
-      "span.row",
-      null,
-      keys.split(" ").map((key) => h("kbd", null, key)),
-    ),
-    h("span", null, meaning),
-  ]);
-  const about = `An unofficial analysis board for Azul, version ${state.about.version}.`;
-  return {
-    title: "Help",
-    body: [
-      h("p", null, "To move, click tiles and then a lit line. Or type:"),
-      h("div.fields", null, rows),
-      h("p.note", null, about, site && [" ", h("a", { href: site.licences, target: "_blank" }, "Licences")]),
-    ],
-  };
-}
-
 const DIALOGS = {
+  welcome: welcomeDialog,
   new: newDialog,
   open: openFileDialog,
   save: saveDialog,
@@ -196,21 +173,24 @@ export function dialogBox() {
   // Closing is reported late, by when another dialog may be open.
   const props = { "aria-labelledby": "dialog-title", oncancel: close, onclose: ({ target }) => target.open || close() };
   if (!dialog) return h("dialog", props);
-  const { title, body, extra, submit } = DIALOGS[dialog.name](dialog);
+  const { title, body, extra, submit, leave } = DIALOGS[dialog.name](dialog);
   return h(
     "dialog",
     { ...props, class: dialog.name },
     h(
       "form.stack",
       { key: dialog.name, onsubmit: attempt(submit?.[1] ?? (async () => close())) },
-      h("h2", { id: "dialog-title" }, title),
+      h("h2", { id: "dialog-title", ...(dialog.name === "help" && { tabindex: -1, autofocus: "" }) }, title),
       notices(),
       body,
       dialog.error && h("p.error", { key: "error", role: "alert" }, dialog.error),
       h(
         "div.row.end",
         { key: "actions" },
-        button(submit ? "Cancel" : "Close", null, { onclick: close, autofocus: dialog.name === "library" && "" }),
+        button(leave ?? (submit ? "Cancel" : "Close"), null, {
+          onclick: close,
+          autofocus: dialog.name === "library" && "",
+        }),
         extra,
         submit && h("button.button.primary", { type: "submit" }, submit[0]),
       ),

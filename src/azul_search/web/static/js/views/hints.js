@@ -4,15 +4,16 @@ import { askHere, setHints, toggleThreat } from "../analysis.js";
 import { h } from "../dom.js";
 import { enterLine, inTurn } from "../game.js";
 import { canMove, play, point } from "../moving.js";
-import { rollOut, rolloutHere } from "../rollout.js";
+import { rolloutHere, showRollout } from "../rollout.js";
 import { state } from "../state.js";
-import { percent, playerName, range } from "../words.js";
+import { brief, percent, playerName, range } from "../words.js";
 import { button, card, previewing, select, withError } from "./controls.js";
-import { moveLabel, tile } from "./pieces.js";
+import { moveLabel, seatName, tile } from "./pieces.js";
 import { rolloutPanel } from "./rollout.js";
 
 const TIMES = [1, 3, 10, 60].map((seconds) => [1000 * seconds, `${seconds} s`]);
 const TOPS = range(5).map((count) => [count, count > 1 ? `${count} moves` : "1 move"]);
+const STEPS_SHOWN = 3; // of a line. A click on one previews it all.
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 
 function chances(wins) {
@@ -30,7 +31,7 @@ export const reasonList = (reasons) =>
     reasons.map((reason) => h("li", null, reason)),
   );
 
-function candidate({ move, text, win, shown, pv, reasons = [] }, { node, threat }, seat) {
+function candidate({ move, text, win, shown, pv, steps, reasons = [] }, { node, threat }, seat) {
   const { onfocus, onblur, ...hover } = previewing(move);
   const choice = h(
     "button.choice",
@@ -50,11 +51,14 @@ function candidate({ move, text, win, shown, pv, reasons = [] }, { node, threat 
     const onclick = () => inTurn(() => enterLine(node, pv, index));
     return h(
       "button.step",
-      { onclick, disabled: threat, tabindex: index ? -1 : null, title: "Step into this line" },
-      moveLabel(each),
+      { onclick, disabled: threat, tabindex: index ? -1 : null, title: `${each.text} (${each.move})` },
+      index < STEPS_SHOWN
+        ? [seatName(each.seat), moveLabel(each.move, brief(each.text))]
+        : `+${pv.length - index} more`,
     );
   };
-  const line = pv.length > 1 && h("div.steps", { role: "group", "aria-label": "Expected line" }, pv.map(step));
+  const shownSteps = steps.slice(0, STEPS_SHOWN + 1).map(step);
+  const line = pv.length > 1 && h("div.steps", { role: "group", "aria-label": "Expected line" }, shownSteps);
   return h("li.candidate", { class: `seat-${seat}`, ...hover }, choice, reasonList(reasons), line);
 }
 
@@ -93,7 +97,7 @@ function whyNotAnswer(analysis) {
 }
 
 function whyNot({ node, compare }) {
-  const options = [["", "another move?"], ...node.view.moves.map(({ move, text }) => [move, `${move}: ${text}`])];
+  const options = [["", "another move?"], ...node.view.moves.map(({ move, text }) => [move, `${text} (${move})`])];
   const chooser = select(options, compare ?? "", (move) => askHere({ compare: move || undefined }), { id: "why-not" });
   return [h("label", { for: "why-not" }, "Why not"), chooser];
 }
@@ -106,13 +110,11 @@ function threatButton(isOn) {
 // It plays out the two moves that are compared, or else those listed.
 function rolloutButton({ node, reply, compare }) {
   const isPair = compare && compare !== reply?.best;
-  const onclick = () => rollOut(isPair ? [reply.best, compare] : reply.moves.map(({ move }) => move));
+  const onclick = () => showRollout(isPair ? [reply.best, compare] : reply.moves.map(({ move }) => move));
   const title = `Play ${isPair ? "both moves" : "the listed moves"} out to the game's end, many times`;
   const disabled = !reply || Boolean(rolloutHere()?.running);
   return !node.view.last_round && button("Roll out", null, { class: "small", title, disabled, onclick });
 }
-
-const tooClose = ([first, second]) => `${first.move} and ${second.move} are too close to call.`;
 
 // The questions stand above the list, whose height changes as it streams in.
 function findings(analysis) {
@@ -127,7 +129,7 @@ function findings(analysis) {
     !threat && rolloutHere() && rolloutPanel(rolloutHere()),
     reply && !threat && chances(reply.moves[0].wins),
     // It keeps its room when empty, or the list would jump.
-    h("p.close-call", { key: "close" }, reply?.too_close && tooClose(reply.moves)),
+    h("p.close-call", { key: "close" }, reply?.too_close && "The first two moves are too close to call."),
     h("ol", { id: "candidates", "aria-busy": analysis.running, onmouseleave: () => point(null) }, list),
     h("p.note", { key: "progress" }, progress(analysis)),
   ];

@@ -1,10 +1,13 @@
 // Puts the page together, and looks after focus and scrolling.
 
 import { h, patch } from "../dom.js";
+import { resultAt } from "../game.js";
+import { examinedHere } from "../review.js";
 import { rolloutHere } from "../rollout.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
 import { site } from "../transport.js";
+import { bar } from "./bar.js";
 import { dialogBox, openDialog } from "./dialogs.js";
 import { drillCard } from "./drill.js";
 import { editorCard, stageInEditor } from "./editor.js";
@@ -18,6 +21,7 @@ import { stageInPlay } from "./stage.js";
 
 let drawn = {};
 let watchedDock = null;
+let dockHeight = 0;
 
 function masthead(isWaiting = false) {
   const item = (label, onclick, disabled = isWaiting) => h("button", { onclick, disabled }, label);
@@ -48,32 +52,40 @@ function cards() {
   if (state.drill) return drillCard();
   if (state.retry) return retryCard();
   // The hints come last: their height changes as they stream in, and would move what is below.
-  return [movesCard(), reviewCard(), hintsCard()];
+  return [bar(), movesCard(), reviewCard(), !resultAt(state.node) && hintsCard()];
 }
 
-// The part that the user needs next, if what they did has changed that.
-function nextInSight() {
-  const { node, lines, picked, retry, setup } = state;
-  if (state.slot !== drawn.slot) return ".masthead";
-  if (setup) return null; // the focus leads there
-  if (state.drill && state.drill.start !== drawn.drilled) return ".game";
-  if (state.drill?.outcome && !drawn.isJudged) return ".game";
-  if (picked?.colour) return drawn.picked !== picked && ".to-move";
-  if (node !== drawn.node && node.view.phase === "tiling") return ".to-move";
-  const isElsewhere = retry !== drawn.retry || lines.preview !== drawn.preview;
-  if (isElsewhere && (retry || lines.preview || drawn.retry)) return ".game";
-  const isPlayed = lines.history !== drawn.history && node !== drawn.node;
-  return (isPlayed || drawn.setup || (drawn.picked && !picked)) && ".table, .result";
+const PLAY = [".own", ".status"]; // with the factories between them
+
+// The parts that the user needs next, if what they did has changed that. If not all fit, the last one is kept.
+function nextInSight(page) {
+  const { node, lines, picked, retry, setup, drill, asked } = state;
+  const play = isDocked(page) ? PLAY : [".table, .result"];
+  if (state.slot !== drawn.slot) return [".masthead", ...(setup || state.reviewing ? [] : play)];
+  if (setup) return []; // the focus leads there
+  if (picked?.colour) return drawn.picked !== picked ? [".to-move"] : [];
+  if (node !== drawn.node && node.view.phase === "tiling") return [".to-move"];
+  const isElsewhere = [
+    drill && (drill.start !== drawn.drilled || (drill.outcome && !drawn.isJudged)),
+    (retry !== drawn.retry || lines.preview !== drawn.preview) && (retry || lines.preview || drawn.retry),
+    examinedHere() && examinedHere() !== drawn.examined,
+  ];
+  if (isElsewhere.some(Boolean)) return isDocked(page) ? PLAY : [".game"];
+  const isPlayed = lines.history !== drawn.history && (node !== drawn.node || resultAt(node));
+  const isHinted = asked?.hint && !asked.compare && !asked.threat && !rolloutHere() && dockHeight !== drawn.dockHeight;
+  return isPlayed || isHinted || drawn.setup || (drawn.picked && !picked) ? play : [];
 }
 
 function keepInSight(page) {
   const { node, lines, picked, retry, setup, slot, analysis } = state;
-  const record = page.querySelector(".record");
-  const current = record?.querySelector("[aria-current=true]");
-  if (current && drawn.node !== node) record.scrollTop = current.offsetTop - record.clientHeight / 2;
-  const part = drawn.node && nextInSight();
-  if (part)
-    page.querySelector(part)?.scrollIntoView({ block: part === ".game" && isDocked(page) ? "start" : "nearest" });
+  const current = page.querySelector(".record [aria-current=true], .previewed [aria-current=true]");
+  const list = current?.closest(".record, .previewed");
+  if (current && (current !== drawn.current || node !== drawn.node)) {
+    list.scrollTop = current.offsetTop - (list.clientHeight - current.offsetHeight) / 2;
+  }
+  for (const part of drawn.node ? nextInSight(page) : isDocked(page) && !setup ? PLAY : []) {
+    page.querySelector(part)?.scrollIntoView({ block: "nearest" });
+  }
   // The answer is followed as it grows, but not with each figure that streams in.
   const answer = page.querySelector("#why-not-answer");
   const answered = answer && `${analysis.compare} ${answer.childElementCount} ${analysis.running}`;
@@ -83,15 +95,19 @@ function keepInSight(page) {
   if (rolled && rolled !== drawn.rolled) page.querySelector("#rollout")?.scrollIntoView({ block: "nearest" });
   drawn = { rolled, node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
   Object.assign(drawn, { drilled: state.drill?.start, isJudged: Boolean(state.drill?.outcome) });
+  Object.assign(drawn, { current, dockHeight, examined: examinedHere() });
 }
 
 // On a phone one bar of controls is fixed to the bottom of the screen.
 const isDocked = (page) => getComputedStyle(page.querySelector(".dock")).position === "fixed";
 
-const dockSize = new ResizeObserver((changes) => {
-  const dock = changes.find(({ target }) => target.isConnected)?.target;
-  if (dock) document.documentElement.style.setProperty("--dock", `${dock.offsetHeight}px`);
-});
+function measureDock() {
+  if (watchedDock.offsetHeight === dockHeight) return;
+  dockHeight = watchedDock.offsetHeight;
+  document.documentElement.style.setProperty("--dock", `${dockHeight}px`);
+}
+
+const dockSize = new ResizeObserver(measureDock);
 
 // Until there is a game to show.
 export function drawWaiting(page) {
@@ -117,11 +133,12 @@ export function drawPage(page) {
     dockSize.observe(dock);
     watchedDock = dock;
   }
+  measureDock(); // now, since what is scrolled into view must clear it
   const dialog = page.querySelector("dialog");
   if (state.dialog && !dialog.open) dialog.showModal();
   if (!state.dialog && dialog.open) dialog.close();
   // The line that was chosen by keyboard is no button any more, so the focus goes on to the next move.
-  const focus = state.focus ?? (usedKeyboard?.isConnected === false && ".target, .table button");
+  const focus = state.focus ?? (usedKeyboard?.isConnected === false && ".target, .table button, .result button");
   state.focus = null;
   const focused = focus && page.querySelector(focus);
   if (focused) {

@@ -14,10 +14,10 @@ export const marker = (props = {}) => h("span.tile.marker", { title: "First-play
 
 export const seatDot = (seat) => h("span.dot", { class: `seat-${seat}` });
 
-// A move's text behind the tile that it takes.
-export function moveLabel(move) {
-  return [colours().includes(move[1]) && tile(move[1]), h("code", null, move)];
-}
+// A move in words, behind the tile that it takes.
+export const moveLabel = (move, words) => [colours().includes(move[1]) && tile(move[1]), h("span.said", null, words)];
+
+export const seatName = (seat) => h("b.name.mover", { class: `seat-${seat}` }, playerName(seat));
 
 export function factory(number, count, props, children) {
   const angle = (2 * Math.PI * (number - 1)) / count;
@@ -53,12 +53,11 @@ export const floorPieces = (position, seat, piece = (colour) => tile(colour)) =>
   ...[...position.players[seat - 1].floor].map((colour, index) => piece(colour, index + 1)),
 ];
 
-export function board(seat, { toMove, header, rows, footer, error }) {
-  const isPuzzle = (state.drill?.start ?? state.retry?.mistake.parent)?.view.position.to_move === seat;
+export function board(seat, { toMove, isOwn, header, rows, footer, error }) {
   const name = h("h3.name", null, playerName(seat));
   const props = { class: [`seat-${seat}`, toMove && "to-move"], "aria-label": playerName(seat) };
   const parts = [h("header", null, name, header), h("div.rows", null, rows), h("footer", null, footer), error];
-  return h("div.board-frame", { class: isPuzzle && "puzzle" }, h("section.board", props, parts));
+  return h("div.board-frame", { class: isOwn && "own" }, h("section.board", props, parts));
 }
 
 export function layout(position, tablePart, boardOf) {

@@ -5,9 +5,18 @@ import { enterLine } from "../game.js";
 import { gameOf } from "../model/lines.js";
 import { path } from "../model/positions.js";
 import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
-import { cancelReview, judgements, markOf, mistakes, nextMistake, startReview } from "../review.js";
+import {
+  cancelReview,
+  currentReview,
+  examinedHere,
+  judgements,
+  markOf,
+  mistakes,
+  nextMistake,
+  startReview,
+} from "../review.js";
 import { state } from "../state.js";
-import { cost, playerName, signed } from "../words.js";
+import { cost, inPast, midSentence, playerName, signed } from "../words.js";
 import { button, card, progressBar, withError } from "./controls.js";
 import { graph } from "./graph.js";
 import { reasonList } from "./hints.js";
@@ -24,7 +33,7 @@ function judgement(judged, ...more) {
 
 // What the review says of the step that led here.
 function here({ result, last }) {
-  const { node } = state;
+  const node = examinedHere() ?? state.node;
   const judged = !state.lines.preview && judgements().get(node);
   if (judged?.verdict === "best") return judgement(judged);
   if (judged) {
@@ -33,7 +42,8 @@ function here({ result, last }) {
       markOf(judged) && button("Retry", () => retry(node), small),
       button("Show the best move", showBest, small),
     ];
-    return judgement(judged, h("div.row", null, actions));
+    const better = markOf(judged) && h("p", null, h("b", null, "Better:"), ` ${midSentence(judged.best_text)}.`);
+    return judgement(judged, better, h("div.row", null, actions));
   }
   const deal = result.deals.find(({ step }) => path(last)[(step ?? -1) + 1] === node);
   const lucks = deal?.luck.map(
@@ -66,7 +76,7 @@ function summary(players) {
 
 export function reviewCard() {
   const { reviewing } = state;
-  const { review } = state.game;
+  const review = currentReview();
   const last = gameOf(state.lines);
   const header = (...controls) => h("header.row", null, h("h2", null, "Review"), h("span.push"), controls);
   if (reviewing) {
@@ -109,7 +119,7 @@ export function retryCard() {
       h("h2", null, "Find a better move"),
       h("span.note.push", null, `${all.indexOf(mistake) + 1} of ${all.length}`),
     ),
-    h("p", null, `${playerName(original.seat)} played ${original.move} here, and gave away ${cost(original)}.`),
+    h("p", null, `${playerName(original.seat)} ${inPast(original.text)}, and gave away ${cost(original)}.`),
     h(
       "div.stack",
       { key: "outcome", "aria-live": "polite" },

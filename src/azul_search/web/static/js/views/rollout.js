@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { closeRollout, gamesNext, gamesPlayed, isSettled, rollOut, stopRollout } from "../rollout.js";
+import { brief } from "../words.js";
 import { button, previewing, progressBar, withError } from "./controls.js";
 import { moveLabel } from "./pieces.js";
 
@@ -14,10 +15,10 @@ function outcome(rollout) {
   if (!played) return isWhole ? "Nothing more is dealt, so these are a search's values." : "Stopped before any game.";
   const [first, second] = reply.moves;
   const lead = isSettled(rollout) ? "is clearly the best" : "leads";
-  const verdict = reply.too_close ? `and ${second.move} are too close to call` : lead;
+  const verdict = reply.too_close ? `and ${brief(second.text)} are too close to call` : lead;
   return [
     !isWhole && "Stopped. ",
-    second && h("b", null, `${first.move} ${verdict}. `),
+    second && h("b", null, `${brief(first.text)} ${verdict}. `),
     "The errors are those of the deals.",
   ];
 }
@@ -27,8 +28,8 @@ function row({ move, text, shown, games }) {
   const figures = [withError(shown.win), withError(shown.margin), COUNT.format(games)];
   return h(
     "tr",
-    { key: move, title: text, onmousemove, onmouseleave },
-    h("th", { scope: "row" }, h("span.step", null, moveLabel(move))),
+    { key: move, title: `${text} (${move})`, onmousemove, onmouseleave },
+    h("th", { scope: "row" }, h("span.step", null, moveLabel(move, brief(text)))),
     figures.map((figure) => h("td", null, figure)),
   );
 }

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { dealAfter, dealAtRandom, inTurn } from "../game.js";
+import { isLive } from "../model/lines.js";
 import { pick } from "../moving.js";
 import { dealIsComing } from "../opponent.js";
 import { enterDeal } from "../setup.js";
@@ -24,9 +25,10 @@ function takeProps(source, colour, tiles) {
   };
 }
 
-function prompt({ phase, position }) {
-  if (phase === "tiling") return h("p", null, `${playerName(position.to_move)} picks a wall column.`);
+// What stands between a round and the next.
+export function dealControls() {
   if (dealIsComing() || state.puzzle) return h("p", null, state.puzzle ? "The round is over." : "Dealing…");
+  if (state.game.autoDeal && isLive(state.lines)) return button("Next round", dealAtRandom, { class: "primary" });
   return h(
     "div.row",
     null,
@@ -34,6 +36,9 @@ function prompt({ phase, position }) {
     button(dealAfter(state.node) ? "Correct the deal" : "Enter the deal", () => enterDeal()),
   );
 }
+
+const prompt = ({ phase, position }) =>
+  phase === "tiling" ? h("p", null, `${playerName(position.to_move)} picks a wall column.`) : dealControls();
 
 // `aim` is the move, or the half move, to light up.
 export function tableInPlay(view, aim) {
