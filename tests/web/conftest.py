@@ -12,6 +12,7 @@ from board_driver import SITE, StaticHost, serving
 from playwright.sync_api import expect, sync_playwright
 
 from azul_search import Engine, Limits
+from azul_search.web import guard
 
 PAGE_DEFAULT_MS = 3_000
 # Painting in software would take most of the tests' time. Layout and clicks are the same without it.
@@ -136,8 +137,10 @@ def is_fault(log):
 
 
 @pytest.fixture
-def page(tab, board_url):
+def page(tab, board_url, monkeypatch):
     """The tab, blank. A script error, a breach of the security policy or a request to elsewhere fails the test."""
+    # Asking anew for each of the board's files would take a third of the tests' time.
+    monkeypatch.setitem(guard._RESPONSE_HEADERS, "Cache-Control", "max-age=3600")
     faults = []
     listeners = {
         "weberror": lambda fault: faults.append(fault.error),

@@ -130,6 +130,9 @@ def test_side_lines_a_preview_and_undo_outlast_a_reload(page, random_game):
     page.keyboard.press("Escape")
     expect(current_step(page)).to_have_text(str(game.steps[-1]))
     assert saved_game(page, "text") == game
+    page.evaluate("sessionStorage.removeItem('azul-board-2-tab')")  # as in a new tab
+    page.reload()
+    expect(current_step(page)).to_have_text(str(game.steps[-1]))
     page.keyboard.press("Control+z")
     page.keyboard.press("Control+z")
     expect(page.locator(".side-line")).to_have_count(0)

@@ -14,7 +14,8 @@ import { site } from "./transport.js";
 
 const WARNINGS_SHOWN = 4;
 const ESTIMATED = /&lid=estimate\s*$/; // after the line, in a link
-const CUT_OFF = "The link seems to be cut off, so the round and whose turn it is may be wrong. Was all of it copied?";
+const CUT_OFF =
+  "The link seems to be cut off, so the round, the turn or the marker may be wrong. Was all of it copied?";
 
 function showGame({ lines, game }, slot) {
   if (state.lines) keep();

@@ -49,6 +49,6 @@ export const withoutVerb = (text) => text.replace(/^(Take|Place( the)?) /, "");
 export const brief = (text) =>
   withoutVerb(text)
     .replace(/ from .* to /, " to ")
-    .replace(" tile of line", ", line");
+    .replace(/ tile of line \d in /, " to ");
 export const inPast = (text) => text.replace(/^Take/, "took").replace(/^Place/, "placed");
 export const midSentence = (text) => text[0].toLowerCase() + text.slice(1);

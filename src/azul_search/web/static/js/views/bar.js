@@ -28,7 +28,8 @@ function told({ parent, step }, ...more) {
 
 function advice() {
   const { phase, position } = state.node.view;
-  if (game.resultAt(state.node) || phase === "deal") return null;
+  if (game.resultAt(state.node)) return "The game is over.";
+  if (phase === "deal") return "The tiles have yet to be dealt.";
   if (!canMove()) return `${playerName(position.to_move)} starts the round.`;
   return phase === "tiling"
     ? "Pick a lit space of the wall."
@@ -93,15 +94,12 @@ function wayBack() {
     preview && control("Keep as a side line", () => act(lines.keep)),
     game.mayCorrectMove() &&
       control("Correct the move", game.correctMove, "Put this in the game, and play its later moves again"),
-    isAside && [
-      control("Play on from here", () => act(lines.keep), "Make this line the game, and the game a side line"),
-      control("Delete", () => act(lines.deleteLine), "Delete this side line"),
-    ],
+    isAside && control("Play on from here", () => act(lines.keep), "Make this line the game, and the game a side line"),
   );
 }
 
 export function bar() {
-  const best = !examinedHere() && bestHere();
+  const best = !examinedHere() && !state.lines.preview && bestHere();
   // The engine's move is news until the user has asked for something else.
   const isNews = !best || (game.isPlaying() && state.hints.on);
   // It keeps its room, or the cards below would jump with each move.

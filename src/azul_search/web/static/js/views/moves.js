@@ -53,6 +53,7 @@ function previewed({ from, last }) {
 export function movesCard() {
   const nodes = path(state.node);
   const deal = nodes.findLast((node) => isDeal(node.step));
+  const isAside = !state.lines.preview && !lines.inGame(state.lines, state.node);
   const travel = (action) => () => inTurn(() => act(action));
   return card(
     "moves",
@@ -69,5 +70,11 @@ export function movesCard() {
     ),
     h("div.record", { key: "record" }, h("div.turns", null, line(nodes[0], judgements()))),
     state.lines.preview && previewed(state.lines.preview),
+    isAside &&
+      h(
+        "div.row",
+        { key: "side" },
+        button("Delete the side line", () => act(lines.deleteLine), { class: "small" }),
+      ),
   );
 }

@@ -57,6 +57,8 @@ function cards() {
 
 const PLAY = [".own", ".status"]; // with the factories between them
 
+const isAtTop = (page) => page.querySelector(".status").getBoundingClientRect().bottom > 0;
+
 // The parts that the user needs next, if what they did has changed that. If not all fit, the last one is kept.
 function nextInSight(page) {
   const { node, lines, picked, retry, setup, drill, asked } = state;
@@ -72,8 +74,10 @@ function nextInSight(page) {
   ];
   if (isElsewhere.some(Boolean)) return isDocked(page) ? PLAY : [".game"];
   const isPlayed = lines.history !== drawn.history && (node !== drawn.node || resultAt(node));
-  const isHinted = asked?.hint && !asked.compare && !asked.threat && !rolloutHere() && dockHeight !== drawn.dockHeight;
-  return isPlayed || isHinted || drawn.setup || (drawn.picked && !picked) ? play : [];
+  // A hint makes the bar taller. It must not cover the board of someone who has asked for it, or is looking there.
+  const isAsked = asked?.hint && !asked.compare && !asked.threat && !rolloutHere();
+  const isCovered = dockHeight > drawn.dockHeight && isDocked(page) && (isAsked || isAtTop(page));
+  return isPlayed || isCovered || drawn.setup || (drawn.picked && !picked) ? play : [];
 }
 
 function keepInSight(page) {
