@@ -41,7 +41,7 @@ def standard_library(pyodide: Path) -> bytes:
 
 def engine(modules: dict[str, Path], msgspec: Path) -> bytes:
     """The project's packages without their networks, and the one library that the board needs."""
-    own = [path.relative_to(SOURCE) for path in SOURCE.rglob("*.py")]
+    own = [path.relative_to(SOURCE) for path in (*SOURCE.rglob("*.py"), *SOURCE.rglob("fitted.json"))]
     files = {path.as_posix(): SOURCE / path for path in own if is_bundled(".".join(path.with_suffix("").parts))}
     files |= {f"{name.replace('.', '/')}.so": path for name, path in modules.items()}
     library = [path for path in (msgspec / "msgspec").iterdir() if path.suffix in (".py", ".so")]

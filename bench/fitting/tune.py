@@ -112,7 +112,7 @@ def main(side: str, constants: tuple[str, ...], out: Path, **options: Any) -> No
     """Tunes CONSTANTS, each NAME[=START][:STEP], for SIDE as `azul match` takes it. Prints them as a side.
 
     \b
-    python bench/tune.py time_ms=2 mcts.exploration mcts.greed:0.1 --players 3 --out tuning
+    python -m bench.fitting.tune time_ms=2 mcts.exploration mcts.greed:0.1 --players 3 --out tuning
     """
     tuned, path = [read_constant(text) for text in constants], out / "values.json"
     state = State({each.name: each.start for each in tuned})

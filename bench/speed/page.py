@@ -1,6 +1,6 @@
 """Measures the page in Chromium, after `make site`: a first hint's size, its speed, and how soon a search stops.
 
-AZUL_VECTOR_PATH=avx2 python bench/page.py
+AZUL_VECTOR_PATH=avx2 python -m bench.speed.page
 """
 
 import random

@@ -23,7 +23,7 @@ from azul_search.limits import (
 )
 from azul_search.play.game_clock import on_the_clock
 from azul_search.play.levels import find_level, hint_at
-from azul_search.request import checked_request
+from azul_search.request import SearchRequest, checked_request
 from azul_search.results import Evaluation, Hint
 from azul_search.rollouts.rollout import roll_out
 from azul_search.settings import Algorithm, EvaluationKind, Settings, checked_settings
@@ -89,12 +89,12 @@ class Engine:
         progress_ms: float = 100,
     ) -> Hint:
         """Plays the `top` best moves, or all of `only`, out to the game's end: each `games` times, or until the leader
-        is clear. With 2 players each move of those games is searched to `depth`."""
+        is clear. After this round, each move of those games is searched to `depth`."""
         request = checked_request(position, Limits(time_ms), top, only, threads, seed, stop, progress, progress_ms)
         games = check_number("games", games, 1, MAX_ROLLOUT_GAMES)
         depth = check_number("depth", depth, 1, MAX_ROLLOUT_DEPTH)
         with self.workspace() as workspace:
-            return roll_out(request, games, depth, workspace.search, workspace.game_loops)
+            return roll_out(request, games, depth, self._search, workspace.game_loops)
 
     def evaluate(self, position: Position) -> Evaluation:
         """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
@@ -117,6 +117,10 @@ class Engine:
             workspace = Workspace(self._settings)
         yield workspace
         self._idle.append(workspace)  # not after an error, when a helper thread may still be at it
+
+    def _search(self, request: SearchRequest) -> Hint:
+        with self.workspace() as workspace:
+            return workspace.search(request)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_idle": []}

@@ -1,5 +1,6 @@
 """One search, as the engine hands it to an algorithm."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -47,12 +48,18 @@ def checked_request(
     clock = Clock(limits.time_ms, stop, progress, progress_ms)
     top = check_number("top", top, 1, MAX_TOP)
     threads = check_number("threads", threads, 1, MAX_THREADS)
+    if limits.time_ms is not None or limits.clock_ms is not None:
+        threads = min(threads, _cores())  # any more would only wait for a core, and keep the answer waiting too
     seed = check_number("seed", seed, 0, MAX_SEED)
     if position.phase in ("deal", "over"):
         why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
         raise WrongPhase("/position", f"There is no move to make: {why}")
     moves = None if only is None else _legal(position, only)
     return SearchRequest(position, clock, moves, top, limits.nodes, limits.depth, threads, seed, limits.infinite)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:

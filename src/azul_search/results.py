@@ -1,12 +1,14 @@
 """What the engine answers. Tuples are by seat, with seat 1 first."""
 
+from collections.abc import Sequence
 from math import hypot, inf
 
 import msgspec
 
 from azul_core import Move
+from azul_search.worth import HOPELESS, worth
 
-CLOSE_ERRORS = 1.0  # two moves that differ by fewer times their combined error cannot be told apart
+CLOSE_ERRORS = 1.0  # two moves that differ by fewer times the error of their gap cannot be told apart
 CLEAR_ERRORS = 3.0
 
 
@@ -19,23 +21,39 @@ class Candidate(msgspec.Struct, frozen=True):
     wins: tuple[float, ...]
     pv: tuple[Move, ...]  # the expected line, from this move to the round's end at most
     visits: int | None = None  # MCTS only
-    # Standard errors against what far more effort would find; 0 for a proved value. Old pickles have none.
+    # Standard errors against how games really end under strong play; 0 for a proved value. Old pickles have none.
     win_error: float = inf
     margin_error: float = inf
     games: int | None = None  # rollouts only
+    kingmaker: int | None = None  # the seat of a player who cannot win, and whose choice decides if this move does
+    own_errors: tuple[float, float] | None = None  # the parts of the two errors that the other moves do not share
+
+    @property
+    def worth(self) -> float:
+        """What moves are ranked by: the win chance, plus a little for each point."""
+        return worth(self.win, self.margin)
 
 
-def _lead_in_errors(first: Candidate, second: Candidate) -> float:
-    """By the win chance or by the margin, whichever tells them apart better."""
-    leads = (
-        (first.win - second.win, hypot(first.win_error, second.win_error)),
-        (first.margin - second.margin, hypot(first.margin_error, second.margin_error)),
-    )
-    return max(lead / error if error else inf if lead > 0 else 0 for lead, error in leads)
+def best_first(moves: Sequence[Candidate]) -> list[Candidate]:
+    """By worth. But a sure win comes first, and a sure loss last while some move has a chance."""
+    hope = any(each.win >= HOPELESS for each in moves)
+    return sorted(moves, key=lambda each: (each.win < 1, hope and not each.win, -each.worth))
+
+
+def by_worth_if_hopeless(moves: list[Candidate]) -> list[Candidate]:
+    """A search's order also goes by proofs, and by how much each value rests on. In a lost game only points count."""
+    return best_first(moves) if all(each.win < HOPELESS for each in moves) else moves
+
+
+def gap_errors(first: Candidate, second: Candidate) -> tuple[float, float]:
+    """The standard errors of the gaps between two moves of one position, in win chance and in points."""
+    one, other = (each.own_errors or (each.win_error, each.margin_error) for each in (first, second))
+    return hypot(one[0], other[0]), hypot(one[1], other[1])
 
 
 def is_clear(first: Candidate, second: Candidate) -> bool:
-    return first.win - second.win > CLEAR_ERRORS * hypot(first.win_error, second.win_error)
+    win_error, margin_error = gap_errors(first, second)
+    return first.worth - second.worth > CLEAR_ERRORS * worth(win_error, margin_error)
 
 
 class Hint(msgspec.Struct, frozen=True):
@@ -53,13 +71,12 @@ class Hint(msgspec.Struct, frozen=True):
 
     @property
     def too_close(self) -> bool:
-        """Whether the first two moves are within their errors of each other."""
+        """Whether neither the win chances nor the margins of the first two moves tell them apart."""
         if len(self.moves) < 2 or self.exact:
             return False
         first, second = self.moves[:2]
-        if second.win > first.win:  # as after a level's mistake
-            first, second = second, first
-        return _lead_in_errors(first, second) < CLOSE_ERRORS
+        gaps = abs(first.win - second.win), abs(first.margin - second.margin)
+        return all(gap <= CLOSE_ERRORS * error for gap, error in zip(gaps, gap_errors(first, second), strict=True))
 
 
 class Evaluation(msgspec.Struct, frozen=True):

@@ -4,7 +4,7 @@ import time
 
 from azul_core import Position
 from azul_search.clock import Clock
-from azul_search.evaluation import Evaluators, confident, outlook_of
+from azul_search.evaluation import Evaluators, outlook_of
 from azul_search.mcts import Mcts, ask
 from azul_search.request import SearchRequest, raising_errors
 from azul_search.results import Evaluation, Hint
@@ -34,8 +34,7 @@ class Workspace:
     def evaluate(self, position: Position) -> Evaluation:
         if callable(self.settings.evaluation) and position.phase != "over":
             return Evaluation(*ask(self.settings.evaluation, [position])[0], position.projected())
-        wins, margins = outlook_of(self.evaluators.get(position), position)
-        return Evaluation(confident(wins, self.evaluators.confidence(position)), margins, position.projected())
+        return Evaluation(*outlook_of(self.evaluators.get(position), position), position.projected())
 
     def _alphabeta(self) -> AlphaBeta:
         if not isinstance(self._searcher, AlphaBeta):

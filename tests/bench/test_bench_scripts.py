@@ -109,7 +109,9 @@ def test_a_path_with_another_signature_fails_the_comparison(script, compare, mon
 @pytest.mark.parametrize(
     ("words", "figure"),
     [
-        ("trust errors --count 2 --nodes 300 --factor 2", "wins_within"),
+        ("trust sure-wins --players 3 --count 1 --nodes 300", "stated"),
+        ("trust scatter --count 1 --seeds 2 --games 2", "positions"),
+        ("trust decided --count 2 --nodes 300", "positions"),
         ("last_rounds --count 2 --factories 0 --nodes 100", "searched_out"),
     ],
 )

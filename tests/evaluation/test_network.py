@@ -5,13 +5,11 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-import azul_search.evaluation
 from azul_core import AzulError, Position
 from azul_search import Engine, Limits
 from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
 from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
-from azul_search.lab import read_selfplay, selfplay
 
 KINDS = [(variant, players) for variant in ("standard", "gray") for players in (2, 3, 4)]
 
@@ -53,36 +51,15 @@ def test_quantising_round_trips(shipped):
     assert quantised(dequantised(network), network.variant, network.players).values == network.values
 
 
-@pytest.mark.parametrize(("players", "algorithm"), [(2, "alphabeta"), (2, "mcts"), (3, "mcts")])
-def test_confidence_multiplies_the_reported_log_odds_and_changes_no_move(tmp_path, shipped, players, algorithm):
+@pytest.mark.parametrize("players", [2, 3])
+def test_confidence_multiplies_the_log_odds_and_leaves_margins_alone(tmp_path, shipped, players):
     position, answers = Position.new(players, seed=4), []
     for confidence in (1, 2):
         (tmp_path / "net").write_bytes(replace(shipped("standard", players), confidence=confidence).to_bytes())
-        engine = Engine(network=tmp_path / "net")
-        engine = engine.with_constants({"mcts.optimism": 0})  # which is taken off after the confidence
-        answers.append(
-            (engine.hint(position, Limits(nodes=300), algorithm=algorithm).moves[0], engine.evaluate(position))
-        )
-    for plain, bold in zip(*answers, strict=True):
-        assert bold.wins[0] / bold.wins[1] == pytest.approx((plain.wins[0] / plain.wins[1]) ** 2)
-        assert sum(bold.wins) == pytest.approx(1)
-    (plain, _), (bold, _) = answers
-    assert (bold.pv, bold.margin, bold.win) == (plain.pv, plain.margin, bold.wins[0])
-
-
-@pytest.mark.parametrize("result", [(1.0, 0.0), (0.5, 0.5), (0.5, 0.0, 0.5), (1 / 3, 1 / 3, 0.0, 1 / 3), (0.25,) * 4])
-def test_confidence_leaves_a_result_exactly_as_it_is(result):
-    for hundredths in range(25, 401):
-        assert azul_search.evaluation.confident(result, hundredths / 100) == result
-
-
-def test_self_play_records_the_network_s_own_chances(tmp_path, shipped):
-    recorded = []
-    for confidence in (1, 2):
-        (tmp_path / "net").write_bytes(replace(shipped("standard", 2), confidence=confidence).to_bytes())
-        (path,) = selfplay(tmp_path / str(confidence), 1, nodes=1, network=tmp_path / "net")
-        recorded.append(read_selfplay(path)[0].wins.tolist())
-    assert recorded[0] == recorded[1]
+        answers.append(Engine(network=tmp_path / "net").evaluate(position))
+    plain, bold = answers
+    assert bold.wins[0] / bold.wins[1] == pytest.approx((plain.wins[0] / plain.wins[1]) ** 2, rel=1e-3)
+    assert (sum(bold.wins), bold.margins) == (pytest.approx(1), plain.margins)
 
 
 def test_a_network_of_the_first_format_keeps_its_values(fixtures, midgame):

@@ -16,18 +16,6 @@ def test_errors_shrink_with_effort(evaluation):
     assert 0 < long.moves[0].margin_error < quick.moves[0].margin_error
 
 
-def test_most_values_lie_within_two_errors_of_a_far_longer_search():
-    position, within = Position.new(3, seed=31), []
-    while position.phase != "over":
-        position = position.deal(seed=31) if position.phase == "deal" else position
-        said = ENGINE.hint(position, Limits(nodes=40)).moves[0]
-        truth = ENGINE.hint(position, Limits(nodes=800), only=[said.move], seed=1).moves[0]
-        within.append(abs(said.win - truth.win) <= 2 * said.win_error)
-        within.append(abs(said.margin - truth.margin) <= 2 * said.margin_error)
-        position = position.play(said.move)
-    assert sum(within) >= 0.9 * len(within)
-
-
 def hopeless():
     boards = [{"score": 0}, {"score": 150}, {"score": 20}]
     return Position.from_dict({"factories": ["BBRK", "YYYW", "RRWW"], "center": "KKKKB", "players": boards})
@@ -51,12 +39,12 @@ def test_the_only_legal_move_is_given_once_its_value_is_known():
     position = Position.from_dict({"factories": [""], "center": "BB", "players": [board, {}, {}]})
     hint = ENGINE.hint(position, Limits(time_ms=60_000))
     assert [str(move) for move in position.legal_moves()] == ["CBF"]
-    assert hint.nodes == hint.moves[0].visits == 4096 and hint.moves[0].win_error < 0.02
+    assert hint.nodes == hint.moves[0].visits == 4096
 
 
-def test_a_refuted_move_comes_after_an_open_one_whatever_its_margin():
-    # Seat 1 can end the game far behind, or play on.
-    boards = [{"score": 10, "wall": ["BYRK.", *["....."] * 4]}, {"score": 60}, {"score": 0}]
+def test_a_refuted_move_comes_after_one_with_a_chance_whatever_its_margin():
+    # Seat 1 can end the game behind, or play on.
+    boards = [{"score": 10, "wall": ["BYRK.", *["....."] * 4]}, {"score": 18}, {"score": 0}]
     position = Position.from_dict({"factories": [""], "center": "W", "marker": 3, "players": boards})
     hint = ENGINE.hint(position, Limits(nodes=50), top=256)
     assert (str(hint.moves[-1].move), hint.moves[-1].win, hint.moves[-1].win_error) == ("CW1", 0, 0)

@@ -1,8 +1,9 @@
-"""What MCTS claims to have proved, against a slow and plain max^n."""
+"""What MCTS claims to have proved, against a slow and plain model of the players' choices."""
 
 import random
 
 import pytest
+from plain_choices import check_against_the_model
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
@@ -20,26 +21,6 @@ HANDMADE = tree_alone("handmade")
 PLAYOUT = tree_alone("playout")
 PLENTY = Limits(nodes=1_000_000)
 WALL = "BYRKW"
-
-
-def outcome(position):
-    """(win, margin) by seat."""
-    scores, winners = position.result.scores, position.result.winners
-    return tuple(
-        ((seat + 1 in winners) / len(winners), score - max(scores[:seat] + scores[seat + 1 :]))
-        for seat, score in enumerate(scores)
-    )
-
-
-def best_play(position):
-    """Every outcome that best play can reach, and whether a tie between best moves made a difference anywhere."""
-    if position.phase == "over":
-        return {outcome(position)}, False
-    seat = position.to_move - 1
-    children = [best_play(position.play(move)) for move in position.legal_moves()]
-    assured = max(min(result[seat] for result in results) for results, _ in children)
-    reached = {result for results, _ in children for result in results if result[seat] >= assured}
-    return reached, len(reached) > 1 or any(tied for _, tied in children)
 
 
 def last_round(seed, players, variant="standard"):
@@ -62,27 +43,13 @@ def last_round(seed, players, variant="standard"):
 @pytest.mark.parametrize("variant", ["standard", "gray"])
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("engine", [HANDMADE, PLAYOUT], ids=["handmade", "playout"])
-def test_a_solved_position_has_the_values_of_max_n(engine, players, variant):
+def test_a_solved_position_has_the_values_of_the_model(engine, players, variant):
     for seed in range(4):
         position = last_round(seed, players, variant)
-        seat = position.to_move - 1
         hint = engine.hint(position, PLENTY, top=256, algorithm="mcts", threads=1 + seed % 2)
-        truths = [best_play(position.play(candidate.move)) for candidate in hint.moves]
-        assert hint.round_solved and hint.nodes < PLENTY.nodes
-        assert len(hint.moves) == len(position.legal_moves())
-        for candidate, (results, _) in zip(hint.moves, truths, strict=True):
-            assert pytest.approx((candidate.win, candidate.margin), abs=0.004) in [result[seat] for result in results]
-            end = position
-            for move in candidate.pv:
-                end = end.play(move)
-            assert outcome(end)[seat][1] == candidate.margin
-            assert tuple(win for win, _ in outcome(end)) == pytest.approx(candidate.wins, abs=0.004 * (not hint.exact))
-        values = [(round(candidate.win, 2), candidate.margin) for candidate in hint.moves]
-        assert values == sorted(values, reverse=True)
-        if any(len({result[seat] for result in results}) > 1 for results, _ in truths):
-            assert not hint.exact
-        if not any(tied for _, tied in truths):
-            assert hint.exact
+        assert hint.nodes < PLENTY.nodes and len(hint.moves) == len(position.legal_moves())
+        assert hint.exact or players > 2
+        check_against_the_model(position, hint, tolerance=1e-4)
 
 
 def kingmaker(third_score):
@@ -94,20 +61,16 @@ def kingmaker(third_score):
     return Position.from_dict({"factories": ["YYYY"], "center": "BR", "marker": 1, "players": [first, second, third]})
 
 
-def test_a_tie_that_changes_the_result_is_no_proof():
-    position = kingmaker(third_score=15)
-    results, _ = best_play(position.play("1Y5"))
-    assert len({result[0] for result in results}) == 2
-    hint = HANDMADE.hint(position, PLENTY, only=["1Y5"])
+def test_a_choice_that_changes_the_result_is_no_proof():
+    hint = HANDMADE.hint(kingmaker(third_score=15), PLENTY, only=["1Y5"])
     assert hint.round_solved and not hint.exact and hint.nodes < 100
+    assert hint.moves[0].margin_error > 0
 
 
-def test_a_tie_that_leaves_the_result_alone_is_a_proof():
+def test_a_choice_that_leaves_the_result_alone_is_a_proof():
     position = Position.from_dict(
         {**kingmaker(0).to_dict(), "players": [*kingmaker(0).to_dict()["players"], {"score": 12}], "bag": None}
     )
-    results, tied = best_play(position.play("1Y5"))
-    assert tied and len({result[0] for result in results}) == 1
     assert HANDMADE.hint(position, PLENTY, only=["1Y5"]).exact
 
 

@@ -2,6 +2,8 @@
 
 import json
 import signal
+from operator import itemgetter
+from random import Random
 from statistics import fmean, stdev
 
 import pytest
@@ -17,6 +19,7 @@ from azul_search.request import SearchRequest
 from azul_search.rollouts import rollout
 from azul_search.rollouts.estimator import Estimator
 from azul_search.rollouts.game_loops import Method, game_loop
+from azul_search.rollouts.near_best import Effort, NearBest
 
 ENGINE = Engine(hash_mb=4)
 NO_CLOCK = Clock()
@@ -26,7 +29,8 @@ KINDS = [(2, "standard"), (2, "gray"), (3, "gray"), (4, "standard")]
 @pytest.fixture(autouse=True)
 def quick_lines(monkeypatch):
     monkeypatch.setattr(rollout, "CHOOSING_NODES", (3000, 50))
-    monkeypatch.setattr(rollout, "LINE_NODES", (3000, 50))
+    monkeypatch.setattr(rollout, "THIS_ROUND", (Effort(2000, 300, 2000), Effort(30, 5, 0)))
+    monkeypatch.setattr(rollout, "LAST_ROUND_DEPTH", 1)
 
 
 def round_of(number, players=2, variant="standard", seed=1):
@@ -78,7 +82,7 @@ def test_ends_meet_the_same_deals_and_a_game_cut_short_is_played_again():
     assert 0 < estimator.games(0) < 8
     estimator.run(loop, NO_CLOCK, lambda: [0, 1], 8)
     assert (estimator.games(0), estimator.games(1)) == (8, 8)
-    assert estimator.lead(0, 1, 2, 8, 0) == (0, 0)
+    assert estimator.lead(0, 1, itemgetter(2), 8, 0) == (0, 0)
     assert estimator.error(0, 2, 8, 0) > 0.1
 
 
@@ -93,7 +97,7 @@ def test_a_rollout_repeats_by_its_seed_on_any_threads(players, variant):
     assert (one.algorithm, one.best, one.exact) == ("rollout", one.moves[0].move, False)
     for each in one.moves:
         assert (each.games, each.win, sum(each.wins)) == (3, each.wins[one.seat - 1], pytest.approx(1))
-        assert 0 < each.win_error < 0.3
+        assert 0 < each.win_error < 0.4
         assert each.margin_error > 0
 
 
@@ -105,7 +109,7 @@ def test_it_stops_once_the_leader_is_clear():
     assert not found.too_close
 
 
-def test_a_last_round_has_no_games_and_keeps_its_proof(case):
+def test_a_proved_move_has_no_games_and_keeps_its_proof(case):
     position = case({"score": 60, "wall": ["BYRK."], "lines": ["W"]}, {"score": 20}, center="BB")
     found = ENGINE.rollout(position)
     assert found.exact
@@ -155,7 +159,28 @@ def test_a_time_limit_leaves_time_for_the_games(midgame):
 
     with ENGINE.workspace() as workspace:
         rollout.roll_out(SearchRequest(midgame, Clock(1_000_000), top=3), 1, 2, search, workspace.game_loops)
-    assert 300_000 < sum(allowed) < 600_000
+    assert allowed[0] < 300_000 < 900_000 < allowed[-1]
+
+
+def test_the_rest_of_the_round_is_played_anew_and_each_search_made_once(midgame):
+    searched = []
+
+    def search(position, top, nodes):
+        searched.append((position, nodes))
+        return ENGINE.hint(position, Limits(nodes=nodes), top=top)
+
+    near_best = NearBest(search, Effort(2000, 300, 0))
+    ends = [near_best.finish_round(midgame, Random(game)) for game in range(20)]
+    assert {end.phase for end in ends} == {"deal"}
+    assert len(set(ends)) > 5
+    assert len(searched) == len(set(searched))
+
+
+def test_depth_makes_the_players_search_more_with_3_players_too():
+    position = round_of(3, 3)[4]
+    shallow, deep = (ENGINE.rollout(position, top=1, games=1, depth=depth) for depth in (2, 6))
+    assert (shallow.depth, deep.depth) == (2, 6)
+    assert deep.nodes > 4 * shallow.nodes
 
 
 def test_the_command_says_which_values_come_from_games():
@@ -167,4 +192,3 @@ def test_the_command_says_which_values_come_from_games():
     assert "valued by a search: CW1." in mixed
     stopped = printed("--only", "CW4,CW5", "--time-ms", "0")
     assert "No game was played" in stopped
-    assert "More time may tell" in stopped

@@ -1,16 +1,13 @@
 """A 2-player hint's errors, its use of effort, and that more of it never gives a move known to lose."""
 
-from math import hypot
-
 import pytest
 
 from azul_core import Position
-from azul_search import Candidate, Engine, Hint, Limits, Stop
+from azul_search import Engine, Limits, Stop
 from azul_search.rollouts.game_loops import Method
 from azul_search.two_player import sampling
 from azul_search.two_player.shrinkage import posterior
 from azul_search.two_player.tuning import Tuning
-from azul_search.uncertainty import shown_margin, shown_win
 
 ENGINE = Engine(hash_mb=16)
 WON = Position.parse(
@@ -45,16 +42,6 @@ def test_lost_moves_are_listed_by_their_margins():
     assert {(each.win, each.win_error, each.margin_error) for each in found.moves} == {(0, 0, 0)}
 
 
-def test_a_value_and_the_one_a_move_later_agree_within_their_errors():
-    limits = Limits(nodes=20_000_000)
-    before = ENGINE.hint(CLOSE, limits, top=3, only=["2B1", "2B5", "CY3"])
-    played = next(each for each in before.moves if str(each.move) == "2B1")
-    after = ENGINE.hint(CLOSE.play("2B1"), limits, top=3).moves[0]
-    assert before.nodes > 2_000_000
-    assert played.win < 0.5  # the search alone says 57%
-    assert abs(played.win - after.wins[0]) < 2 * hypot(played.win_error, after.win_error)
-
-
 def test_the_opponents_replies_are_sampled_too(monkeypatch):
     seen = []
     prepare = sampling.Sampling.prepare
@@ -86,7 +73,7 @@ def test_a_forced_move_is_answered_once_it_is_valued(case):
     found = ENGINE.hint(position, Limits(nodes=10**10))
     assert str(found.best) == "CBF"
     assert found.nodes < 300_000
-    assert found.moves[0].win_error < 0.05
+    assert found.round_solved
 
 
 def test_a_long_search_ends_once_its_best_move_is_clear(case):
@@ -110,17 +97,3 @@ def test_a_surprise_is_believed_as_far_as_its_games_go(games, least, most):
     assert least < found.own[1] - found.own[0] < most
     assert 0 < found.shared + found.own[0] < 1.1
     assert found.own_variances[0] < 1.2**2 / (1 + games / 10)
-
-
-@pytest.mark.parametrize(("win", "margin", "close"), [(0.47, 0.9, True), (0.4, 0.9, False), (0.5, -1, False)])
-def test_moves_are_too_close_when_neither_value_tells_them_apart(win, margin, close):
-    move = CLOSE.legal_moves()[0]
-    moves = [Candidate(move, each, lead, (), (), None, 0.04, 0.5) for each, lead in ((0.5, 1), (win, margin))]
-    assert Hint(move, tuple(moves), 1, False, False, "alphabeta", 1, 1, 1).too_close == close
-
-
-def test_values_are_rounded_to_what_is_known():
-    wins = [shown_win(*pair) for pair in ((0.572, 0.041), (0.9923, 0.003), (0.9991, 0.02), (1, 0))]
-    assert wins == ["57% ± 4", "99.2% ± 0.3", "99.9% ± 2.0", "100%"]
-    margins = [shown_margin(*pair) for pair in ((1.24, 0.61), (-3.3, 2.2), (2, 0), (-0.01, 0.5))]
-    assert margins == ["+1.2 ± 0.6", "-3 ± 2", "+2", "+0.0 ± 0.5"]

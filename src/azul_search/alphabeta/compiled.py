@@ -24,7 +24,6 @@ class Line(NamedTuple):
     value: int  # see values.pxd
     moves: tuple[Move, ...]
     rests_on: int
-    error: float | None = None  # in points, once deals have been sampled
 
 
 def line_at(moves: RootMoves, rank: int) -> Line:

@@ -4,7 +4,6 @@ from math import inf
 
 from azul_core import Position
 from azul_search.alphabeta.compiled import HORIZON, Line, Searcher, best_first, line_at
-from azul_search.alphabeta.errors import ample_depth, end_error
 from azul_search.alphabeta.thread_pool import Job, ThreadPool
 from azul_search.alphabeta.tuning import Tuning
 from azul_search.request import SearchRequest
@@ -13,9 +12,9 @@ from azul_search.request import SearchRequest
 class Root:
     """The first searcher's findings are the answer. Any others help it through the transposition table."""
 
-    def __init__(self, request: SearchRequest, searchers: list[Searcher], tuning: Tuning, confidence: float) -> None:
+    def __init__(self, request: SearchRequest, searchers: list[Searcher], tuning: Tuning, evaluation: str) -> None:
         self.request, self.searchers, self.tuning = request, searchers, tuning
-        self.confidence = confidence  # for the win chances of the answer, not for the search
+        self.evaluation = evaluation  # its name, for the errors
         self.leader = searchers[0]
         self.moves = moves = self.leader.moves
         self.top = min(request.top, moves.count)
@@ -34,12 +33,8 @@ class Root:
         return not self.rests_on & HORIZON
 
     @property
-    def end_error(self) -> float:
-        return end_error(self.tuning, self.request.position._longest_row)
-
-    @property
     def ample_depth(self) -> int:
-        return ample_depth(self.tuning, self.moves.longest_line)
+        return self.moves.longest_line + self.tuning.ample_depth
 
     def lines(self, searcher: Searcher, count: int) -> list[Line]:
         return best_first([line_at(searcher.moves, rank) for rank in range(count)])

@@ -54,16 +54,3 @@ class Tuning(Struct, frozen=True):
     solving_nodes: Positive = 1_000_000  # unless the nodes so far are more than this
     nodes_a_millisecond: Positive = 2500  # the speed that is assumed until timed_nodes have been searched
     timed_nodes: Positive = 20_000
-
-    # The stated errors, in points. bench/trust.py checks them.
-    first_end_error: Positive = 0.75  # of the evaluation at one end of the first round, against its neighbours
-    end_error_a_round: Positive = 0.3
-    # The next three are multiples of that end error.
-    unsampled_errors: Positive = 0.85  # for a value whose deals were not sampled
-    shallow_errors: Positive = 1.6  # added for a search that has only begun
-    deep_errors: Positive = 0.25  # added for one that has room for every line
-    optimism: Annotated[float, Meta(ge=0, le=10)] = 0.19  # points by which a selective search overrates its mover
-    first_round_share: Positive = 0.72  # of a sampled value's error: with empty walls, rival lines differ less
-    log_odds_a_point: Positive = 0.25
-    last_log_odds_a_point: Positive = 0.5  # in what may be the last round
-    unproved_win: Annotated[float, Meta(ge=0.5, lt=1)] = 0.97  # for a line that wins, where not every reply was tried

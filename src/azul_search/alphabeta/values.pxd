@@ -1,5 +1,5 @@
-# A 2-player value is one number: the log-odds of a win in the high 16 bits, plus the margin in the low 16.
-# So the search plays to win, the margin breaks ties, and negating it gives the other player's view.
+# A 2-player value is one number: its worth (worth.pxd) less a half in the high 16 bits, plus the margin in the low 16.
+# Negating it gives the other player's view. A won or lost game has a worth beyond that of any estimate.
 from libc.stdint cimport int16_t, int32_t
 
 from azul_core.machine.bits cimport clamp
@@ -8,15 +8,16 @@ from azul_core.rules.wall cimport full_rows
 
 from azul_search.evaluation.evaluator cimport EvalState
 from azul_search.evaluation.value cimport Prediction, Roles, assign_roles, exponential, predict
+from azul_search.worth cimport LOG_ODDS_A_POINT, POINT_WORTH
 
 
 ctypedef int32_t Value
 
 cdef enum:
     POINT = 16  # in the margin
-    LOG_ODDS_UNIT = 256
-    LOG_ODDS_A_MARGIN = 3  # in these units: 0.19 a point, before the network's confidence multiplies it
-    WON = 32000  # in the log-odds: no estimate reaches it
+    WHOLE_WIN = 19200  # in the worth. A step of the margin is then a whole number of these units.
+    WIDEST_MARGIN = 230 * POINT  # that adds to the worth
+    WON = 32000  # in the worth: no estimate reaches it
     INFINITE = (WON + 1) * 65536
 
 # What a value rests on. With neither it is proved.
@@ -29,8 +30,8 @@ cdef struct Score:
     int rests_on
 
 
-cdef inline Value value_of(int log_odds, int margin) noexcept nogil:
-    return log_odds * 65536 + margin
+cdef inline Value value_of(int worth, int margin) noexcept nogil:
+    return worth * 65536 + margin
 
 
 cdef inline int margin_of(Value value) noexcept nogil:
@@ -39,24 +40,34 @@ cdef inline int margin_of(Value value) noexcept nogil:
 
 cdef inline int outcome_of(Value value) noexcept nogil:
     # 1 if the value's line wins the game, -1 if it loses it, and else 0.
-    cdef int log_odds = value - margin_of(value) >> 16
-    return (log_odds == WON) - (log_odds == -WON)
+    cdef int worth = value - margin_of(value) >> 16
+    return (worth == WON) - (worth == -WON)
 
 
-cdef inline Value shifted_by(Value value, int margin) noexcept nogil:
-    # An estimate with more margin, and the log-odds that this brings in the middle of a game. A result stays.
-    cdef int log_odds = value - margin_of(value) >> 16
-    if outcome_of(value):
-        return value
-    log_odds = clamp(log_odds + LOG_ODDS_A_MARGIN * margin, 1 - WON, WON - 1)
-    return value_of(log_odds, clamp(margin_of(value) + margin, -32000, 32000))
+cdef inline int worth_of_margin(int margin) noexcept nogil:
+    return <int>(POINT_WORTH * <int>WHOLE_WIN / <int>POINT + 0.5) * clamp(margin, -WIDEST_MARGIN, WIDEST_MARGIN)
+
+
+cdef inline Value estimated_value(float odds_against, int margin) noexcept nogil:
+    cdef int win = <int>(<int>WHOLE_WIN / (1 + odds_against) + <float>0.5)
+    margin = clamp(margin, -32000, 32000)
+    return value_of(win - WHOLE_WIN // 2 + worth_of_margin(margin), margin)
 
 
 cdef inline float win_of(Value value) noexcept nogil:
-    cdef int log_odds = value - margin_of(value) >> 16
+    cdef int win = (value - margin_of(value) >> 16) - worth_of_margin(margin_of(value))
     if outcome_of(value):
-        return log_odds > 0
-    return 1 / (1 + exponential(-<float>log_odds / <int>LOG_ODDS_UNIT))
+        return value > 0
+    return <float>0.5 + <float>win / <int>WHOLE_WIN
+
+
+cdef inline Value shifted_by(Value value, int margin) noexcept nogil:
+    # An estimate with more margin, and the win chance that this brings. A result stays.
+    cdef float win = min(max(win_of(value), <float>1e-5), <float>(1 - 1e-5))
+    cdef float log_odds = <float>LOG_ODDS_A_POINT * margin / <int>POINT
+    if outcome_of(value) or not margin:
+        return value
+    return estimated_value((1 - win) / win * exponential(-log_odds), margin_of(value) + margin)
 
 
 cdef inline Value result_value(int rank_lead) noexcept nogil:
@@ -85,10 +96,7 @@ cdef inline Score static_value(EvalState* evaluator, const State* state, int sea
         found.rests_on = 0
     else:
         predict(evaluator, state, 2, &roles, &prediction)
-        found.value = value_of(
-            clamp(<int>(prediction.log_odds[0] * <int>LOG_ODDS_UNIT), 1 - WON, WON - 1),
-            clamp(<int>(prediction.margin[0] * <int>POINT), -32000, 32000),
-        )
+        found.value = estimated_value(exponential(-prediction.log_odds[0]), <int>(prediction.margin[0] * <int>POINT))
         found.rests_on = NEXT_DEAL if round_over else HORIZON
     found.value *= 1 - 2 * (seat != roles.first_seat)
     return found

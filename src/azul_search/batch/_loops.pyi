@@ -6,12 +6,9 @@ from azul_core.batch.states import States
 from azul_search.evaluation.evaluator import Evaluator
 
 def have_moves(states: States, out: NDArray[Any]) -> None: ...
-def values(
-    evaluator: Evaluator, confidence: float, states: States, wins: NDArray[Any], margins: NDArray[Any]
-) -> None: ...
+def values(evaluator: Evaluator, states: States, wins: NDArray[Any], margins: NDArray[Any]) -> None: ...
 def alphabeta_moves(
     evaluator: Evaluator,
-    confidence: float,
     states: States,
     codes: NDArray[Any],
     wins: NDArray[Any],
@@ -20,7 +17,6 @@ def alphabeta_moves(
 def mcts_moves(
     constants: dict[str, Any],
     evaluator: Evaluator,
-    confidence: float,
     states: States,
     codes: NDArray[Any],
     wins: NDArray[Any],

@@ -11,12 +11,12 @@ from azul_search.alphabeta.values cimport POINT, Score, margin_of, win_of
 from azul_search.alphabeta.worker cimport Worker as AlphaBetaWorker
 from azul_search.batch.first_depth cimport best_estimate
 from azul_search.batch.first_playout cimport best_rated
-from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.noisy_move cimport noisy_choice
 from azul_search.evaluation.value cimport Outlook, evaluate
 from azul_search.mcts.expand cimport Worker as MctsWorker
-from azul_search.mcts.nodes cimport Edge, Tuning, chance
+from azul_search.mcts.nodes cimport Arena, Edge, Tuning, chance
+from azul_search.worth cimport keep_unproved
 
 ctypedef const uint8_t[:, ::1] States
 
@@ -31,7 +31,7 @@ def have_moves(States states, uint8_t[::1] out):
         out[index] = phase_of(state_at(states, index)) <= TILING
 
 
-def values(Evaluator evaluator not None, double confidence, States states, double[:, ::1] wins, double[:, ::1] margins):
+def values(Evaluator evaluator not None, States states, double[:, ::1] wins, double[:, ::1] margins):
     cdef const State* state
     cdef Outlook outlook
     cdef Py_ssize_t index
@@ -43,12 +43,10 @@ def values(Evaluator evaluator not None, double confidence, States states, doubl
             for seat in range(state.players):
                 wins[index, seat] = outlook.win[seat]
                 margins[index, seat] = outlook.margin[seat]
-            apply_confidence(&wins[index, 0], state.players, confidence)
 
 
 def alphabeta_moves(
     Evaluator evaluator not None,
-    double confidence,
     States states,
     int16_t[::1] codes,
     double[:, ::1] wins,
@@ -68,7 +66,8 @@ def alphabeta_moves(
             codes[index] = best_estimate(&worker, state, &best)
             chances[0] = win_of(best.value)
             chances[1] = 1 - chances[0]
-            apply_confidence(chances, 2, confidence)
+            if best.rests_on:
+                keep_unproved(chances, 2)
             wins[index, state.turn] = chances[0]
             wins[index, 1 - state.turn] = 1 - chances[0]
             margins[index] = <double>margin_of(best.value) / <int>POINT
@@ -77,7 +76,6 @@ def alphabeta_moves(
 def mcts_moves(
     dict constants not None,
     Evaluator evaluator not None,
-    double confidence,
     States states,
     int16_t[::1] codes,
     double[:, ::1] wins,
@@ -86,12 +84,13 @@ def mcts_moves(
     """The first playout of MCTS, which values every move. Each state must have a move."""
     cdef Tuning tuning = constants
     cdef MctsWorker worker
+    cdef Arena arena
     cdef const Edge* best
     cdef const State* state
     cdef Py_ssize_t index
     cdef int seat
     memset(&worker, 0, sizeof(MctsWorker))
-    worker.tuning, worker.evaluator = &tuning, &evaluator.state
+    worker.arena, worker.tuning, worker.evaluator = &arena, &tuning, &evaluator.state
     with nogil:
         for index in range(states.shape[0]):
             state = state_at(states, index)
@@ -99,7 +98,8 @@ def mcts_moves(
             codes[index], margins[index] = best.move, best.value.margin[state.turn]
             for seat in range(state.players):
                 wins[index, seat] = chance(best, seat)
-            apply_confidence(&wins[index, 0], state.players, confidence)
+            if not best.sure:
+                keep_unproved(&wins[index, 0], state.players)
 
 
 def noisy_moves(

@@ -64,12 +64,11 @@ def hint_batch(
         best_moves = loops.alphabeta_moves if alphabeta else partial(loops.mcts_moves, constants)
         with engine.workspace() as workspace:
             evaluators = workspace.evaluators
-            confidence = evaluators.confidence(given.first)
 
             def first_depth(rows: slice, thread: int, _: Stop) -> None:
                 at = asked[rows]
                 found = codes[at], wins[at], margins[at]
-                best_moves(evaluators.get(given.first, thread), confidence, given.states[at], *found)
+                best_moves(evaluators.get(given.first, thread), given.states[at], *found)
                 codes[at], wins[at], margins[at] = found
 
             share_out(len(asked), ROWS_AT_A_TIME, threads, stop, first_depth)

@@ -38,11 +38,10 @@ def evaluate_batch(
             share_out(len(given), ROWS_AT_A_TIME, threads, stop, lambda rows, *_: work_by_function(rows))
             return found
         evaluators = workspace.evaluators
-        confidence = evaluators.confidence(given.first)
 
         def work(rows: slice, thread: int, _: Stop) -> None:
             evaluator = evaluators.get(given.first, thread)
-            loops.values(evaluator, confidence, given.states[rows], found.wins[rows], found.margins[rows])
+            loops.values(evaluator, given.states[rows], found.wins[rows], found.margins[rows])
 
         share_out(len(given), ROWS_AT_A_TIME, threads, stop, work)
     return found

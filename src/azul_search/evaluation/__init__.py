@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 else:
     _value = load("azul_search.evaluation._value")
 
-confident = _value.confident
 outlook_of = _value.outlook_of
 noisy_move = _value.noisy_move
 
@@ -41,18 +40,15 @@ class Evaluators:
 
     def __init__(self, network: Network | None = None, *, handmade: bool = False) -> None:
         self._network = network
-        self._handmade = handmade
+        self.handmade = handmade
         self._chosen: dict[tuple[str, int], _Choice] = {}
         self._made: dict[tuple[str, int, int], Evaluator] = {}
 
     def get(self, position: Position, thread: int = 0) -> Evaluator:
         key = (position.variant, position.player_count, thread)
         if key not in self._made:
-            self._made[key] = Evaluator(self._choice(position).weights)
+            self._made[key] = Evaluator(*self._choice(position))
         return self._made[key]
-
-    def confidence(self, position: Position) -> float:
-        return self._choice(position).confidence
 
     def _choice(self, position: Position) -> _Choice:
         kind = position.variant, position.player_count
@@ -61,7 +57,7 @@ class Evaluators:
         return self._chosen[kind]
 
     def _choose(self, variant: str, players: int) -> _Choice:
-        if self._handmade:
+        if self.handmade:
             return _Choice(None, 1)
         own = self._network
         if own is None:

@@ -6,7 +6,6 @@ TABLE_BLOCKS: dict[str, tuple[int, tuple[int, ...]]]
 MOVE_BLOCKS: dict[str, tuple[int, tuple[int, ...]]]
 MOVE_SLOTS: int
 
-def confident(wins: tuple[float, ...], confidence: float) -> tuple[float, ...]: ...
 def outlook_of(evaluator: Evaluator, position: Position) -> tuple[tuple[float, ...], tuple[float, ...]]: ...
 def noisy_move(
     evaluator: Evaluator, position: Position, moves: list[Move], noise: float, blocks: bool, seed: int

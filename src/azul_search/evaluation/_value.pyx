@@ -6,9 +6,8 @@ from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.board cimport Board
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
-from azul_core.rules.state cimport MAX_PLAYERS, State
+from azul_core.rules.state cimport State
 
-from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.features.blocks cimport LAST_OF_A_BOARD, LAST_OF_A_MOVE, LAST_OF_THE_TABLE, MAX_AXES, Block
 from azul_search.evaluation.features.board cimport board_features
@@ -39,16 +38,6 @@ cdef tuple by_seat(const Outlook* outlook, int players):
         tuple([outlook.win[seat] for seat in range(players)]),
         tuple([outlook.margin[seat] for seat in range(players)]),
     )
-
-
-def confident(tuple wins not None, double confidence):
-    """Win chances with their log-odds multiplied."""
-    cdef double chances[MAX_PLAYERS]
-    cdef int seat, players = min(len(wins), <int>MAX_PLAYERS)
-    for seat in range(players):
-        chances[seat] = wins[seat]
-    apply_confidence(chances, players, confidence)
-    return tuple([chances[seat] for seat in range(players)])
 
 
 def outlook_of(Evaluator evaluator not None, Position position not None):

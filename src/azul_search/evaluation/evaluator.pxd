@@ -16,6 +16,7 @@ cdef struct EvalState:
     uint64_t* keys  # apart from the boards, so that a miss does not wait for memory
     CachedBoard* cache
     Network network  # a width of 0 means the hand-made evaluation
+    float confidence  # multiplies its log-odds. It learns from quick games, and under careful play a lead is safer.
     Accumulator accumulators[4]  # by seat
 
 

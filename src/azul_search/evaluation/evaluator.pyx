@@ -76,8 +76,8 @@ cdef class Weights:
 cdef class Evaluator:
     """One thread's evaluation: by these weights, or hand-made without any. What it keeps never changes a value."""
 
-    def __cinit__(self, Weights weights):
-        self.weights = weights
+    def __cinit__(self, Weights weights, float confidence=1):
+        self.weights, self.state.confidence = weights, confidence
         if weights is not None:
             self.state.network = weights.network
         self.state.keys = <uint64_t*>calloc(1 << CACHE_BITS, sizeof(uint64_t) + sizeof(CachedBoard))

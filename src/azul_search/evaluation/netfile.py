@@ -27,7 +27,7 @@ class Network(msgspec.Struct, frozen=True):
     players: range
     width: int
     values: bytes  # those of the file, in this machine's byte order
-    confidence: float = 1.0  # see confident()
+    confidence: float = 1.0  # see evaluator.pxd
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
 
     def weights(self) -> Weights:

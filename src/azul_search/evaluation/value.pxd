@@ -150,6 +150,7 @@ cdef inline void predict(
     for role in range(1 if players == 2 else players):
         prediction.margin[role] = roles.leads[role] + RESIDUAL_POINTS * unit * outputs[RESIDUALS + role]
         prediction.log_odds[role] = sharpness * prediction.margin[role] + unit * outputs[TILTS + role]
+        prediction.log_odds[role] *= evaluator.confidence
 
 
 cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept nogil:

@@ -21,7 +21,6 @@ from azul_search.lab.arrays import read_arrays
 from azul_search.lab.data import FORMAT, VERSION, SelfPlayGame, games_to_bytes
 from azul_search.lab.folders import claim_folder
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
-from azul_search.mcts.tuning import BY_VALUE
 from azul_search.rollouts.game_loops import GameLoop, game_loop
 from azul_search.workers import ordered_map
 from azul_search.workers.processes import MAX_JOBS, Processes
@@ -148,7 +147,7 @@ LAST_ROUNDS = Batches("games", 5 * BATCH_GAMES, partial(_play_batch, last_rounds
 
 
 def _play_game(loop: GameLoop, setting: Setting, start: Position, seed: int) -> SelfPlayGame | None:
-    recorded = loop.record_game(start, seed, setting.nodes, EXPLORATION, asdict(BY_VALUE))
+    recorded = loop.record_game(start, seed, setting.nodes, EXPLORATION)
     if recorded is None:
         return None
     steps = [step if isinstance(step, Move) else Deal(step.factories) for step in recorded[0]]

@@ -2,22 +2,20 @@
 cimport cython
 from cpython.buffer cimport PyBUF_WRITE
 from cpython.memoryview cimport PyMemoryView_FromMemory
-from libc.stdint cimport INT16_MAX, INT16_MIN, uint64_t
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from azul_core.machine.bits cimport load_shared, mix, popcount, store_shared
+from azul_core.machine.bits cimport load_shared, mix, store_shared
 from azul_core.machine.rng cimport seeded_rng
 from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.movegen cimport MAX_MOVES, distinct_moves, play
-from azul_core.rules.projection cimport NO, is_last_round
 from azul_core.rules.state cimport State
-from azul_core.rules.wall cimport ROWS, row_bits
 
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
-from azul_search.mcts.backup cimport proof_of, span_of
+from azul_search.mcts.backup cimport proof_of
 from azul_search.mcts.descent cimport BLOCKED, FINISHED, MAX_STEPS, Outcome, Root, plant, playout
 from azul_search.mcts.expand cimport Worker, score_all
 from azul_search.mcts.nodes cimport (
@@ -28,7 +26,6 @@ from azul_search.mcts.nodes cimport (
     Block,
     Cursor,
     Edge,
-    Span,
     Tuning,
     best_edge,
     chance,
@@ -72,16 +69,6 @@ cdef tuple chances(const Edge* edge, int players):
     return tuple([chance(edge, seat) for seat in range(players)])
 
 
-cdef int stage_of(const State* state) noexcept:
-    cdef int seat, row, longest = 0
-    if is_last_round(state) != NO:
-        return ROWS - 1
-    for seat in range(state.players):
-        for row in range(ROWS):
-            longest = max(longest, popcount(row_bits(state.boards[seat].wall, row)))
-    return min(longest, ROWS - 2)
-
-
 @cython.final
 cdef class Tree:
     """Holds one search at a time, in a fixed amount of memory."""
@@ -96,7 +83,6 @@ cdef class Tree:
     cdef uint64_t least_visits  # that saved a subtree from the last recycling
     cdef Root root
     cdef readonly int recyclings
-    cdef readonly int stage  # as errors.py counts it
 
     def __cinit__(self, size_t size, dict tuning not None, function):
         self.tuning = tuning
@@ -145,7 +131,6 @@ cdef class Tree:
         self.least_visits = 2
         self.equip(&worker, evaluator)
         root.state = position.state
-        self.stage = stage_of(&root.state)
         root.seed = mix(seed)
         root.top = top
         root.budget = budget
@@ -218,8 +203,8 @@ cdef class Tree:
         cdef size_t size = (self.capacity - self.arena.capacity) * sizeof(Block)
         return PyMemoryView_FromMemory(<char*>&self.arena.blocks[self.arena.capacity], size, PyBUF_WRITE)
 
-    def settle(self, Move move not None, float win, float margin, bint tied):
-        """Takes the mover's final result for a move from elsewhere, while no thread is growing the tree."""
+    def settle(self, Move move not None, float win, float margin, int sure):
+        """Takes the solver's value of a move for its mover, while no thread is growing the tree."""
         cdef Cursor cursor = edges_of(&self.arena, self.root.node)
         cdef Edge* edge
         cdef int seat = self.root.state.turn
@@ -227,17 +212,13 @@ cdef class Tree:
             edge = next_edge(&cursor)
             if edge.move == move.code:
                 edge.value.win[seat], edge.value.margin[seat] = win, margin
-                edge.proof, edge.tied = SETTLED, tied
-                if edge.child:
-                    self.arena.blocks[edge.child].span.low[seat] = INT16_MIN
-                    self.arena.blocks[edge.child].span.high[seat] = INT16_MAX
+                edge.proof, edge.sure = SETTLED, sure
         self.root.proof = proof_of(&self.arena, self.root.node)
 
     def read(self, int top):
-        """The best moves so far, whether they are exact, whether the round is solved, and the number of playouts."""
+        """The best moves so far, whether all are settled, whether the round is solved, and the number of playouts."""
         cdef Edge* ranked[MAX_MOVES]
         cdef Edge best[MAX_MOVES]
-        cdef Span spans[MAX_MOVES]
         cdef Root* root = &self.root
         cdef int i, count
         # Making a Python object can run any code, so none is made under a spinlock.
@@ -245,32 +226,15 @@ cdef class Tree:
         count = rank_moves(&self.arena, root.node, root.state.turn, top, &self.tuning, ranked)
         for i in range(count):
             best[i] = ranked[i][0]
-            if best[i].proof == SETTLED:
-                spans[i] = span_of(&self.arena, ranked[i])
         playouts, proof = root.playouts, root.proof
-        cdef bint exact = proof == SETTLED and self.is_exact(ranked, count)
         unlock(&root.node.spinlock)
         if not self.tuning.random_games:
             best[0].visits += 1  # the first playout, which valued every move
-        return [self.reading(&best[i], &spans[i]) for i in range(count)], exact, proof >= ROUND_SOLVED, playouts
+        return [self.reading(&best[i]) for i in range(count)], proof == SETTLED, proof >= ROUND_SOLVED, playouts
 
-    cdef bint is_exact(self, Edge** ranked, int count) noexcept:
-        # No tie may change a listed move's result, or lift another move above it.
-        cdef int i, seat = self.root.state.turn, last = 0
-        cdef Span span
-        for i in range(self.root.node.listed):
-            span = span_of(&self.arena, ranked[i])
-            if i < count:
-                last = span.low[seat]
-            if span.high[seat] > last:
-                return False
-        return True
-
-    cdef tuple reading(self, const Edge* edge, const Span* span):
-        cdef int seat = self.root.state.turn
+    cdef tuple reading(self, const Edge* edge):
         cdef tuple wins = chances(edge, self.root.state.players)
-        ends = (span.low[seat], span.high[seat]) if edge.proof == SETTLED else None
-        return move_for(edge.move), wins, edge.value.margin[seat], self.line(edge[0]), edge.visits, ends
+        return wins, edge.value.margin[self.root.state.turn], edge.sure, self.line(edge[0]), edge.visits
 
     cdef tuple line(self, Edge edge):
         cdef State state = self.root.state

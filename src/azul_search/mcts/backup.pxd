@@ -1,8 +1,8 @@
 # What a locked node's edges say of the node: its value, and how much of that is proved.
-from libc.stdint cimport INT16_MAX, INT16_MIN, uint32_t
+from libc.stdint cimport uint32_t
 
-from azul_core.machine.bits cimport least, most, move_eight_towards
-from azul_core.rules.state cimport MAX_PLAYERS
+from azul_core.machine.bits cimport least, move_eight_towards
+from azul_core.rules.movegen cimport MAX_MOVES
 
 from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.expand cimport scale_at
@@ -15,19 +15,18 @@ from azul_search.mcts.nodes cimport (
     Cursor,
     Edge,
     Proof,
-    Span,
     Tuning,
     best_edge,
     edges_of,
     next_edge,
-    worth,
 )
+from azul_search.solver.choices cimport Option, choose, is_oracle, worth_to
 
 
 cdef struct Finding:
     Outlook value
     Proof proof
-    bint tied
+    int sure
 
 
 cdef inline void move_towards(Outlook* value, const Outlook* target, float share) noexcept nogil:
@@ -42,44 +41,19 @@ cdef inline Proof proof_of(const Arena* arena, Block* node) noexcept nogil:
     return <Proof>proof
 
 
-cdef inline Span span_of(const Arena* arena, const Edge* edge) noexcept nogil:
-    # For a settled edge. A result is 16 a point of margin and 12 for the whole win; no margin reaches 2,000.
-    cdef Span span
-    cdef int seat
-    if edge.tied and edge.child:
-        return arena.blocks[edge.child].span
-    for seat in range(MAX_PLAYERS):
-        if edge.tied:
-            span.low[seat] = INT16_MIN
-            span.high[seat] = INT16_MAX
-        else:
-            span.low[seat] = span.high[seat] = 16 * <int>edge.value.margin[seat] + <int>(12.5 * edge.value.win[seat])
-    return span
-
-
-cdef inline bint settle(const Arena* arena, Block* node, int mover) noexcept nogil:
-    # Sets the node's span from those of the moves that could be best. Returns whether a tie changes any result.
+cdef inline Option choose_at(const Arena* arena, Block* node, int seat) noexcept nogil:
+    # As the solver would, had it these values for the moves.
+    cdef Option options[MAX_MOVES]
     cdef Cursor cursor = edges_of(arena, node)
-    cdef Span span, whole
-    cdef int seat, assured = INT16_MIN
-    cdef bint tied = False
-    while cursor.left:
-        assured = most(assured, span_of(arena, next_edge(&cursor)).low[mover])
-    for seat in range(MAX_PLAYERS):
-        whole.low[seat] = INT16_MAX
-        whole.high[seat] = INT16_MIN
-    cursor = edges_of(arena, node)
-    while cursor.left:
-        span = span_of(arena, next_edge(&cursor))
-        if span.high[mover] >= assured:
-            for seat in range(MAX_PLAYERS):
-                whole.low[seat] = least(whole.low[seat], span.low[seat])
-                whole.high[seat] = most(whole.high[seat], span.high[seat])
-    whole.low[mover] = assured
-    for seat in range(MAX_PLAYERS):
-        tied |= whole.low[seat] != whole.high[seat]
-    node.span = whole
-    return tied
+    cdef const Edge* edge
+    cdef int at, count
+    for count in range(node.listed):
+        edge, at = next_edge(&cursor), count
+        while at and options[at - 1].move > edge.move:
+            options[at] = options[at - 1]
+            at -= 1
+        options[at] = Option(edge.value, edge.move, edge.sure)
+    return choose(options, node.listed, seat, &arena.choosers)
 
 
 cdef inline Outlook blend(
@@ -90,14 +64,14 @@ cdef inline Outlook blend(
     cdef Cursor cursor = edges_of(arena, node)
     cdef Outlook mean = best.value
     cdef const Edge* edge
-    cdef float top = worth(&best.value, seat, tuning), total = <float>best.visits + 1, gap, weight
+    cdef float top = worth_to(&best.value, seat), total = <float>best.visits + 1, gap, weight
     while cursor.left:
         edge = next_edge(&cursor)
         if not edge.visits:
             if edge.proof == OPEN:
                 break
         elif edge != best:
-            gap = max(top - worth(&edge.value, seat, tuning), <float>0) / (tuning.mean_width * node.scale)
+            gap = max(top - worth_to(&edge.value, seat), <float>0) / (tuning.mean_width * node.scale)
             weight = edge.visits / (1 + gap * gap)
             total += weight
             move_towards(&mean, &edge.value, weight / total)
@@ -109,9 +83,13 @@ cdef inline void sum_up_moves(
     const Arena* arena, Block* node, int seat, const Tuning* tuning, Finding* found
 ) noexcept nogil:
     cdef const Edge* best = best_edge(arena, node, seat, tuning)
-    found.proof = proof_of(arena, node)
-    found.tied = found.proof == SETTLED and settle(arena, node, seat)
-    found.value = best.value if best.proof >= ROUND_SOLVED else blend(arena, node, best, seat, tuning)
+    cdef Option chosen
+    found.proof, found.sure = proof_of(arena, node), 0
+    if found.proof == SETTLED or (best.proof == SETTLED and not is_oracle(seat, &arena.choosers)):
+        chosen = choose_at(arena, node, seat)
+        found.value, found.sure, node.likeliest = chosen.value, chosen.sure * (found.proof == SETTLED), chosen.move
+    else:
+        found.value = best.value if best.proof >= ROUND_SOLVED else blend(arena, node, best, seat, tuning)
     node.scale = scale_at(found.value.win[seat], tuning)
 
 
@@ -122,7 +100,7 @@ cdef inline void sum_up_deals(const Arena* arena, Block* node, const Tuning* tun
     cdef float total = tuning.round_end_weight
     found.value = edge.value
     found.proof = ROUND_SOLVED
-    found.tied = False
+    found.sure = 0
     while cursor.left:
         edge = next_edge(&cursor)
         if edge.visits:

@@ -26,10 +26,10 @@ from azul_search.mcts.nodes cimport (
     Index,
     Proof,
     Tuning,
-    worth,
 )
 from azul_search.mcts.select cimport Choice, choose_among_top, choose_deal, choose_move
 from azul_search.mcts.spinlock cimport lock, unlock
+from azul_search.solver.choices cimport Choosers, worth_to
 
 
 cdef enum:
@@ -87,6 +87,7 @@ cdef enum Outcome:
 
 cdef inline bint plant(Worker* worker, Root* root, int moves) noexcept nogil:
     # The first playout, which values the worker's scored moves, of so many in all. False if the evaluation failed.
+    worker.arena.choosers = Choosers(root.state.players, root.state.turn, worker.tuning.slip)
     if not rate_moves(worker, &root.state):
         return False
     root.node = &worker.arena.blocks[list_moves(worker, root.state.turn, moves)]
@@ -220,7 +221,7 @@ cdef inline void record(Edge* edge, const Finding* found, int playouts, float sh
         edge.value = found.value
     if found.proof > edge.proof:
         edge.proof = found.proof
-        edge.tied = found.tied
+        edge.sure = found.sure
 
 
 cdef inline void pass_on_game(Worker* worker, const Step* step, Finding* found) noexcept nogil:
@@ -230,7 +231,7 @@ cdef inline void pass_on_game(Worker* worker, const Step* step, Finding* found) 
     if step.seat == DEALER:
         found.proof = ROUND_SOLVED
         return
-    if step.settled and worth(&step.settled.value, step.seat, tuning) >= worth(&step.edge.value, step.seat, tuning):
+    if step.settled and worth_to(&step.settled.value, step.seat) >= worth_to(&step.edge.value, step.seat):
         found.value = step.settled.value
     if found.proof != OPEN:
         found.proof = proof_of(worker.arena, step.node)
@@ -287,7 +288,7 @@ cdef inline bint value_end(Worker* worker, Path* path, Backup* backup) noexcept 
         grown = new_deal_node(worker.arena, &path.last_value) if deal_is_due else new_node(worker, state)
         if not grown:
             return False
-    backup[0] = Backup(Finding(path.last_value, OPEN, False), grown, 1, 1)
+    backup[0] = Backup(Finding(path.last_value, OPEN, 0), grown, 1, 1)
     if grown and not deal_is_due:
         sum_up_moves(worker.arena, &worker.arena.blocks[grown], state.turn, worker.tuning, &backup.found)
     if worker.tuning.random_games and backup.found.proof != SETTLED:

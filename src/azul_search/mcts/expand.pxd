@@ -32,9 +32,9 @@ from azul_search.mcts.nodes cimport (
     last_block,
     new_chain,
     next_edge,
-    worth,
 )
 from azul_search.mcts.spinlock cimport lock, unlock
+from azul_search.solver.choices cimport sure_of_result, worth_to
 
 
 # Fills in the value of each edge that is not settled. False if the function failed.
@@ -77,9 +77,10 @@ cdef inline bint rate_moves(Worker* worker, const State* state) noexcept nogil:
         if phase == OVER or (phase == DEAL and child.round > ROUND_LIMIT):
             if phase == DEAL:
                 add_bonuses(&child)
-                edge.tied = True  # the rules have no limit, so this result proves nothing
             final_outlook(&child, &edge.value)
             edge.proof = SETTLED
+            if phase == OVER:  # the rules have no round limit, so a result there proves nothing
+                edge.sure = sure_of_result(&edge.value, worker.arena.choosers.asker)
             continue
         if phase == DEAL:
             edge.proof = ROUND_SOLVED
@@ -124,7 +125,7 @@ cdef inline int fill_worths(const Worker* worker, int seat, float* worths) noexc
     # Of the rated moves. Returns the index of the first that is worth most.
     cdef int i, best = 0
     for i in range(worker.count):
-        worths[i] = worth(&worker.rated[i].value, seat, worker.tuning)
+        worths[i] = worth_to(&worker.rated[i].value, seat)
         best = i if worths[i] > worths[best] else best
     return best
 

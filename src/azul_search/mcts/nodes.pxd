@@ -1,14 +1,14 @@
 # The tree: blocks of one size in one array, linked by index.
-from libc.math cimport rint, sqrtf
-from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.math cimport fabs, rint, sqrtf
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from azul_core.machine.bits cimport store_shared
 from azul_core.rules.movegen cimport MAX_MOVES
-from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.spinlock cimport lock, unlock
+from azul_search.solver.choices cimport Choosers, worth_to
 
 
 ctypedef uint32_t Index
@@ -32,14 +32,9 @@ cdef struct Edge:
     uint16_t move  # or the deal's number
     uint16_t prior  # in 65,535ths
     uint8_t proof
-    uint8_t tied  # settled, but another choice between equal moves gives another result
+    uint8_t sure  # once settled: what is sure of the root player's result, as in solver/choices.pxd
     uint8_t ends_round  # a deal comes next
     uint8_t busy  # threads that are below it
-
-# By seat, the worst and the best result that ties between best moves allow.
-cdef struct Span:
-    int16_t low[MAX_PLAYERS]
-    int16_t high[MAX_PLAYERS]
 
 # A node is a chain of blocks. Its untried moves are in the order of their priors. Only the likeliest are listed,
 # and more as it is visited. The fields after `next` count in the first block only. 320 bytes.
@@ -51,7 +46,8 @@ cdef struct Block:
     uint8_t listed
     uint32_t visits
     float scale  # how much a point matters to the player to move: 1 in a close game, less in a decided one
-    Span span  # once settled
+    uint16_t likeliest  # its move, once the node is settled
+    uint8_t padding[14]
     Edge edges[BLOCK_EDGES]
 
 cdef struct Arena:
@@ -62,6 +58,7 @@ cdef struct Arena:
     Index used
     uint8_t spinlock
     uint64_t full
+    Choosers choosers
 
 # Described in tuning.py.
 cdef struct Tuning:
@@ -72,7 +69,7 @@ cdef struct Tuning:
     float doubt
     float greed
     float mean_width
-    float point
+    float slip
     float least_scale
     float round_end_weight
     float policy_weight
@@ -111,20 +108,16 @@ cdef inline Edge* next_edge(Cursor* cursor) noexcept nogil:
     return &cursor.block.edges[cursor.at - 1]
 
 
-cdef inline float worth(const Outlook* value, int seat, const Tuning* tuning) noexcept nogil:
-    # What each player makes as large as they can. Between final results this is the win first, then the margin.
-    return value.win[seat] + tuning.point * value.margin[seat]
-
-
 cdef inline double chance(const Edge* edge, int seat) noexcept nogil:
     cdef inline double win = edge.value.win[seat]
     # A final share is a whole number of twelfths, which single precision cannot always hold.
-    return rint(12 * win) / 12 if edge.proof == SETTLED else min(max(win, 0), 1)
+    cdef double share = rint(12 * win) / 12
+    return share if edge.proof == SETTLED and fabs(win - share) < 1e-7 else min(max(win, 0), 1)
 
 
 cdef inline float trust(const Edge* edge, const Block* node, int seat, const Tuning* tuning) noexcept nogil:
     # The worth less an allowance for how little it rests on. The best move is the one most trusted.
-    cdef float value = worth(&edge.value, seat, tuning)
+    cdef float value = worth_to(&edge.value, seat)
     if edge.proof >= (SETTLED if tuning.random_games else ROUND_SOLVED):
         return value
     if tuning.random_games and not edge.visits:

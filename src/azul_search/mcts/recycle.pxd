@@ -1,8 +1,6 @@
 # Making room in a full tree, while no playout is under way. An edge that loses its subtree keeps what was learned.
 from libc.stdint cimport uint64_t
 
-from azul_core.rules.state cimport MAX_PLAYERS
-
 from azul_search.clock cimport Clock
 from azul_search.mcts.nodes cimport (
     NOWHERE,
@@ -29,19 +27,10 @@ cdef struct Sweep:
     bint interrupted
 
 
-cdef inline bint is_best_line(const Edge* edge, const Edge* above) noexcept nogil:
-    # A settled edge has a copy of the value of its node's best edge.
-    cdef int seat
-    for seat in range(MAX_PLAYERS):
-        if edge.value.win[seat] != above.value.win[seat] or edge.value.margin[seat] != above.value.margin[seat]:
-            return False
-    return True
-
-
 cdef inline void sweep_below(Arena* arena, Block* node, const Edge* above, Sweep* sweep, Clock clock) noexcept nogil:
     cdef Cursor cursor = edges_of(arena, node)
     cdef Edge* edge
-    cdef bint settled = above and above.proof == SETTLED, line_found = False, keep
+    cdef bint settled = above and above.proof == SETTLED, keep
     sweep.kept += blocks_for(node.listed)
     sweep.nodes += 1
     if not sweep.nodes % 256 and clock.expired(True):
@@ -49,8 +38,7 @@ cdef inline void sweep_below(Arena* arena, Block* node, const Edge* above, Sweep
     while cursor.left and not sweep.interrupted:
         edge = next_edge(&cursor)
         if settled:
-            keep = not line_found and is_best_line(edge, above)
-            line_found |= keep
+            keep = edge.move == node.likeliest
         else:
             keep = <uint64_t>edge.visits * (SETTLED_FAVOUR if edge.proof == SETTLED else 1) >= sweep.least_visits
         if edge.child and keep:

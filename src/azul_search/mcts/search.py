@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from azul_core import Move
 from azul_core.machine.vector_paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES, MAX_TOP
-from azul_search.mcts import answer
+from azul_search.mcts.answer import candidate_of
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.solver_budget import SolverBudget
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
 from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
-from azul_search.results import Hint
-from azul_search.solver.last_round import win_and_margin
+from azul_search.results import Hint, by_worth_if_hopeless
+from azul_search.solver.last_round import Solution
+from azul_search.uncertainty import with_errors
 
 if TYPE_CHECKING:
     from azul_search.mcts import _tree
@@ -54,6 +54,8 @@ class Mcts:
     ) -> None:
         # Random games and a function need the hand-made value too, to put the moves in order.
         self._evaluators = evaluators if evaluation == "network" else Evaluators(handmade=True)
+        # Nothing is known of a function's errors, so it gets those of the hand-made value.
+        self._evaluation = "handmade" if callable(evaluation) else evaluation
         self._tuning = tuning = tuned(BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE, "mcts", constants)
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
@@ -85,15 +87,8 @@ class Mcts:
     def _solve(self, request: SearchRequest, solver: SolverBudget) -> None:
         if self._tree.read(request.top)[1] or request.clock.is_up():
             return
-        last_round = solver.solve(self._best_moves(MAX_TOP), self._tree.spare_memory(), self._settle)
-        if last_round.is_solved:
-            last_round.check_ties(self._best_moves(request.top), solver.nodes)
-
-    def _best_moves(self, top: int) -> list[Move]:
-        return [reading[0] for reading in self._tree.read(top)[0]]
-
-    def _settle(self, move: Move, result: int, tied: bool) -> None:
-        self._tree.settle(move, *win_and_margin(result), tied)
+        moves = [line[0] for _, _, _, line, _ in self._tree.read(MAX_TOP)[0]]
+        solver.solve(moves, self._tree.spare_memory(), self._tree.settle)
 
     def _grow_to(self, request: SearchRequest, playouts: int) -> None:
         if self._tree.allow(playouts):
@@ -108,22 +103,13 @@ class Mcts:
                 time.sleep(RECYCLING_NAP)
 
     def _hint(self, request: SearchRequest, solver: SolverBudget | None) -> Hint:
-        readings, exact, round_solved, playouts = self._tree.read(request.top)
-        last_round, visits = (solver.round, solver.visits()) if solver else (None, {})
-        position, stage, moves = request.position, self._tree.stage, []
-        confidence = self._evaluators.confidence(position)
-        for reading in readings:
-            move, more = reading[0], visits.get(reading[0], 0)
-            if last_round and (solution := last_round.by_rule.get(move)) and solution.results:
-                moves.append(answer.solved(solution, last_round.by_any_ties.get(move), position, reading[4] + more))
-            else:
-                moves.append(answer.estimated(reading, position, confidence, more, stage, self._tuning))
-        if last_round and last_round.is_solved:
-            exact = last_round.is_exact([each.move for each in moves])
-        if len(moves) > 1:
-            moves = answer.by_margin_if_lost(moves, {reading[0] for reading in readings if reading[5]})
-        playouts += sum(visits.values())
-        seat, elapsed = position.to_move, request.clock.elapsed_ms()
-        return Hint(
-            moves[0].move, tuple(moves), seat, exact, round_solved, "mcts", depth_of(playouts), playouts, elapsed
-        )
+        readings, settled, round_solved, playouts = self._tree.read(request.top)
+        solutions, visits = (solver.round.solutions, solver.visits()) if solver and solver.round else ({}, {})
+        position, moves = request.position, []
+        for wins, margin, sure, line, own_visits in readings:
+            found = solutions.get(line[0]) or Solution(wins, margin, sure, line)
+            moves.append(candidate_of(position, found, own_visits + visits.get(line[0], 0)))
+        moves = by_worth_if_hopeless(moves)
+        exact, playouts = settled and not any(each.margin_error for each in moves), playouts + sum(visits.values())
+        progress = exact, round_solved, "mcts", depth_of(playouts), playouts, request.clock.elapsed_ms()
+        return with_errors(position, Hint(moves[0].move, tuple(moves), position.to_move, *progress), self._evaluation)

@@ -19,8 +19,9 @@ from azul_search.mcts.nodes cimport (
     edges_of,
     next_edge,
     trust,
-    worth,
 )
+from azul_search.solver.choices cimport SURE_LOSS, SURE_WIN, worth_to
+from azul_search.worth cimport HOPELESS
 
 
 cdef enum:
@@ -47,10 +48,10 @@ cdef inline Choice choose_move(
     cdef float value, tries, most = -INFINITY, total = 0
     while cursor.left and choice.all_tried:
         edge = next_edge(&cursor)
-        value = worth(&edge.value, seat, tuning)
+        value = worth_to(&edge.value, seat)
         total += value * edge.visits
         if not is_available(edge, done):
-            if edge.proof == SETTLED and (not choice.settled or value > worth(&choice.settled.value, seat, tuning)):
+            if edge.proof == SETTLED and (not choice.settled or value > worth_to(&choice.settled.value, seat)):
                 choice.settled = edge
             continue
         tries = <float>edge.visits + edge.busy
@@ -66,12 +67,11 @@ cdef inline Choice choose_move(
     return choice
 
 
-cdef inline float standing(const Edge* edge, const Block* node, int seat, const Tuning* tuning) noexcept nogil:
-    # What moves are ranked by. A proved win comes before any estimate, and a refuted move after, whatever the margins.
-    cdef float trusted = trust(edge, node, seat, tuning)
-    if edge.proof != SETTLED:
-        return trusted
-    return trusted + 200 * ((edge.value.win[seat] == 1) - (edge.value.win[seat] == 0))
+cdef inline float standing(
+    const Edge* edge, const Block* node, int seat, bint hope, const Tuning* tuning
+) noexcept nogil:
+    # What the root's moves are ranked by. A sure win comes first, and a sure loss last while some move has `hope`.
+    return trust(edge, node, seat, tuning) + 200 * ((edge.sure & SURE_WIN != 0) - (hope and edge.sure & SURE_LOSS != 0))
 
 
 cdef inline int rank_moves(
@@ -81,11 +81,14 @@ cdef inline int rank_moves(
     cdef Edge* edges[MAX_MOVES]
     cdef uint64_t keys[MAX_MOVES]
     cdef Cursor cursor = edges_of(arena, node)
+    cdef bint hope = False
     cdef int i
     top = least(top, node.listed)
     for i in range(node.listed):
         edges[i] = next_edge(&cursor)
-        keys[i] = sort_key(standing(edges[i], node, seat, tuning), i)
+        hope |= edges[i].value.win[seat] >= HOPELESS
+    for i in range(node.listed):
+        keys[i] = sort_key(standing(edges[i], node, seat, hope, tuning), i)
     partial_sort(&keys[0], &keys[top], &keys[node.listed])
     for i in range(node.listed):
         ranked[i] = edges[keys[i] & 255]

@@ -32,14 +32,13 @@ class SolverBudget:
             return None
         return cls(request, budget, tuning, expected, affordable)
 
-    def solve(self, moves: list[Move], memory: memoryview, settle: Settle) -> LastRound:
+    def solve(self, moves: list[Move], memory: memoryview, settle: Settle) -> None:
         """Gives up early if the first move alone takes too long, and always leaves the tree a part."""
         tuning, time_ms = self._tuning, self._request.clock.remaining_ms()
-        self.round = LastRound(self._request, moves, memory, settle)
+        self.round = LastRound(self._request, moves, memory, tuning.slip, settle)
         for share, first_only in ((tuning.first_move_share, True), (tuning.solving_share, False)):
-            if first_only or self.round.by_rule:
+            if first_only or self.round.solutions:
                 self.round.solve(share * self.nodes, (1 - share) * time_ms if time_ms < inf else 0, first_only)
-        return self.round
 
     @property
     def nodes(self) -> int:

@@ -1,6 +1,6 @@
 """Every constant of MCTS. A side of a match sets one as `mcts.NAME=VALUE`.
 
-Widths and allowances are in win chance, for a close game.
+Widths and allowances are in worth (worth.pxd), for a close game.
 """
 
 from typing import Annotated
@@ -23,7 +23,7 @@ class Tuning(msgspec.Struct, frozen=True):
     doubt: Size = 0.12  # taken off a move's worth when choosing the best, over the root of its visits
     greed: Size = 0.25  # the share of max^n in a backed-up value; the rest is the mean
     mean_width: Width = 0.35  # a move this far behind the best counts half in the mean
-    point: Size = 0.005  # what a point of margin adds to a win chance
+    slip: Width = 0.004  # see solver/choices.pxd; bench/fitting/slip.py checks it
     least_scale: Width = 0.35  # what is left of the widths and allowances in a decided game
     round_end_weight: Width = 12  # how many sampled deals the value of a round's end counts as
     policy_weight: Size = 0.008  # what a log-odds of the policy adds to a first estimate, for the priors
@@ -37,7 +37,6 @@ class Tuning(msgspec.Struct, frozen=True):
     random_games: bool = False
 
     # The rest is for Python alone.
-    optimism: Size = 0.25  # how many of its standard errors are taken off a searched value when it is reported
     forced_playouts: Annotated[int, msgspec.Meta(ge=1, le=10**9)] = 4096  # for the value of the only legal move
     solving_factor: Size = 1.5  # a last round is solved if that should take less than so many times the limits
     warm_up_share: Share = 0.06  # of the limits or of the solve's time, whichever is less
@@ -51,7 +50,6 @@ BY_RANDOM_GAMES = Tuning(
     prior_width=0.1,
     reluctance=0.0,
     doubt=1.0,
-    point=0.003,
     policy_weight=0.0,
     deal_after=64,
     grow_after=64,

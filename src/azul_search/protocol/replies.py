@@ -38,6 +38,7 @@ class Candidate(Struct, kw_only=True):
     pv: tuple[Move, ...]
     visits: int | UnsetType = UNSET
     games: int | UnsetType = UNSET
+    kingmaker: Seat | UnsetType = UNSET
     reasons: list[str] | UnsetType = UNSET
 
     @classmethod
@@ -53,6 +54,7 @@ class Candidate(Struct, kw_only=True):
             pv=found.pv,
             visits=UNSET if found.visits is None else found.visits,
             games=UNSET if found.games is None else found.games,
+            kingmaker=found.kingmaker or UNSET,
             reasons=azul_search.explain(position, found) if reasons else UNSET,
         )
 

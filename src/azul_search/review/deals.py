@@ -12,7 +12,8 @@ from azul_search.limits import MAX_DEPTH, Limits
 from azul_search.review.analyst import Analyst, Stopped
 from azul_search.rollouts.luck import AverageDeal, Luck, deal_luck
 
-DEALS, FEWEST_DEALS, DEPTH = 320, 4, 4  # for the average deal
+DEALS, FEWEST_DEALS = 320, 4  # for the average deal
+DEPTHS = (4, 2)  # of their rounds, with 2 players and with more
 NODES = 700_000  # for the real deal, with 2 players
 PLAYOUTS = 16_000  # and with more
 FULL_EFFORT = {"time_ms": 10, "nodes": 2_000, "depth": 8}  # lower limits than these get less
@@ -25,13 +26,15 @@ def luck(analyst: Analyst, undealt: Position, dealt: Position) -> Luck:
         return Luck((0.0,) * dealt.player_count, (0.0,) * dealt.player_count)
     effort = _effort(analyst.limits)
     real = analyst.search_with(_limits_for(analyst, dealt, effort), dealt, within_the_round=True).moves[0]
-    clock, average = Clock(stop=analyst.stop), AverageDeal(DEPTH, max(round(effort * DEALS), FEWEST_DEALS))
+    clock = Clock(stop=analyst.stop)
+    average = AverageDeal(DEPTHS[dealt.player_count > 2], max(round(effort * DEALS), FEWEST_DEALS))
     with analyst.engine.workspace() as workspace:
         loops = workspace.game_loops.ready(undealt, clock, analyst.threads)
         gained, errors = deal_luck(loops, clock, undealt, real.wins, average, analyst.seed)
     if analyst.stop.is_set():
         raise Stopped
-    errors = tuple(round(hypot(real.win_error, error), 4) for error in errors)
+    own_error = (real.own_errors or (real.win_error,))[0]  # every deal shares the rest
+    errors = tuple(round(hypot(own_error, error), 4) for error in errors)
     return Luck(tuple(round(each, 4) + 0.0 for each in gained), errors)
 
 

@@ -1,7 +1,6 @@
 """Judges one move against the best one."""
 
 from collections.abc import Sequence
-from math import hypot
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from azul_core import Move, Position
 from azul_search.reasons import explain
 from azul_search.request import move_key
-from azul_search.results import Candidate
+from azul_search.results import Candidate, best_first, gap_errors
 from azul_search.review.analyst import Analyst
 from azul_search.review.results import JudgedMove, Verdict
 from azul_search.review.wording import MARKS
@@ -21,8 +20,7 @@ _THRESHOLDS: tuple[tuple[Verdict, float, float], ...] = (
     ("mistake", 0.10, 10),
     ("inaccuracy", 0.05, 5),
 )
-SURE_ERRORS = 1.5  # a loss counts once it is this many of its errors
-OWN_SHARE = 0.8  # of two values' errors from one search. They share the rest, and it leaves their difference.
+SURE_ERRORS = 1.5  # a loss counts once it is this many times the error of the gap between the two moves
 SECOND_LOOK = (2, 4)  # the efforts of its two searches, in those of a first look
 
 
@@ -74,9 +72,8 @@ def _judge(
     points_lost = round(max(0.0, best.margin - played.margin), 2)
     if not loss and not points_lost:
         best = played
-    share = 0 if best is played else 1 if analyst.uses_mcts(position) else OWN_SHARE
-    loss_error = round(share * hypot(best.win_error, played.win_error), 4)
-    points_error = round(share * hypot(best.margin_error, played.margin_error), 2)
+    errors = (0.0, 0.0) if best is played else gap_errors(best, played)
+    loss_error, points_error = round(errors[0], 4), round(errors[1], 2)
     judged = JudgedMove(
         step=step,
         round=position.round,
@@ -122,7 +119,7 @@ def _compare(
     if found.algorithm == "mcts":
         # In one tree the weaker move would get few playouts, so each has a tree of its own.
         hints = [analyst.search(position, [each], effort=efforts[1] / len(moves)) for each in moves]
-        ranked = sorted((hint.moves[0] for hint in hints), key=lambda each: (-each.win, -each.margin))
+        ranked = best_first([hint.moves[0] for hint in hints])
     else:
         # One search takes them all to the same depth, and onto the same deals.
         hints = [analyst.search(position, moves, effort=efforts[1])]

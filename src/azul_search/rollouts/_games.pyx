@@ -18,13 +18,14 @@ from azul_search.alphabeta.worker cimport Worker
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
 from azul_search.evaluation.value cimport Outlook
+from azul_search.mcts.expand cimport Worker as MctsWorker
 from azul_search.mcts.nodes cimport FIRST_BLOCK, Arena, Block, Tuning as MctsTuning
 from azul_search.rollouts.game_loop cimport Method, Played, add_outlook, outlook_at, play_game, play_round
 from azul_search.rollouts.move_choice cimport forget_boards
 from azul_search.rollouts.recording cimport Record
 
 cdef int TABLE_ENTRIES = 8192  # more than a round stores, and few enough for the processor's cache
-cdef int LEAST_BLOCKS = 256, MOST_PLAYOUTS = 100_000  # of self-play's tree, whose search ends when it is full
+cdef int LEAST_BLOCKS = 256, MOST_PLAYOUTS = 100_000  # of the tree, whose search ends when it is full
 
 
 @cython.final
@@ -35,21 +36,23 @@ cdef class GameLoop:
     cdef Worker worker
     cdef MoveFilter move_filter
     cdef TranspositionTable table
+    cdef MctsTuning mcts_tuning
+    cdef MctsWorker mcts
+    cdef Arena arena
     cdef vector[Block] tree
-    cdef float confidence
     cdef object owners  # of the memory that the worker points to
 
-    def __cinit__(self, dict tuning not None):
-        self.tuning = tuning
+    def __cinit__(self, dict tuning not None, dict mcts_tuning not None):
+        self.tuning, self.mcts_tuning = tuning, mcts_tuning
+        self.mcts.arena, self.mcts.tuning = &self.arena, &self.mcts_tuning
         self.table = TranspositionTable(1)
         self.table.renew(TABLE_ENTRIES)
         self.worker.buckets = self.table.buckets
 
-    def begin(self, Evaluator evaluator not None, float confidence, Clock clock not None, bint leader):
+    def begin(self, Evaluator evaluator not None, Clock clock not None, bint leader):
         cdef Worker* worker = &self.worker
         self.owners = (evaluator, clock)
-        self.confidence = confidence
-        worker.evaluator = &evaluator.state
+        worker.evaluator = self.mcts.evaluator = &evaluator.state
         worker.move_filter = &self.move_filter
         worker.tuning = self.tuning
         worker.clock = <PyObject*>clock
@@ -69,10 +72,18 @@ cdef class GameLoop:
         self.worker.stopped = False
         return 0
 
+    cdef int make_room(self, const State* state, uint64_t playouts) except -1:
+        playouts = min(playouts, <uint64_t>MOST_PLAYOUTS) if state.players > 2 else 0
+        self.arena.capacity = FIRST_BLOCK + LEAST_BLOCKS + 2 * playouts
+        if self.tree.size() < self.arena.capacity:
+            self.tree.resize(self.arena.capacity)
+        self.arena.blocks = self.tree.data()
+        return 0
+
     def outlook(self, Position position not None):
         """With no search."""
         self.allow(1)
-        return as_tuple(outlook_at(&self.worker, &position.state, self.confidence), position.state.players)
+        return as_tuple(outlook_at(&self.worker, &position.state), position.state.players)
 
     def finish_round(self, Position position not None, int depth, uint64_t nodes):
         """The position at the round's end, or None if the clock or the nodes ran out."""
@@ -80,9 +91,10 @@ cdef class GameLoop:
         cdef bint finished
         end.state = position.state
         self.allow(nodes)
+        self.make_room(&end.state, 1ULL << depth)
         with nogil:
             forget_boards(&self.worker)
-            finished = play_round(&self.worker, &end.state, depth, NULL)
+            finished = play_round(&self.worker, &self.mcts, &end.state, depth, NULL)
         return end if finished else None
 
     def play(self, Position end not None, uint64_t seed, uint64_t game, Method method, uint64_t nodes):
@@ -95,8 +107,9 @@ cdef class GameLoop:
         if phase_of(&end.state) < DEAL or method.depth < 0 or method.deals < 1 or method.rounds < 0:
             raise ValueError("A game is played from a round's end, on one deal at least")
         self.allow(nodes)
+        self.make_room(&end.state, 1ULL << method.depth + method.last_round_depth)
         with nogil:
-            finished = play_game(&self.worker, end.state, mix(mix(seed) + game), &method, self.confidence, &played)
+            finished = play_game(&self.worker, &self.mcts, end.state, mix(mix(seed) + game), &method, &played)
         if not finished:
             return None
         fair = played.result
@@ -104,26 +117,19 @@ cdef class GameLoop:
         last.state = played.end
         return as_tuple(fair, end.state.players), as_tuple(played.result, end.state.players), last
 
-    def record_game(self, Position start not None, uint64_t seed, uint64_t nodes, double random_share, dict mcts):
+    def record_game(self, Position start not None, uint64_t seed, uint64_t nodes, double random_share):
         """Plays a game of self-play. Gives its moves and the position after each deal, and 32-bit floats with a row for
         each move: the win chances by seat, the mover's margin, and 1 if it was random. None if the clock ran out."""
         cdef State state = start.state
-        cdef MctsTuning tuning = mcts
         cdef Rng deals = seeded_rng(mix(seed))
         cdef Record record
-        cdef Arena arena
         cdef Position dealt
         cdef vector[float] rows
         cdef list steps = []
         cdef int at, seat
         cdef bint finished
         self.allow(nodes)
-        arena.capacity = FIRST_BLOCK + LEAST_BLOCKS + 2 * min(nodes, <uint64_t>MOST_PLAYOUTS) * (state.players > 2)
-        self.tree.resize(arena.capacity)
-        arena.blocks = self.tree.data()
-        record.mcts.arena, record.mcts.tuning = &arena, &tuning
-        record.mcts.evaluator = self.worker.evaluator
-        record.mcts.ask = NULL
+        self.make_room(&state, nodes)
         record.nodes, record.random_moves, record.rng = nodes, <int>(1000 * random_share), seeded_rng(mix(seed + 1))
         while phase_of(&state) != OVER and state.round <= ROUND_LIMIT:
             if phase_of(&state) == DEAL:
@@ -134,7 +140,7 @@ cdef class GameLoop:
             record.count = 0
             with nogil:
                 forget_boards(&self.worker)
-                finished = play_round(&self.worker, &state, 0, &record)
+                finished = play_round(&self.worker, &self.mcts, &state, 0, &record)
             if not finished:
                 return None
             for at in range(record.count):

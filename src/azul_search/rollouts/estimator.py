@@ -4,12 +4,16 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum, sqrt
-from operator import add
+from operator import add, itemgetter
 
 from azul_core import Position
 from azul_search.clock import Clock
 from azul_search.limits import MAX_NODES
 from azul_search.rollouts.game_loops import GameLoop, Method, Outlook
+
+Measure = Callable[[Outlook], float]  # a weighted sum of its columns
+# Plays the rest of the round for the game of that number. None if a limit was met.
+Finish = Callable[[Position, int], Position | None]
 
 _NAP = 0.0005  # seconds
 
@@ -17,8 +21,11 @@ _NAP = 0.0005  # seconds
 class Estimator:
     """Game n of an end depends on the seed alone, and counts once all before it are done. So threads change nothing."""
 
-    def __init__(self, ends: Sequence[Position], method: Method, seed: int) -> None:
-        self.ends, self.method, self._seed = ends, method, seed
+    def __init__(
+        self, ends: Sequence[Position], method: Method, seed: int, finish: Finish = lambda end, _: end
+    ) -> None:
+        """With `finish`, the `ends` may lie inside the round."""
+        self.ends, self.method, self._seed, self._finish = ends, method, seed, finish
         self._totals: list[list[Outlook]] = [[(0.0,) * 2 * end.player_count] for end in ends]  # running
         self._early: list[dict[int, Outlook]] = [{} for _ in ends]
         self._begun = [0] * len(ends)
@@ -47,10 +54,11 @@ class Estimator:
                 time.sleep(_NAP)
                 continue
             end, game = task
-            played = loop.play(self.ends[end], self._seed, game, method, max(last_node - loop.nodes, 0))
+            start = self._finish(self.ends[end], game)
+            played = start and loop.play(start, self._seed, game, method, max(last_node - loop.nodes, 0))
             with self._lock:
                 self._record(end, game, played and played[0])
-            if played is None:
+            if played is None or clock.is_up(leader):
                 return
 
     def games(self, end: int) -> int:
@@ -60,18 +68,21 @@ class Estimator:
         """Of the first `games`."""
         return self._totals[end][games][column] / games
 
-    def error(self, end: int, column: int, games: int, usual_spread: float) -> float:
-        return _standard_error(self._results(end, column, games), usual_spread)
+    def means(self, end: int, games: int) -> Outlook:
+        return tuple([total / games for total in self._totals[end][games]])
 
-    def lead(self, end: int, other: int, column: int, games: int, usual_spread: float) -> tuple[float, float]:
+    def error(self, end: int, column: int, games: int, usual_spread: float) -> float:
+        return _standard_error(self._results(end, itemgetter(column), games), usual_spread)
+
+    def lead(self, end: int, other: int, measure: Measure, games: int, usual_spread: float) -> tuple[float, float]:
         """Of one end over another on the same deals, and its standard error."""
-        pairs = zip(self._results(end, column, games), self._results(other, column, games), strict=True)
+        pairs = zip(self._results(end, measure, games), self._results(other, measure, games), strict=True)
         leads = [mine - theirs for mine, theirs in pairs]
         return fsum(leads) / games, _standard_error(leads, usual_spread)
 
-    def _results(self, end: int, column: int, games: int) -> list[float]:
+    def _results(self, end: int, measure: Measure, games: int) -> list[float]:
         totals = self._totals[end]
-        return [totals[game + 1][column] - totals[game][column] for game in range(games)]
+        return [measure(totals[game + 1]) - measure(totals[game]) for game in range(games)]
 
     def _claim(self, wanted: Iterable[int], most_games: int) -> tuple[int, int] | None:
         due = [end for end in wanted if self._begun[end] < most_games or self._given_up[end]]

@@ -14,8 +14,8 @@ from azul_core.rules.projection cimport NO, is_last_round
 from azul_core.rules.state cimport DEAL, MAX_PLAYERS, Phase, State, phase_of
 
 from azul_search.alphabeta.worker cimport Line, Worker
-from azul_search.evaluation.confidence cimport apply_confidence
 from azul_search.evaluation.value cimport Outlook, evaluate
+from azul_search.mcts.expand cimport Worker as MctsWorker
 from azul_search.rollouts.move_choice cimport choose_line, forget_boards, forget_round
 from azul_search.rollouts.recording cimport Record, record_move
 
@@ -25,6 +25,7 @@ cdef struct Method:
     int depth
     int rounds
     int deals
+    int last_round_depth
 
 cdef struct Played:
     Outlook result  # or the evaluation, where the game was stopped
@@ -39,44 +40,42 @@ cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) 
         total.margin[seat] += weight * more.margin[seat]
 
 
-cdef inline Outlook outlook_at(Worker* worker, const State* state, float confidence) noexcept nogil:
+cdef inline Outlook outlook_at(Worker* worker, const State* state) noexcept nogil:
     cdef Outlook outlook
-    cdef double wins[MAX_PLAYERS]
-    cdef int seat
     memset(&outlook, 0, sizeof(Outlook))
     evaluate(worker.evaluator, state, &outlook)
-    for seat in range(state.players):
-        wins[seat] = outlook.win[seat]
-    apply_confidence(wins, state.players, confidence)
-    for seat in range(state.players):
-        outlook.win[seat] = wins[seat]
     worker.nodes += 1
     return outlook
 
 
-cdef inline bint play_round(Worker* worker, State* state, int depth, Record* record) noexcept nogil:
+cdef inline bint play_round(Worker* worker, MctsWorker* mcts, State* state, int depth, Record* record) noexcept nogil:
     # To the next deal or the game's end: as the record says, or else at this depth. False if a limit has been met.
     cdef Phase phase = phase_of(state)
     cdef Line line
     cdef int ply
     forget_round(worker)
     while phase < DEAL and (depth or record):
-        if not (record_move(worker, state, record, &line) if record else choose_line(worker, state, depth, &line)):
+        if record and not record_move(worker, mcts, state, record, &line):
+            return False
+        if not record and not choose_line(worker, mcts, state, depth, &line):
             return False
         for ply in range(line.length):
             phase = play(state, line.moves[ply])
     return True
 
 
-cdef inline int play_deal(Worker* worker, State* state, Rng* rng, int rounds, int depth) noexcept nogil:
+cdef inline int play_deal(
+    Worker* worker, MctsWorker* mcts, State* state, Rng* rng, int rounds, const Method* method
+) noexcept nogil:
     # Returns the number of rounds that it played, or 0 if a limit has been met. The evaluation is at its worst before
     # a last round, so where it may, it plays on through that.
-    cdef int played = 0
+    cdef int depth, played = 0
     while not played or (played < rounds and phase_of(state) == DEAL and is_last_round(state) != NO):
         if played:
             forget_boards(worker)
         deal_at_random(state, rng)
-        if not play_round(worker, state, depth, NULL):
+        depth = method.depth + (method.last_round_depth if is_last_round(state) != NO else 0)
+        if not play_round(worker, mcts, state, depth, NULL):
             return 0
         played += 1
     if played > 1:
@@ -85,7 +84,7 @@ cdef inline int play_deal(Worker* worker, State* state, Rng* rng, int rounds, in
 
 
 cdef inline bint play_game(
-    Worker* worker, State state, uint64_t seed, const Method* method, float confidence, Played* played
+    Worker* worker, MctsWorker* mcts, State state, uint64_t seed, const Method* method, Played* played
 ) noexcept nogil:
     # From the end of a round. The deals depend on the seed and the bag alone, so rival moves meet the same ones.
     cdef State before, after
@@ -93,7 +92,7 @@ cdef inline bint play_game(
     cdef Rng rng
     cdef int deal, followed, rounds, rounds_left = method.rounds, rounds_before
     memset(&played.luck, 0, sizeof(Outlook))
-    played.result = outlook_at(worker, &state, confidence)
+    played.result = outlook_at(worker, &state)
     while rounds_left and phase_of(&state) == DEAL:
         before, rounds_before = state, rounds_left
         seed = mix(seed + 1)
@@ -103,10 +102,10 @@ cdef inline bint play_game(
         for deal in range(method.deals):
             after = before
             rng = seeded_rng(seed + 1 + deal)
-            rounds = play_deal(worker, &after, &rng, rounds_before, method.depth)
+            rounds = play_deal(worker, mcts, &after, &rng, rounds_before, method)
             if not rounds:
                 return False
-            outlook = outlook_at(worker, &after, confidence)
+            outlook = outlook_at(worker, &after)
             add_outlook(&played.luck, &outlook, (deal == followed) - <float>1 / method.deals)
             if deal == followed:
                 state, played.result, rounds_left = after, outlook, rounds_before - rounds

@@ -10,6 +10,7 @@ from azul_search.alphabeta import Tuning
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
 from azul_search.evaluation.evaluator import Evaluator
+from azul_search.mcts.tuning import BY_VALUE
 
 if TYPE_CHECKING:
     from azul_search.rollouts import _games
@@ -23,15 +24,16 @@ Outlook = tuple[float, ...]  # its columns: the win chances by seat, then the ma
 class Method(NamedTuple):
     """How the loop plays a game on."""
 
-    depth: int  # of each move's search, with 2 players. At 0 a deal is evaluated with no move played.
+    depth: int  # of each move's search; MCTS gets 2 to that power of playouts. At 0 no move is played.
     rounds: int  # a game that is not over after so many gets the evaluation's value
     deals: int  # that are played at each deal, to measure the luck of the one that the game goes on from
+    last_round_depth: int = 0  # more, in a round that may be the last
 
 
-def game_loop(evaluator: Evaluator, clock: Clock, confidence: float = 1) -> GameLoop:
+def game_loop(evaluator: Evaluator, clock: Clock) -> GameLoop:
     """For work that is no part of a search."""
-    loop = GameLoop(asdict(Tuning()))
-    loop.begin(evaluator, confidence, clock, True)
+    loop = GameLoop(asdict(Tuning()), asdict(BY_VALUE))
+    loop.begin(evaluator, clock, True)
     return loop
 
 
@@ -43,7 +45,7 @@ class GameLoops:
     def ready(self, position: Position, clock: Clock, threads: int = 1) -> list[GameLoop]:
         """For games of that position's kind."""
         while len(self._loops) < threads:
-            self._loops.append(GameLoop(asdict(Tuning())))
+            self._loops.append(GameLoop(asdict(Tuning()), asdict(BY_VALUE)))
         for thread, loop in enumerate(self._loops[:threads]):
-            loop.begin(self._evaluators.get(position, thread), self._evaluators.confidence(position), clock, not thread)
+            loop.begin(self._evaluators.get(position, thread), clock, not thread)
         return self._loops[:threads]

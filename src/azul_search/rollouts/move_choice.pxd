@@ -1,5 +1,5 @@
-# How a played-out game chooses its moves: by a shallow alpha-beta search with 2 players, and else one move ahead
-# among the policy's likeliest.
+# How a played-out game chooses its moves: by a shallow alpha-beta search with 2 players, and else by a small MCTS.
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
@@ -12,15 +12,20 @@ from azul_search.alphabeta.node cimport search
 from azul_search.alphabeta.transposition cimport next_generation
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, Score
 from azul_search.alphabeta.worker cimport Line, Worker, must_stop
-from azul_search.evaluation.policy cimport POLICY_SIXTEENTH, has_policy, keep_likeliest, score_moves
+from azul_search.evaluation.policy cimport NO_GAP, POLICY_SIXTEENTH, has_policy, keep_likeliest, score_moves
 from azul_search.evaluation.value cimport Outlook, evaluate
+from azul_search.mcts.descent cimport PLAYED, Root, plant, playout
+from azul_search.mcts.expand cimport Worker as MctsWorker, narrow, score_all
+from azul_search.mcts.nodes cimport Edge, clear_arena
+from azul_search.mcts.select cimport rank_moves
+from azul_search.solver.choices cimport worth_to
 
 
 cdef enum:
     LAST_TAKES = 2  # a round is searched to its end from this many takes beyond the depth
     LIKELY_MOVES = 5  # are looked at, if they are within the gap
     LIKELY_GAP = 40  # in sixteenths of a log-odds
-    POINTS_A_WIN = 333  # a game that is decided is still played for points
+    ROOT_MOVES = 12  # that MCTS values at first; it lists more as it does at any node
 
 
 cdef inline void forget_round(Worker* worker) noexcept nogil:
@@ -58,18 +63,42 @@ cdef inline MoveCode greedy_move(Worker* worker, const State* state) noexcept no
         copy_state(&child, state)
         play(&child, moves[index])
         evaluate(worker.evaluator, &child, &outlook)
-        worth = outlook.win[state.turn] + outlook.margin[state.turn] / <int>POINTS_A_WIN
+        worth = worth_to(&outlook, state.turn)
         if not index or worth > best_worth:
             best, best_worth = index, worth
     worker.nodes += count
     return moves[best]
 
 
-cdef inline bint choose_line(Worker* worker, const State* state, int depth, Line* line) noexcept nogil:
-    # The next move, or several. False if a limit has been met.
+cdef inline const Edge* grow_tree(
+    Worker* worker, MctsWorker* mcts, const State* state, uint64_t playouts, uint64_t seed
+) noexcept nogil:
+    # The best move's edge. The search also ends if the tree is full.
+    cdef Edge* ranked[MAX_MOVES]
+    cdef Root root
+    cdef int moves = distinct_moves(state, mcts.moves)
+    clear_arena(mcts.arena)
+    root.state, root.top, root.budget, root.batched, root.seed = state[0], 1, playouts, False, seed
+    mcts.count = moves
+    score_all(mcts, state)
+    narrow(mcts, ROOT_MOVES, NO_GAP)
+    plant(mcts, &root, moves)
+    while not must_stop(worker) and playout(mcts, &root) == PLAYED:
+        worker.nodes += 1
+    rank_moves(mcts.arena, root.node, state.turn, 1, mcts.tuning, ranked)
+    return ranked[0]
+
+
+cdef inline bint choose_line(
+    Worker* worker, MctsWorker* mcts, const State* state, int depth, Line* line
+) noexcept nogil:
+    # The next move, or several. Each depth doubles the playouts of MCTS. False if a limit has been met.
     if state.players == 2:
         search_line(worker, state, depth, line)
     elif not must_stop(worker):
-        line.moves[0] = greedy_move(worker, state)
         line.length = 1
+        if depth == 1 or takes_left(&state.table) <= 1:
+            line.moves[0] = greedy_move(worker, state)
+        else:
+            line.moves[0] = grow_tree(worker, mcts, state, 1ULL << depth, 0).move
     return not worker.stopped

@@ -2,7 +2,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 from azul_core.machine.rng cimport Rng, random_below
-from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, legal_moves
+from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, legal_moves
 from azul_core.rules.state cimport State
 
 from azul_search.alphabeta.node cimport search
@@ -10,15 +10,13 @@ from azul_search.alphabeta.root_moves cimport longest_line
 from azul_search.alphabeta.values cimport HORIZON, INFINITE, POINT, Score, margin_of, win_of
 from azul_search.alphabeta.worker cimport MAX_PLY, Line, Worker, must_stop
 from azul_search.clock cimport Clock
-from azul_search.evaluation.policy cimport NO_GAP
 from azul_search.evaluation.value cimport Outlook
-from azul_search.mcts.descent cimport PLAYED, Root, plant, playout
-from azul_search.mcts.expand cimport Worker as MctsWorker, narrow, score_all
-from azul_search.mcts.nodes cimport Edge, best_edge, chance, clear_arena
+from azul_search.mcts.expand cimport Worker as MctsWorker
+from azul_search.mcts.nodes cimport Edge, chance
+from azul_search.rollouts.move_choice cimport grow_tree
 
 
 cdef enum:
-    ROOT_MOVES = 12  # that MCTS values at first; it lists more as it does at any node
     NO_LIMIT = -1
 
 cdef struct Searched:
@@ -32,7 +30,6 @@ cdef struct Record:
     uint64_t nodes  # for each move
     int random_moves  # in a thousand
     Rng rng
-    MctsWorker mcts
     int count
     Searched moves[2 * MAX_PLY]
 
@@ -56,35 +53,22 @@ cdef inline void deepen(Worker* worker, const State* state, uint64_t nodes, Sear
     found.value.margin[state.turn] = <float>margin_of(best.value) / <int>POINT
 
 
-cdef inline void grow_tree(Worker* worker, const State* state, Record* record, Searched* found) noexcept nogil:
-    cdef MctsWorker* mcts = &record.mcts
-    cdef const Edge* best
-    cdef Root root
-    cdef int seat, moves = distinct_moves(state, mcts.moves)
-    clear_arena(mcts.arena)
-    root.state, root.top, root.budget, root.batched = state[0], 1, record.nodes, False
-    root.seed = random_below(&record.rng, 1 << 30)
-    mcts.count = moves
-    score_all(mcts, state)
-    narrow(mcts, ROOT_MOVES, NO_GAP)
-    plant(mcts, &root, moves)
-    while not must_stop(worker) and playout(mcts, &root) == PLAYED:
-        worker.nodes += 1
-    best = best_edge(mcts.arena, root.node, state.turn, mcts.tuning)
-    found.move, found.value = best.move, best.value
-    for seat in range(state.players):
-        found.value.win[seat] = chance(best, seat)
-
-
-cdef inline bint record_move(Worker* worker, const State* state, Record* record, Line* line) noexcept nogil:
+cdef inline bint record_move(
+    Worker* worker, MctsWorker* mcts, const State* state, Record* record, Line* line
+) noexcept nogil:
     # False if the clock has ended the game.
     cdef Searched* found = &record.moves[record.count]
     cdef MoveCode moves[MAX_MOVES]
+    cdef const Edge* best
+    cdef int seat
     worker.node_limit, worker.stopped = <uint64_t>NO_LIMIT, False
     if state.players == 2:
         deepen(worker, state, record.nodes, found)
     else:
-        grow_tree(worker, state, record, found)
+        best = grow_tree(worker, mcts, state, record.nodes, random_below(&record.rng, 1 << 30))
+        found.move, found.value = best.move, best.value
+        for seat in range(state.players):
+            found.value.win[seat] = chance(best, seat)
     line.length, line.moves[0] = 1, found.move
     if <int>random_below(&record.rng, 1000) < record.random_moves:
         line.moves[0] = moves[random_below(&record.rng, legal_moves(state, moves))]

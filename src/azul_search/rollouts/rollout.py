@@ -1,139 +1,145 @@
-"""A rollout: each move is followed to the round's end by searches, and from there whole games are played."""
+"""A rollout: games are played on from each move, the rest of this round included, and counted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from random import Random
 
 from msgspec.structs import replace
 
-from azul_core import ROUND_LIMIT, Move, Position
-from azul_search.clock import Clock
-from azul_search.limits import MAX_NODES
+from azul_core import ROUND_LIMIT, Position
 from azul_search.request import Search, SearchRequest, raising_errors, run_threads
-from azul_search.results import CLEAR_ERRORS, Candidate, Hint, Interrupted
+from azul_search.results import CLEAR_ERRORS, Candidate, Hint, Interrupted, best_first
 from azul_search.rollouts.estimator import Estimator
-from azul_search.rollouts.game_loops import GameLoop, GameLoops, Method
-from azul_search.uncertainty import unproved
+from azul_search.rollouts.game_loops import GameLoop, GameLoops, Method, Outlook
+from azul_search.rollouts.near_best import Effort, NearBest
+from azul_search.uncertainty import with_errors
+from azul_search.worth import unproved, worth
 
-DEALS = 16  # that a deal's luck is measured on
+DEALS = 4  # that a deal's luck is measured on
+LAST_ROUND_DEPTH = 4  # more than in the other rounds, since single moves decide the game there
 FIRST_CHECK = 48  # games before any move is dropped
 CHECK_GROWTH = 1.25
 # The spread of one game, which stands in for that of the games until there are enough of them.
-USUAL_WIN_SPREAD, USUAL_MARGIN_SPREAD = 0.16, 3.5
-# Of the searches, with 2 players and with more, where a node is a playout.
-CHOOSING_NODES = (600_000, 12_000)
-LINE_NODES = (500_000, 10_000)  # for the reply. The nth move after it gets 1 / (n + 1) of this.
-# Of a time limit, so that about half is left for the games. The replies share theirs, and a line has some 3 times that.
-CHOOSING_SHARE, REPLIES_SHARE = 0.15, 0.12
+USUAL_WIN_SPREAD, USUAL_MARGIN_SPREAD = 0.25, 5.0
 
-LineSearch = Callable[[Position, list[Move] | None, int, int, float], Hint]  # position, only, top, nodes, time share
+# With 2 players, and with more, where a node is a playout.
+CHOOSING_NODES = (3_000_000, 130_000)  # about what a hint searches in its usual second
+THIS_ROUND = (Effort(60_000, 3_000, 100_000), Effort(1_200, 60, 0))
+CHOOSING_SHARE = 0.2  # of a time limit; and of those nodes, for moves that are given
+
+
+class _CutShort(Exception):
+    """The time ran out, or a stop came, during a search."""
 
 
 def roll_out(request: SearchRequest, games: int, depth: int, search: Search, loops: GameLoops) -> Hint:
-    request = replace(request, top=len(request.only)) if request.only else request
-    rollout, clock, time_ms = Rollout(request, games, depth), request.clock, request.clock.remaining_ms()
-
-    def search_line(reached: Position, moves: list[Move] | None, top: int, nodes: int, share: float) -> Hint:
-        own: Clock = clock.silent()
-        own.shorten(share * time_ms)
-        try:
-            return search(SearchRequest(reached, own, moves, top, nodes, seed=request.seed))
-        except Interrupted as interruption:
-            if clock.best_so_far is None:
-                rollout.begin_with(interruption.hint)
-            raise
-
-    with raising_errors(clock):
-        rollout.find_lines(search_line)
-        rollout.play(loops.ready(request.position, clock, request.threads))
+    """Several threads may call `search` at once."""
+    with raising_errors(request.clock):
+        rollout = Rollout(request, search, games, depth)
+        rollout.choose_moves()
+        rollout.play(loops.ready(request.position, request.clock, request.threads))
     return rollout.hint()
 
 
 class Rollout:
     """Moves are dropped only at fixed numbers of games, so the result is the same on any number of threads."""
 
-    def __init__(self, request: SearchRequest, games: int, depth: int) -> None:
-        self._request, self._most_games = request, games
-        self._method = Method(depth, ROUND_LIMIT, DEALS)
-        self._moves: list[Candidate] = []
-        self._end_of: dict[Move, int] = {}  # for the moves after which there is a deal
-        self._estimator = Estimator([], self._method, request.seed)
-        self._dropped_at: dict[int, int] = {}  # by end
-        self._check = FIRST_CHECK
-        self._players: Sequence[GameLoop] = ()
+    def __init__(self, request: SearchRequest, search: Search, games: int, depth: int) -> None:
+        self._request, self._search, self._most_games = request, search, games
+        self._method = Method(depth, ROUND_LIMIT, DEALS, LAST_ROUND_DEPTH)
+        self._near_best = NearBest(self._search_this_round, THIS_ROUND[request.position.player_count > 2])
+        self._moves: Sequence[Candidate] = ()
         self._exact = False
+        self._estimator = Estimator([], self._method, request.seed)
+        self._dropped_at: dict[int, int] = {}  # games, by the move's index
+        self._check = FIRST_CHECK
+        self._loops: Sequence[GameLoop] = ()
 
-    def find_lines(self, search: LineSearch) -> None:
-        """The rest of this round holds no luck, so it is played once, and with care."""
-        request, clock = self._request, self._request.clock
-        kind = request.position.player_count > 2
-        share = 1 if request.position.last_round else CHOOSING_SHARE
-        self.begin_with(search(request.position, request.only, request.top, CHOOSING_NODES[kind], share))
-        ends: dict[Position, int] = {}
-        end_of = {}
-        for rank, candidate in enumerate(self._moves):
-            position, line = request.position.play(candidate.move), [candidate.move]
-            while position.legal_moves() and not request.position.last_round:
-                if clock.is_up():
-                    return
-                share = REPLIES_SHARE / len(self._moves) / len(line)
-                line.append(search(position, None, 1, LINE_NODES[kind] // len(line), share).best)
-                position = position.play(line[-1])
-            if position.phase == "deal":
-                end_of[candidate.move] = ends.setdefault(position, len(ends))
-                self._moves[rank] = replace(candidate, pv=tuple(line))
-        self._estimator, self._end_of = Estimator(list(ends), self._method, request.seed), end_of
+    def choose_moves(self) -> None:
+        """By a hint. A move keeps its values from that until it has a game, and a proved one gets no games."""
+        request, clock = self._request, self._request.clock.silent()
+        nodes = CHOOSING_NODES[request.position.player_count > 2]
+        if request.only:
+            request, nodes = replace(request, top=len(request.only)), round(CHOOSING_SHARE * nodes)
+        clock.shorten(CHOOSING_SHARE * clock.remaining_ms())
+        try:
+            self._begin_with(self._search(replace(request, clock=clock, nodes=nodes, threads=1)))
+        except Interrupted as interruption:
+            self._begin_with(interruption.hint)
+            raise
 
-    def begin_with(self, found: Hint) -> None:
-        """A move keeps the search's values until it has a game."""
-        self._moves, self._exact = [replace(each, visits=None, games=0) for each in found.moves], found.exact
-        self._request.clock.best_so_far = self.hint
-
-    def play(self, players: Sequence[GameLoop]) -> None:
-        self._players = players
-        run_threads(self._request.threads, self._request.clock, partial(self._play, players))
+    def play(self, loops: Sequence[GameLoop]) -> None:
+        self._loops = loops
+        run_threads(len(loops), self._request.clock, self._play)
 
     def hint(self) -> Hint:
-        moves = [self._result(each) for each in self._moves]
+        moves = [self._result(index, each) for index, each in enumerate(self._moves)]
         if any(each.games for each in moves):
-            moves.sort(key=lambda each: (-round(each.win, 3), -each.margin))
-        request, nodes = self._request, sum([player.nodes for player in self._players])
-        depth, elapsed = self._method.depth if request.position.player_count == 2 else 1, request.clock.elapsed_ms()
-        seat, exact = request.position.to_move, self._exact
-        return Hint(moves[0].move, tuple(moves), seat, exact, exact, "rollout", depth, nodes, elapsed)
+            moves = best_first(moves)
+        position, elapsed = self._request.position, self._request.clock.elapsed_ms()
+        exact, depth, nodes = self._exact, self._method.depth, sum([loop.nodes for loop in self._loops])
+        found = Hint(moves[0].move, tuple(moves), position.to_move, exact, exact, "rollout", depth, nodes, elapsed)
+        return with_errors(position, found, "network")
 
-    def _play(self, players: Sequence[GameLoop], thread: int) -> None:
+    def _begin_with(self, found: Hint) -> None:
+        self._moves, self._exact = [replace(each, visits=None, games=0) for each in found.moves], found.exact
+        starts = [self._request.position.play(each.move) for each in found.moves]
+        self._estimator = Estimator(starts, self._method, self._request.seed, self._finish_round)
+        self._dropped_at = {index: 0 for index, each in enumerate(found.moves) if not each.win_error}
+        self._request.clock.best_so_far = self.hint
+
+    def _play(self, thread: int) -> None:
+        self._estimator.run(self._loops[thread], self._request.clock, self._wanted, self._most_games, leader=not thread)
+
+    def _finish_round(self, start: Position, game: int) -> Position | None:
+        with suppress(_CutShort):
+            return self._near_best.finish_round(start, Random(f"{self._request.seed}/{game}"))
+        return None
+
+    def _search_this_round(self, position: Position, top: int, nodes: int) -> Hint:
         clock = self._request.clock
-        self._estimator.run(players[thread], clock, self._wanted, self._most_games, MAX_NODES, leader=not thread)
+        try:
+            found = self._search(SearchRequest(position, clock.silent(), top=top, nodes=nodes, seed=self._request.seed))
+        except Interrupted:
+            raise KeyboardInterrupt from None  # its hint is of another position
+        if clock.is_up(False):
+            raise _CutShort
+        return found
 
     def _wanted(self) -> list[int]:
-        estimator, column = self._estimator, self._request.position.to_move - 1
-        ends = [end for end in range(len(estimator.ends)) if end not in self._dropped_at]
-        while len(ends) > 1 and min(map(estimator.games, ends)) >= self._check:
+        """Moves that are clearly behind the leader on the same deals get no more games."""
+        estimator, own = self._estimator, partial(_worth_to, self._request.position.to_move - 1)
+        open_moves = [index for index in range(len(self._moves)) if index not in self._dropped_at]
+        while len(open_moves) > 1 and min(map(estimator.games, open_moves)) >= self._check:
             games, self._check = self._check, round(self._check * CHECK_GROWTH)
-            leader = max(ends, key=lambda end: estimator.mean(end, column, games))
-            for end in ends:
-                lead, error = estimator.lead(leader, end, column, games, USUAL_WIN_SPREAD)
+            leader = max(open_moves, key=lambda index: own(estimator.means(index, games)))
+            for index in open_moves:
+                lead, error = estimator.lead(leader, index, own, games, USUAL_WIN_SPREAD)
                 if lead > CLEAR_ERRORS * error:
-                    self._dropped_at[end] = games
-            ends = [end for end in ends if end not in self._dropped_at]
-            if len(ends) == 1:
-                self._dropped_at[ends.pop()] = games
-        return ends
+                    self._dropped_at[index] = games
+            open_moves = [index for index in open_moves if index not in self._dropped_at]
+            if len(open_moves) == 1:
+                self._dropped_at[open_moves.pop()] = games
+        return open_moves
 
-    def _result(self, candidate: Candidate) -> Candidate:
+    def _result(self, index: int, move: Candidate) -> Candidate:
         estimator, position = self._estimator, self._request.position
-        end = self._end_of.get(candidate.move)
-        if end is None or not (games := self._dropped_at.get(end, estimator.games(end))):
-            return candidate
-        seat, players = position.to_move - 1, position.player_count
-        chances = [unproved(estimator.mean(end, column, games)) for column in range(players)]
-        wins = tuple([chance / sum(chances) for chance in chances])
+        if not (games := self._dropped_at.get(index, estimator.games(index))):
+            return move
+        seat, players, means = position.to_move - 1, position.player_count, estimator.means(index, games)
+        chances = [max(mean, 0) for mean in means[:players]]  # less its luck, a mean may lie below 0
+        wins = unproved(tuple([chance / sum(chances) for chance in chances]))
         return replace(
-            candidate,
+            move,
             win=wins[seat],
             wins=wins,
-            margin=estimator.mean(end, players + seat, games),
-            win_error=estimator.error(end, seat, games, USUAL_WIN_SPREAD),
-            margin_error=estimator.error(end, players + seat, games, USUAL_MARGIN_SPREAD),
+            margin=means[players + seat],
+            win_error=estimator.error(index, seat, games, USUAL_WIN_SPREAD),
+            margin_error=estimator.error(index, players + seat, games, USUAL_MARGIN_SPREAD),
             games=games,
         )
+
+
+def _worth_to(seat: int, outlook: Outlook) -> float:
+    return worth(outlook[seat], outlook[len(outlook) // 2 + seat])

@@ -1,7 +1,8 @@
-"""The max^n solver as Python sees it: a round to solve, and threads that each solve one of its moves at a time."""
+"""The solver as Python sees it: a round to solve, and threads that each solve one of its moves at a time."""
 cimport cython
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.ref cimport PyObject
-from libc.math cimport exp, log
+from libc.math cimport exp, fabs, log
 from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
@@ -9,47 +10,35 @@ from azul_core.machine.bits cimport mix, store_shared
 from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
 from azul_core.rules.board cimport Board, tile_line
-from azul_core.rules.movegen cimport (
-    MAX_MOVES,
-    MOVE_CODES,
-    PLACEMENT,
-    MoveCode,
-    colour_of,
-    destination_of,
-    distinct_moves,
-    draft,
-    play,
-    source_of,
-)
-from azul_core.rules.state cimport MAX_PLAYERS, State
+from azul_core.rules.movegen cimport MAX_MOVES, MOVE_CODES, MoveCode, colour_of, destination_of, distinct_moves, play
+from azul_core.rules.state cimport MAX_PLAYERS, OVER, State, phase_of
 
 from azul_search.clock cimport Clock
-from azul_search.solver.endings cimport Endgame, best_rank, filling_of, prepare
-from azul_search.solver.findings cimport (
-    NO_PLAYER,
-    POINT,
-    UNBOUNDED,
-    WIN,
-    Finding,
-    Results,
-    each_seat,
-    results_of,
-    set_final,
+from azul_search.evaluation.value cimport final_outlook
+from azul_search.solver.choices cimport (
+    SURE_LOSS,
+    SURE_RESULT,
+    SURE_WIN,
+    Choosers,
+    Option,
+    choose,
+    is_oracle,
+    sure_of_result,
+    weigh_options,
 )
-from azul_search.solver.last_takes cimport Node, is_nearly_over
-from azul_search.solver.maxn cimport NO_MOVE, Worker, make_move, search_moves, solve
+from azul_search.solver.endings cimport Endgame, best_rank, filling_of, prepare
+from azul_search.solver.expectimax cimport Worker, key_of, solve, solve_moves
+from azul_search.solver.last_takes cimport Node, final_option, is_nearly_over
 from azul_search.solver.table cimport BUCKET_BYTES, HashTable
+from azul_search.worth cimport HOPELESS
 
-LOWEST = -UNBOUNDED
-WON = <int>WIN
+globals().update(SURE_WIN=<int>SURE_WIN, SURE_LOSS=<int>SURE_LOSS, SURE_RESULT=<int>SURE_RESULT)
 
 cdef enum:
     PROBES = 32
     CLEARED_AT_ONCE = 1 << 18  # bytes, between two looks at the clock
 
-
-def win_and_margin(int result):
-    return <double>(result & POINT - 1) / <int>WIN, <double>((result & -POINT) // <int>POINT)
+cdef float KINGMAKING = 0.05  # by how much a loser's choice must move the asker's win chance, on average
 
 
 def tree_size(Position position not None):
@@ -65,7 +54,7 @@ def tree_size(Position position not None):
             count = distinct_moves(&state, moves)
             total += log(count)
             dice += 1
-            draft(&state, moves[mix(dice) % count])
+            play(&state, moves[mix(dice) % count])
     return exp(total / <int>PROBES)
 
 
@@ -75,20 +64,29 @@ cdef int rank_after_placement(const State* state, MoveCode move) noexcept nogil:
     return best_rank(state, &board)
 
 
-cdef list best_placements(State state):
+cdef MoveCode best_placement(const State* state) noexcept:
     cdef MoveCode moves[MAX_MOVES]
-    cdef MoveCode best
-    cdef list line = []
-    cdef int at, count = distinct_moves(&state, moves)
-    while count:
-        best = moves[0]
-        for at in range(1, count):
-            if rank_after_placement(&state, moves[at]) > rank_after_placement(&state, best):
-                best = moves[at]
-        line.append(move_for(best))
-        play(&state, best)
-        count = distinct_moves(&state, moves)
-    return line
+    cdef int at, best = 0
+    for at in range(1, distinct_moves(state, moves)):
+        if rank_after_placement(state, moves[at]) > rank_after_placement(state, moves[best]):
+            best = at
+    return moves[best]
+
+
+cdef bint is_kingmaker(const Option* options, int count, int mover, const Choosers* choosers) noexcept:
+    # Whether an opponent who cannot win decides whether the asker does.
+    cdef float weights[MAX_MOVES]
+    cdef float swing = 0, total = 0, mean = choose(options, count, mover, choosers).value.win[choosers.asker]
+    cdef int at
+    if is_oracle(mover, choosers):
+        return False
+    weigh_options(options, count, mover, choosers.slip, weights)
+    for at in range(count):
+        if options[at].value.win[mover] >= HOPELESS:
+            return False
+        swing += weights[at] * fabs(options[at].value.win[choosers.asker] - mean)
+        total += weights[at]
+    return swing >= KINGMAKING * total
 
 
 @cython.final
@@ -96,27 +94,29 @@ cdef class Round:
     """What the threads of a solve share. The game must be sure to end with this round."""
 
     cdef Endgame endgame
-    cdef Node root
+    cdef State state
+    cdef Choosers choosers
     cdef HashTable table
     cdef Clock clock
-    cdef unsigned char[::1] memory
-    cdef uint64_t solved[2][MOVE_CODES]
+    cdef Py_buffer memory
+    cdef uint64_t solved[MOVE_CODES]
 
-    def __cinit__(self, Position position not None, unsigned char[::1] memory not None, Clock clock not None):
-        cdef size_t done = 0, size = memory.shape[0] // BUCKET_BYTES * BUCKET_BYTES
-        cdef int seat
+    def __cinit__(self, Position position not None, memory, Clock clock not None, float slip):
+        PyObject_GetBuffer(memory, &self.memory, PyBUF_WRITABLE)
+        cdef size_t done = 0, size = self.memory.len // BUCKET_BYTES * BUCKET_BYTES
         if not size or not position.last_round:
             raise ValueError("A solve needs memory, and a round that is sure to be the last")
-        self.memory, self.clock = memory, clock
-        self.root.state = position.state
+        self.clock, self.state = clock, position.state
+        self.choosers = Choosers(self.state.players, self.state.turn, slip)
         with nogil:
-            prepare(&self.endgame, &self.root.state)
+            prepare(&self.endgame, &self.state)
             while done < size and not (done and clock.expired(True)):
-                memset(&memory[done], 0, min(size - done, <size_t>CLEARED_AT_ONCE))
+                memset(<char*>self.memory.buf + done, 0, min(size - done, <size_t>CLEARED_AT_ONCE))
                 done += CLEARED_AT_ONCE
-        self.table = HashTable(<uint64_t*>&memory[0], min(done, size) // BUCKET_BYTES)
-        for seat in range(position.state.players):
-            self.root.endings[seat] = &self.endgame.endings[seat][filling_of(&position.state.boards[seat])]
+        self.table = HashTable(<uint64_t*>self.memory.buf, min(done, size) // BUCKET_BYTES)
+
+    def __dealloc__(self):
+        PyBuffer_Release(&self.memory)
 
 
 @cython.final
@@ -127,80 +127,84 @@ cdef class Solver:
     cdef Worker worker
 
     def __cinit__(self, Round round not None, int thread):
-        cdef int kind
         self.round = round
         self.worker.endgame = &round.endgame
+        self.worker.choosers = round.choosers
         self.worker.table = round.table
         self.worker.clock = <PyObject*>round.clock
         self.worker.thread = thread
-        for kind in range(MAX_PLAYERS << 10 if thread else 0):
-            # Threads on one move gain from each other only if they go different ways.
-            self.worker.history[kind] = mix(thread << 16 | kind) & 511
 
     @property
     def nodes(self):
         return self.worker.nodes
 
-    def solve(self, Move move not None, int alpha, bint any_ties, uint64_t nodes):
-        """For a legal move: the mover's lowest and highest result, every seat's by the rule for ties, and the line.
-
-        The last two are empty for `any_ties`, or if the highest is below `alpha`. None if a limit or another thread
-        came first.
-        """
+    def solve(self, Move move not None, uint64_t nodes):
+        """For a legal move: the fields of a Solution. None if a limit or another thread came first."""
         cdef Worker* worker = &self.worker
-        cdef const Node* root = &self.round.root
-        cdef Results alphas = each_seat(-UNBOUNDED)
-        cdef Node child
-        cdef Finding found
-        cdef int seat = root.state.turn
-        cdef list results = [], line = []
-        alphas.of[seat] = alpha
-        worker.recalled = &self.round.solved[any_ties][move.code]
-        worker.any_ties = any_ties
+        cdef State state = self.round.state
+        cdef Option found
+        cdef int seat
+        worker.recalled = &self.round.solved[move.code]
         worker.stopped = False
         worker.next_look = 0
         worker.node_limit = worker.nodes + nodes
-        if source_of(move.code) == PLACEMENT:
-            self.solve_placement(move.code, &found)
-        else:
-            with nogil:
-                make_move(worker, &child, root, move.code)
-                solve(worker, &child, alphas, &found)
-        if not worker.stopped and not any_ties and found.high.of[seat] >= alpha:
-            results = [found.value.of[other] for other in range(root.state.players)]
-            line = self.line_from(move.code)
+        play(&state, move.code)
+        with nogil:
+            self.value(&state, &found)
+        line, kingmaker = self.line_from(state)
         if worker.stopped:
             return None
-        store_shared(&self.round.solved[any_ties][move.code], 1)
-        return found.low.of[seat], found.high.of[seat], tuple(results), tuple(line)
+        store_shared(&self.round.solved[move.code], 1)
+        wins = tuple([found.value.win[seat] for seat in range(state.players)])
+        return wins, found.value.margin[worker.choosers.asker], found.sure, (move, *line), kingmaker
 
-    cdef void solve_placement(self, MoveCode move, Finding* found) noexcept:
-        cdef const State* state = &self.round.root.state
+    cdef Node node_at(self, const State* state) noexcept nogil:
+        cdef Node node
+        cdef int seat
+        node.state = state[0]
+        for seat in range(state.players):
+            node.endings[seat] = &self.worker.endgame.endings[seat][filling_of(&state.boards[seat])]
+        node.key = 0 if is_nearly_over(state) else key_of(&self.worker, &node) | 1
+        return node
+
+    cdef void value(self, const State* state, Option* found) noexcept nogil:
+        cdef Node node
         cdef int ranks[MAX_PLAYERS]
         cdef int seat
-        for seat in range(MAX_PLAYERS):
-            ranks[seat] = best_rank(state, &state.boards[seat]) if seat < state.players else NO_PLAYER
-        ranks[state.turn] = rank_after_placement(state, move)
+        if state.table.sources:
+            node = self.node_at(state)
+            solve(&self.worker, &node, found)
+            return
         self.worker.nodes += 1
-        set_final(found, results_of(ranks))
+        if phase_of(state) == OVER:
+            final_outlook(state, &found.value)
+            found.sure = sure_of_result(&found.value, self.worker.choosers.asker)
+            return
+        for seat in range(state.players):
+            ranks[seat] = best_rank(state, &state.boards[seat])
+        found[0] = final_option(ranks, &self.worker.choosers)
 
-    cdef list line_from(self, MoveCode move):
-        cdef Node before, node = self.round.root
-        cdef Finding found
-        cdef State state = node.state
-        cdef list line = [move_for(move)]
-        play(&state, move)
-        while state.table.sources:
-            before = node
-            make_move(&self.worker, &node, &before, move)
-            with nogil:
-                if is_nearly_over(&state):
-                    search_moves(&self.worker, &node, each_seat(-UNBOUNDED), NO_MOVE, &found)
-                else:
-                    solve(&self.worker, &node, each_seat(-UNBOUNDED), &found)
-            if self.worker.stopped:
-                return line
-            move = found.move
+    cdef tuple line_from(self, State state):
+        # The likeliest moves, and the seat of the first kingmaker along them.
+        cdef Option options[MAX_MOVES]
+        cdef const Choosers* choosers = &self.worker.choosers
+        cdef Node node
+        cdef MoveCode move
+        cdef int count
+        cdef list line = []
+        kingmaker = None
+        while phase_of(&state) != OVER and not self.worker.stopped:
+            if state.table.sources:
+                node = self.node_at(&state)
+                with nogil:
+                    count = solve_moves(&self.worker, &node, options)
+                if self.worker.stopped:
+                    break
+                move = choose(options, count, state.turn, choosers).move
+                if kingmaker is None and is_kingmaker(options, count, state.turn, choosers):
+                    kingmaker = state.turn + 1
+            else:
+                move = best_placement(&state)
             line.append(move_for(move))
             play(&state, move)
-        return line + best_placements(state)
+        return line, kingmaker

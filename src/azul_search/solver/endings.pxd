@@ -161,11 +161,11 @@ cdef inline int rank_after(
 
 
 cdef inline int best_last_take(
-    const State* state, const Board* board, const Ending* ending, int spaces, int colour
+    const Board* board, const Ending* ending, int spaces, int colour, int count
 ) noexcept nogil:
     # A player's last take matters to that player alone.
     cdef uint32_t lines = board.accepts >> 6 * colour & 31
-    cdef int count = count_of(state.table.heaps[CENTER], colour), best = rank_of(ending, spaces + count)
+    cdef int best = rank_of(ending, spaces + count)
     while lines:
         best = most(best, rank_after(board, ending, spaces, colour, count, lowest_bit(lines)))
         lines &= lines - 1
@@ -181,16 +181,18 @@ cdef inline int last_takes_lead(const State* state, const Ending* mine, const En
     cdef const Board* me = &state.boards[state.turn]
     cdef const Board* you = &state.boards[1 - state.turn]
     cdef Tiles colours = colours_in(state.table.heaps[CENTER]), other = colours & colours - 1
-    cdef int spaces = me.floor_spaces + takes_marker(state, CENTER), first, second
+    cdef int spaces = me.floor_spaces + takes_marker(state, CENTER), first, second, firsts, seconds
     if not colours:
         return rank_of(mine, me.floor_spaces) - rank_of(yours, you.floor_spaces)
     first = colour_at(lowest_bit(colours))
+    firsts = count_of(state.table.heaps[CENTER], first)
     if not other:
-        return best_last_take(state, me, mine, spaces, first) - rank_of(yours, you.floor_spaces)
+        return best_last_take(me, mine, spaces, first, firsts) - rank_of(yours, you.floor_spaces)
     second = colour_at(lowest_bit(other))
+    seconds = count_of(state.table.heaps[CENTER], second)
     return most(
-        best_last_take(state, me, mine, spaces, first) - best_last_take(state, you, yours, you.floor_spaces, second),
-        best_last_take(state, me, mine, spaces, second) - best_last_take(state, you, yours, you.floor_spaces, first),
+        best_last_take(me, mine, spaces, first, firsts) - best_last_take(you, yours, you.floor_spaces, second, seconds),
+        best_last_take(me, mine, spaces, second, seconds) - best_last_take(you, yours, you.floor_spaces, first, firsts),
     )
 
 

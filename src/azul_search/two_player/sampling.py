@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from azul_core import Position
 from azul_search.alphabeta.close_lines import close_moves, close_replies
-from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted, win_and_margin
+from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted
 from azul_search.alphabeta.deepening import search_ranks
 from azul_search.alphabeta.root import Root, end_of
 from azul_search.rollouts.estimator import Estimator
 from azul_search.rollouts.game_loops import GameLoop, Method
-from azul_search.two_player.shrinkage import Posterior, line_error, posterior
+from azul_search.two_player.shrinkage import Posterior, posterior
 from azul_search.two_player.tuning import Tuning
 
 
@@ -39,7 +39,8 @@ class Sampling:
         self._last_node = root.nodes() + spare
         self._depth = root.leader.full_depth() if root.round_solved else root.depth
         last = end_of(root.request.position, root.best[0]).last_round is not False
-        self._error = max(root.end_error, tuning.last_end_error if last else 0)
+        by_walls = tuning.first_end_error + tuning.end_error_a_round * root.request.position._longest_row
+        self._error = max(by_walls, tuning.last_end_error if last else 0)
         self._ends: dict[Position, int] = {}
         self._groups: list[list[_SampledLine]] = []  # by move
         self._unsampled: list[Line] = []  # listed moves for which there was no room
@@ -78,7 +79,6 @@ class Sampling:
 
     def best(self) -> list[Line]:
         found = self._posterior()
-        found = found._replace(shared=found.shared + self._later_choices(found))
         lines = [min([self._corrected(each, found) for each in group], key=_value) for group in self._groups]
         rest = [line._replace(value=shifted(line.value, found.shared)) for line in self._unsampled]
         return best_first(lines + rest)
@@ -89,7 +89,7 @@ class Sampling:
         if others or self._root.moves.count == 1:
             return others[0] if others else None
         value = shifted(self._groups[0][0].line.value, self._posterior().shared - self._window)
-        return Line(value, line_at(self._root.moves, 1).moves, first.rests_on, self._error)
+        return Line(value, line_at(self._root.moves, 1).moves, first.rests_on)
 
     @property
     def _window(self) -> float:
@@ -181,23 +181,6 @@ class Sampling:
             contenders += contends
         return _Contest(contenders, list(ends))
 
-    def _later_choices(self, found: Posterior) -> float:
-        """What the round's further moves are worth to the mover, in points, once each has had a look like this one.
-
-        Every choice gains a little from its look, for each player in turn, and the sum of that series is half a gain.
-        The opponent chooses next, and what their replies have already taken from the lines is part of it.
-        """
-        first = self._groups[0][0]
-        if first.end is None:
-            return 0.0
-        learned = first.trust * sqrt(self._error**2 - found.own_variances[first.end])
-        taken = 0.0
-        for group in self._groups:
-            margins = [win_and_margin(self._corrected(each, found).value)[1] for each in group]
-            taken += (margins[0] - min(margins)) / len(self._groups)
-        choices = min(len(first.line.moves) - 1, self._tuning.choosing_moves) / self._tuning.choosing_moves
-        return choices * (taken - self._tuning.choice_gain * learned / 2)
-
     def _posterior(self) -> Posterior:
         return posterior(self._estimator, self._column, self._evaluations, self._error, self._tuning)
 
@@ -205,8 +188,7 @@ class Sampling:
         line, end, trust = each
         if end is None:
             return line
-        error = line_error(found, end, trust, self._error, self._estimator.method.depth, self._tuning)
-        return Line(shifted(line.value, found.shared + trust * found.own[end]), line.moves, line.rests_on, error)
+        return Line(shifted(line.value, found.shared + trust * found.own[end]), line.moves, line.rests_on)
 
 
 def _value(line: Line) -> int:

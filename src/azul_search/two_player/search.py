@@ -45,7 +45,7 @@ class AlphaBeta:
         for thread, searcher in enumerate(searchers):
             evaluator = self._evaluators.get(position, thread)
             searcher.begin(position, request.only, evaluator, self._table, clock, nodes // threads, thread, threads)
-        root = Root(request, searchers, self._tuning, self._evaluators.confidence(position))
+        root = Root(request, searchers, self._tuning, "handmade" if self._evaluators.handmade else "network")
         stages = Stages(root, self._loops, self._sampling_tuning)
         clock.best_so_far = stages.hint
         if deepens and threads == 1:

@@ -6,7 +6,7 @@ overrated for having been lucky.
 """
 
 from collections.abc import Sequence
-from math import fsum, sqrt
+from math import fsum
 from typing import NamedTuple
 
 from azul_search.rollouts.estimator import Estimator
@@ -17,7 +17,6 @@ class Posterior(NamedTuple):
     """In points. Lists are by end, and apart from what is shared."""
 
     shared: float
-    shared_variance: float
     own: list[float]
     own_variances: list[float]
 
@@ -29,7 +28,7 @@ def posterior(
     games = [estimator.games(end) for end in range(len(evaluations))]
     most, deals = max(games), estimator.method.deals
     if not most:
-        return Posterior(0.0, tuning.shared_error**2, [0.0] * len(games), [error**2] * len(games))
+        return Posterior(0.0, [0.0] * len(games), [error**2] * len(games))
     base = games.index(most)
     noise = tuning.noise**2 / estimator.method.depth ** (2 / 3)
     weights = [count * deals / (count * deals + noise / error**2) for count in games]
@@ -48,17 +47,4 @@ def posterior(
     belief = tuning.shared_error**2 / (tuning.shared_error**2 + unsure)
     shared = belief * mean
     own = [weight * (surprise - shared) for weight, surprise in zip(weights, surprises, strict=True)]
-    return Posterior(shared, belief * unsure, own, [error**2 * (1 - weight) for weight in weights])
-
-
-def line_error(found: Posterior, end: int, trust: float, error: float, depth: int, tuning: Tuning) -> float:
-    """Of a line's corrected value. What the deals leave unknown of `shared` they partly make up for in `own`."""
-    taken = trust * (1 - found.own_variances[end] / error**2)
-    # A player may leave the line for an end that does not share a great surprise.
-    avoidable = (1 - trust) * (found.shared + found.own[end])
-    return sqrt(
-        (1 - taken) ** 2 * found.shared_variance
-        + trust**2 * found.own_variances[end]
-        + max((1 - trust**2) * (tuning.line_error * error) ** 2, avoidable**2)
-        + tuning.policy_error**2 / depth
-    )
+    return Posterior(shared, own, [error**2 * (1 - weight) for weight in weights])

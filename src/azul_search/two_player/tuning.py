@@ -39,15 +39,11 @@ class Tuning(Struct, frozen=True):
     finishing_depth: Annotated[int, Meta(ge=1, le=30)] = 4  # for a line that stops short of the round's end
 
     # How far the deals' results are believed
-    last_end_error: Positive = 1.85  # of the evaluation before what may be the last round: bonuses hang on a tile
+    first_end_error: Positive = 0.75  # of the evaluation at one end of the first round, against its neighbours
+    end_error_a_round: Positive = 0.3
+    last_end_error: Positive = 1.85  # the same before what may be the last round: bonuses hang on a tile
     shared_error: Positive = 0.7  # of the evaluation, at all the ends alike
     noise: Positive = 4.0  # of one deal's result at depth 1. It falls with the cube root of the depth.
     shared_noise: Positive = 2.0  # of one deal's result, at all the ends alike
     least_trust: Share = 0.6  # the longer a line, the more other ends its move may lead to
     doubt_a_move: Share = 0.06
-    policy_error: Positive = 0.35  # what sampling leaves at depth 1. It falls with the root of the depth.
-    line_error: Positive = 0.5  # what it leaves of an end's error, for a line with no trust
-
-    # What a player gains by choosing among sampled lines, as a share of what sampling reveals of one line
-    choice_gain: Share = 0.5
-    choosing_moves: Count = 3  # with fewer left in the round, there is less to gain

@@ -48,7 +48,7 @@ _PROGRESS_MS = 250
     type=Between(1, MAX_ROLLOUT_DEPTH),
     default=DEFAULT_ROLLOUT_DEPTH,
     metavar="D",
-    help="How far the games' players look ahead, with 2 players.",
+    help="How far the games' players look ahead after this round.",
 )
 @click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Play on N threads.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="The same seed gives the same games.")

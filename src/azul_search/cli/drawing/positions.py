@@ -22,6 +22,7 @@ TILE_STYLES = {
     "W": "bold color(16) on color(195)",
     "1": "bold reverse",  # the first-player marker
 }
+DECIDED = 0.02  # a win chance this near 0 or 1 is not worth more thought
 _FULL_WALL = Position.from_dict({"factories": [""], "players": [{"wall": ["xxxxx"] * 5}, {}]}).boards[0].wall
 
 
@@ -65,18 +66,19 @@ def draw_hint(
     notes = [Text(f"{_effort(hint)} in {hint.time_ms:,.0f} ms.", style="dim")]
     errors = "" if hint.exact else ", with one standard error"
     notes.append(Text(f"Win chance and margin are Player {hint.seat}'s{errors}.", style="dim"))
-    if played:
-        notes.append(Text("The errors are those of the deals. This round is played as the lines show.", style="dim"))
-        if unplayed := [str(each.move) for each in hint.moves if not each.games]:
-            notes.append(Text(f"With no game, and so valued by a search: {', '.join(unplayed)}.", style="dim"))
+    if played and (unplayed := [str(each.move) for each in hint.moves if not each.games]):
+        notes.append(Text(f"With no game, and so valued by a search: {', '.join(unplayed)}.", style="dim"))
     if hint.too_close:
         more = "More time, or `azul rollout`,"
         if hint.algorithm == "rollout":
             more = "More games" if played else "More time"
         verdict = f"{hint.moves[0].move} and {hint.moves[1].move} are too close to call."
-        notes.insert(
-            0, Text.assemble((verdict, "bold"), "" if position.last_round else f" {more} may tell them apart.")
+        advice = (
+            ""
+            if position.last_round or not DECIDED < hint.moves[0].win < 1 - DECIDED
+            else f" {more} may tell them apart."
         )
+        notes.insert(0, Text.assemble((verdict, "bold"), advice))
     return Group(move_table(position, hint.moves, why, labels), Text(), *notes)
 
 

@@ -21,6 +21,7 @@ DEALS = 4  # few, since more positions teach more than surer values
 WEIGHT = 3  # against a position inside a round
 USUAL = Method(depth=2, rounds=1, deals=DEALS)
 MAYBE_LAST = Method(depth=3, rounds=1, deals=DEALS)  # a bonus there hangs on single moves
+ONE_AHEAD = Method(depth=1, rounds=1, deals=DEALS)  # for 3 and 4 players
 
 
 def _roll_out(task: tuple[Setting, range]) -> bytes:
@@ -29,9 +30,10 @@ def _roll_out(task: tuple[Setting, range]) -> bytes:
     for number in numbers:
         seed = game_seed(setting, number)
         start = Position.new(setting.players, variant=setting.variant, seed=seed)
-        end = loop.finish_round(start, USUAL.depth, MAX_NODES)
+        usual, maybe_last = (USUAL, MAYBE_LAST) if setting.players == 2 else (ONE_AHEAD, ONE_AHEAD)
+        end = loop.finish_round(start, usual.depth, MAX_NODES)
         while end and end.phase == "deal" and end.round <= ROUND_LIMIT:
-            method = USUAL if end.last_round is False else MAYBE_LAST
+            method = usual if end.last_round is False else maybe_last
             played = loop.play(end, seed, end.round, method._asdict(), MAX_NODES)
             ends.append(end)
             targets.append(played and played[0])

@@ -1,0 +1,57 @@
+"""The rest of a round as good players would really play it: each takes one of the moves that are nearly the best."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from azul_core import Move, Position
+from azul_search.results import Candidate, Hint
+from azul_search.worth import LOG_ODDS_A_POINT, worth
+
+CHOICES = 3
+MISJUDGEMENT = 0.3  # the standard deviation of a player's view of a move, in points
+NARROWING = 3  # each further move is met about this many times less often, and gets that much less search
+EFFORTS = (0.6, 1, 1.6)  # players differ. A single search would repeat its own error in every game.
+
+Search = Callable[[Position, int, int], Hint]  # a position, `top` and nodes
+
+
+class Effort(NamedTuple):
+    """In nodes."""
+
+    first: int  # for the first reply, which every game shares
+    least: int
+    proof: int  # for a sure last round of 2 players
+
+
+class NearBest:
+    """Makes each search once, however many games pass through it."""
+
+    def __init__(self, search: Search, effort: Effort) -> None:
+        self._search, self._effort = search, effort
+        self._found: dict[tuple[Position, int], Sequence[Candidate]] = {}
+
+    def finish_round(self, position: Position, rng: Random) -> Position:
+        ply = 0
+        while moves := position.legal_moves():
+            move = moves[0] if len(moves) == 1 else _misjudged_best(self._choices(position, ply, rng), rng)
+            position = position.play(move)
+            ply += 1
+        return position
+
+    def _choices(self, position: Position, ply: int, rng: Random) -> Sequence[Candidate]:
+        first, least, proof = self._effort
+        top, nodes = CHOICES, max(first // NARROWING**ply, least)
+        if position.player_count == 2 and position.last_round:
+            top, nodes = 1, max(nodes, proof)
+        else:
+            nodes = round(nodes * rng.choice(EFFORTS))
+        if (position, nodes) not in self._found:
+            self._found[position, nodes] = self._search(position, top, nodes).moves
+        return self._found[position, nodes]
+
+
+def _misjudged_best(choices: Sequence[Candidate], rng: Random) -> Move:
+    win = choices[0].win
+    spread = MISJUDGEMENT * worth(LOG_ODDS_A_POINT * win * (1 - win), 1)
+    return max(choices, key=lambda each: each.worth + rng.gauss(0, spread)).move

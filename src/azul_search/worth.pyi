@@ -1,0 +1,6 @@
+POINT_WORTH: float
+LOG_ODDS_A_POINT: float
+HOPELESS: float
+
+def worth(win: float, margin: float) -> float: ...
+def unproved(wins: tuple[float, ...]) -> tuple[float, ...]: ...
