@@ -43,7 +43,7 @@ def test_labelling_resumes_and_adds_games(tmp_path, monkeypatch):
 
 def test_a_score_counts_the_loss_and_the_misses():
     moves = [PlayedOut("1K4", [12, 12, 12, 0], [1, 1, 1, 1]), PlayedOut("1K5", [0, 0, 12, 0], [1, 1, 1, 1])]
-    said = Candidate(Move.parse("1K5"), 0.75, 3, (), (), None, 0.01, 1)
+    said = Candidate(Move.parse("1K5"), 0.95, 3, (), (), None, 0.01, 1)
     hint = Hint(said.move, (said,), 1, False, False, "alphabeta", 1, 1, 1)
     found = score.figures([(Entry(0, Position.new(seed=1).to_line(), "engine", moves), hint)])
     assert (found["loss_at_most"], found["margin_miss"], found["margin_miss_in_errors"]) == pytest.approx((50, 2, 2))
