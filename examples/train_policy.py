@@ -4,36 +4,11 @@ import gymnasium
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecEnv, VecNormalize
+from stable_baselines3.common.env_util import make_vec_env
+from stable_baselines3.common.vec_env import VecNormalize
 
 AZUL = "azul_search.envs:Azul-v0"
 GOOD_ENOUGH = 0.9
-
-
-class Games(VecEnv):
-    """Stable-Baselines3 has a vector interface of its own. It also takes single environments, at a slower pace."""
-
-    def __init__(self, count):
-        self.games = gymnasium.make_vec(AZUL, count, level="random", reward="margin", autoreset_mode="SameStep")
-        super().__init__(count, self.games.single_observation_space, self.games.single_action_space)
-
-    def reset(self):
-        return self.games.reset(seed=1)[0]
-
-    def step_async(self, actions):
-        self.actions = actions
-
-    def step_wait(self):
-        seen, rewards, terminated, truncated, _ = self.games.step(self.actions)
-        return seen, rewards, terminated | truncated, [{} for _ in rewards]
-
-    def get_attr(self, name, indices=None):
-        return [getattr(self.games, name)] * self.num_envs
-
-    def env_method(self, name, indices=None):
-        return getattr(self.games, name)()
-
-    close = set_attr = env_is_wrapped = None  # training calls none of these
 
 
 def score(games, seed):
@@ -51,8 +26,9 @@ def score(games, seed):
 
 
 torch.set_num_threads(1)
-training = VecNormalize(Games(256), gamma=0.9)
-model = MaskablePPO("MlpPolicy", training, 3e-3, n_steps=16, batch_size=512, n_epochs=2, gamma=0.9, seed=1)
+games = make_vec_env(AZUL, 64, seed=1, env_kwargs={"level": "random", "reward": "margin"})
+training = VecNormalize(games, gamma=0.9)
+model = MaskablePPO("MlpPolicy", training, 3e-3, n_steps=64, batch_size=512, n_epochs=2, gamma=0.9, seed=1)
 while (so_far := score(200, seed=1_000)[0]) < GOOD_ENOUGH:
     print(f"{model.num_timesteps:,} steps: {so_far:.0%}", flush=True)
     model.learn(32_768, reset_num_timesteps=False)

@@ -36,21 +36,27 @@ def _check_length(steps: int) -> None:
         raise AzulError("too_large", "/steps", f"A game may have {MAX_STEPS:,} steps at most")
 
 
-def _take(position: Position, step: object, index: int) -> tuple[Step, Position]:
+def step_from(position: Position, step: object) -> tuple[Step, Position]:
     """A step in its canonical form, and the position after it."""
-    field = f"/steps/{index}"
-    _check_length(index + 1)
     if isinstance(step, Mapping):
-        step = Deal(spelling.fields(step, ("deal",), field, f"Step {index + 1}", "bad_request").get("deal") or ())
+        step = Deal(spelling.fields(step, ("deal",), "", "A deal", "bad_request").get("deal") or ())
+    if not isinstance(step, Deal):
+        after = position.play(step)  # type: ignore[arg-type]  # a sentence must fit too
+        return Move.parse(step), after  # type: ignore[arg-type]
     try:
-        if isinstance(step, Deal):
-            after = position.deal(step.factories or ())
-            return Deal(after.factories), after
-        move = Move.parse(step)  # type: ignore[arg-type]
-        return move, position.play(step)  # type: ignore[arg-type]  # a sentence must fit too
+        after = position.deal(step.factories or ())
     except AzulError as error:
         error.field = error.field.replace("/factories", "/deal")
-        raise located(error.under(field), f"Step {index + 1}, in round {position.round}") from None
+        raise
+    return Deal(after.factories), after
+
+
+def _take(position: Position, step: object, index: int) -> tuple[Step, Position]:
+    _check_length(index + 1)
+    try:
+        return step_from(position, step)
+    except AzulError as error:
+        raise located(error.under(f"/steps/{index}"), f"Step {index + 1}, in round {position.round}") from None
 
 
 def _text(value: object, longest: int, field: str, what: str) -> str:
@@ -93,14 +99,14 @@ class Game:
 
     def __init__(
         self,
-        start: Position,
+        start: Position | str,
         steps: Iterable[Step | str] = (),
         names: Sequence[str] | None = None,
         source: str | None = None,
         cut: bool = False,
     ) -> None:
-        if not isinstance(start, Position):
-            raise _bad("/start", f"A game starts from a Position, not {spelling.shown(start)}")
+        with within("/start"):
+            start = Position.parse(start)
         cut = spelling.flag(cut, "/cut", "'cut'")
         self._names = None if names is None else _names(names, start.player_count)
         self._source = None if source is None else _text(source, MAX_SOURCE, "/source", "The source")

@@ -7,6 +7,8 @@ from azul_core.rules.table cimport CENTER
 from azul_core.rules.tiles cimport COLOURS
 from azul_core.rules.wall cimport ROWS
 
+from operator import methodcaller
+
 from azul_core.notation import spelling
 from azul_core.values import COLOURS as LETTERS
 
@@ -71,7 +73,7 @@ cdef class Move:
         return self.code
 
     def __reduce__(self):
-        return Move.parse, (self.text,)
+        return methodcaller("parse", self.text), (Move,)  # as for a Position
 
 
 cdef list by_code = [None] * MOVE_CODES

@@ -47,6 +47,8 @@ from azul_core.rules.table cimport CENTER, MAX_FACTORIES
 from azul_core.rules.tiles cimport COLOURS, count_of
 from azul_core.rules.wall cimport COLOUR_BONUS, COLUMN_BONUS, ROWS, ROW_BONUS, column_bits, row_bits
 
+from operator import methodcaller
+
 from azul_core.notation import drawing, json_text, line_text, refusals, spelling
 from azul_core import values
 from azul_core.errors import AzulError
@@ -334,10 +336,14 @@ cdef class Position:
         return <Py_hash_t>(key >> 1)
 
     def __reduce__(self):
-        return Position.from_dict, (self.to_dict(),)
+        # cloudpickle, which Dask and notebooks use, cannot name a compiled class method.
+        return methodcaller("from_dict", self.to_dict()), (Position,)
 
     def __repr__(self):
         return f"Position.parse({self.to_line()!r})"
 
     def __str__(self):
         return drawing.draw(self.to_dict(), self.phase, self.result)
+
+    def _repr_html_(self):
+        return drawing.draw_html(self.to_dict(), self.phase, self.result)

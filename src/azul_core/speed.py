@@ -17,9 +17,9 @@ MAX_PERFT_DEPTH = 64
 random_games = _speed.random_games
 
 
-def perft(position: Position, depth: int) -> int:
+def perft(position: Position | str, depth: int) -> int:
     """Counts the lines of `depth` draft moves, playing every one. A line whose round ends sooner counts 0."""
     whole = integer(depth)
     if whole is None or not 0 <= whole <= MAX_PERFT_DEPTH:
         raise AzulError("bad_request", "/depth", f"depth must be a whole number from 0 to {MAX_PERFT_DEPTH}")
-    return _speed.perft(position, whole)
+    return _speed.perft(Position.parse(position), whole)

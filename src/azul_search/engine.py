@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from functools import cache, partial
-from typing import Any
+from typing import Any, Unpack
 
-from azul_core import Move, Position
+from msgspec.structs import replace
+
+from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.limits import (
     DEFAULT_HASH_MB,
@@ -17,13 +19,14 @@ from azul_search.limits import (
     MAX_ROLLOUT_DEPTH,
     MAX_ROLLOUT_GAMES,
     Limits,
+    NamedLimits,
     check_limits,
     check_number,
     or_default,
 )
 from azul_search.play.game_clock import on_the_clock
 from azul_search.play.levels import find_level, hint_at
-from azul_search.request import SearchRequest, checked_request
+from azul_search.request import Search, SearchRequest, checked_request
 from azul_search.results import Evaluation, Hint
 from azul_search.rollouts.rollout import roll_out
 from azul_search.settings import Algorithm, EvaluationKind, Settings, checked_settings
@@ -45,11 +48,12 @@ class Engine:
 
     def hint(
         self,
-        position: Position,
+        position: Position | str,
         limits: Limits | None = None,
         *,
         top: int = 1,
         only: Iterable[Move | str] | None = None,
+        exclude: Iterable[Move | str] | None = None,
         algorithm: Algorithm = "auto",
         threads: int = 1,
         seed: int = 0,
@@ -57,13 +61,14 @@ class Engine:
         progress: Callable[[Hint], object] | None = None,
         progress_ms: float = 100,
         level: str | None = None,
+        **named: Unpack[NamedLimits],
     ) -> Hint:
-        """The `top` best moves, of `only` if that is given. `progress` gets the best so far every `progress_ms`.
+        """The `top` best moves, of `only` or without `exclude`. `progress` gets the best so far every `progress_ms`.
         With a `level`, the first move is the one that it plays."""
-        limits = check_limits(limits)
+        limits = check_limits(limits, named)
         player = None if level is None else find_level(level, limits)
         limits = limits if player else or_default(limits)
-        request = checked_request(position, limits, top, only, threads, seed, stop, progress, progress_ms)
+        request = checked_request(position, limits, top, only, exclude, threads, seed, stop, progress, progress_ms)
         algorithm = self._settings.algorithm_for(request.position, algorithm)
         with self.workspace() as workspace:
             # This may load a network, which a game clock must know of before it shares out its time.
@@ -75,13 +80,15 @@ class Engine:
 
     def rollout(
         self,
-        position: Position,
+        position: Position | str,
+        limits: Limits | None = None,
         *,
         top: int = DEFAULT_ROLLOUT_TOP,
         only: Iterable[Move | str] | None = None,
+        exclude: Iterable[Move | str] | None = None,
         games: int = DEFAULT_ROLLOUT_GAMES,
         time_ms: float | None = None,
-        depth: int = DEFAULT_ROLLOUT_DEPTH,
+        depth: int | None = None,
         threads: int = 1,
         seed: int = 0,
         stop: Stop | None = None,
@@ -90,13 +97,22 @@ class Engine:
     ) -> Hint:
         """Plays the `top` best moves, or all of `only`, out to the game's end: each `games` times, or until the leader
         is clear. After this round, each move of those games is searched to `depth`."""
-        request = checked_request(position, Limits(time_ms), top, only, threads, seed, stop, progress, progress_ms)
+        limits = check_limits(limits, {"time_ms": time_ms, "depth": depth})
+        if limits != Limits(limits.time_ms, depth=limits.depth):
+            raise AzulError("bad_request", "/limits", "A rollout's only limits are time_ms, depth and games")
+        depth = DEFAULT_ROLLOUT_DEPTH if limits.depth is None else limits.depth
+        request = checked_request(
+            position, Limits(limits.time_ms), top, only, exclude, threads, seed, stop, progress, progress_ms
+        )
         games = check_number("games", games, 1, MAX_ROLLOUT_GAMES)
         depth = check_number("depth", depth, 1, MAX_ROLLOUT_DEPTH)
+        search: Search = self._search
+        if only is None and request.only:  # the best of the moves that are not excluded are played out, not all
+            request, search = replace(request, only=None), partial(self._search_among, request)
         with self.workspace() as workspace:
-            return roll_out(request, games, depth, self._search, workspace.game_loops)
+            return roll_out(request, games, depth, search, workspace.game_loops)
 
-    def evaluate(self, position: Position) -> Evaluation:
+    def evaluate(self, position: Position | str) -> Evaluation:
         """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
         position = Position.parse(position)
         with self.workspace() as workspace:
@@ -122,6 +138,9 @@ class Engine:
         with self.workspace() as workspace:
             return workspace.search(request)
 
+    def _search_among(self, root: SearchRequest, request: SearchRequest) -> Hint:
+        return self._search(replace(request, only=root.only) if request.position == root.position else request)
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_idle": []}
 
@@ -144,13 +163,15 @@ def shared_engine() -> Engine:
 
 
 def hint(
-    position: Position,
+    position: Position | str,
+    limits: Limits | None = None,
     *,
     time_ms: float | None = None,
     nodes: int | None = None,
     depth: int | None = None,
     top: int = 1,
     only: Iterable[Move | str] | None = None,
+    exclude: Iterable[Move | str] | None = None,
     algorithm: Algorithm = "auto",
     threads: int = 1,
     seed: int = 0,
@@ -159,7 +180,16 @@ def hint(
     level: str | None = None,
 ) -> Hint:
     """`Engine.hint` on an engine with the usual settings."""
-    limits = Limits(time_ms, nodes, depth, False, clock_ms, increment_ms)
+    named = NamedLimits(time_ms=time_ms, nodes=nodes, depth=depth, clock_ms=clock_ms, increment_ms=increment_ms)
+    limits = check_limits(limits, named)
     return shared_engine().hint(
-        position, limits, top=top, only=only, algorithm=algorithm, threads=threads, seed=seed, level=level
+        position,
+        limits,
+        top=top,
+        only=only,
+        exclude=exclude,
+        algorithm=algorithm,
+        threads=threads,
+        seed=seed,
+        level=level,
     )

@@ -1,7 +1,7 @@
 """How long a search may take, and the bounds on everything that a caller can ask for."""
 
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, TypedDict, TypeVar
 
 import msgspec
 from msgspec.structs import force_setattr
@@ -82,7 +82,26 @@ def or_default(limits: Limits) -> Limits:
     return Limits(DEFAULT_TIME_MS) if is_empty else limits
 
 
-def check_limits(limits: Limits | None) -> Limits:
-    if not isinstance(limits := limits or Limits(), Limits):
+class NamedLimits(TypedDict, total=False):
+    """The fields of a Limits, for a function that also takes them by name."""
+
+    time_ms: float | None
+    nodes: int | None
+    depth: int | None
+    infinite: bool
+    clock_ms: float | None
+    increment_ms: float | None
+
+
+def check_limits(limits: Limits | None, named: NamedLimits | None = None) -> Limits:
+    """The limits, given in either way."""
+    if limits is not None and not isinstance(limits, Limits):
         raise AzulError("bad_request", "/limits", "limits must be a Limits, such as Limits(time_ms=200)")
-    return limits
+    if named and (by_name := Limits(**named)) != _NONE:
+        if limits not in (None, _NONE):
+            raise AzulError("bad_request", "/limits", "Give the limits as a Limits or by name, not both")
+        return by_name
+    return limits or _NONE
+
+
+_NONE = Limits()

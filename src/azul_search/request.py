@@ -32,10 +32,11 @@ Search = Callable[[SearchRequest], Hint]
 
 
 def checked_request(
-    position: Position,
+    position: Position | str,
     limits: Limits,
     top: int,
     only: Iterable[Move | str] | None,
+    exclude: Iterable[Move | str] | None,
     threads: int,
     seed: int,
     stop: Stop | None,
@@ -54,7 +55,7 @@ def checked_request(
     if position.phase in ("deal", "over"):
         why = "the game is over" if position.phase == "over" else "the factories must be dealt first"
         raise WrongPhase("/position", f"There is no move to make: {why}")
-    moves = None if only is None else _legal(position, only)
+    moves = None if only is exclude is None else _moves_to_search(position, only, exclude)
     return SearchRequest(position, clock, moves, top, limits.nodes, limits.depth, threads, seed, limits.infinite)
 
 
@@ -62,18 +63,35 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _legal(position: Position, only: Iterable[Move | str]) -> list[Move]:
+def _moves_to_search(
+    position: Position, only: Iterable[Move | str] | None, exclude: Iterable[Move | str] | None
+) -> list[Move] | None:
+    """None for all."""
+    excluded = {} if exclude is None else _legal(position, exclude, "/exclude")
+    if only is not None and excluded:
+        raise AzulError("bad_request", "/exclude", "Give 'only' or 'exclude', not both")
+    if only is not None:
+        if moves := list(_legal(position, only, "/only").values()):
+            return moves
+        raise AzulError("bad_request", "/only", "only must list at least one move")
+    if not excluded:
+        return None
+    if moves := [move for key, move in _legal(position, position.legal_moves(), "").items() if key not in excluded]:
+        return moves
+    raise AzulError("bad_request", "/exclude", "'exclude' leaves no move to search")
+
+
+def _legal(position: Position, listed: Iterable[Move | str], field: str) -> dict[object, Move]:
+    """By their keys."""
     moves: dict[object, Move] = {}
-    for index, given in enumerate([only] if isinstance(only, str | Move) else only):
+    for index, given in enumerate([listed] if isinstance(listed, str | Move) else listed):
         try:
             move = given if isinstance(given, Move) else Move.parse(given)
             position.play(given)
         except AzulError as error:
-            raise error.under(f"/only/{index}") from None
+            raise error.under(f"{field}/{index}") from None
         moves.setdefault(move_key(position, move), move)
-    if not moves:
-        raise AzulError("bad_request", "/only", "only must list at least one move")
-    return list(moves.values())
+    return moves
 
 
 def move_key(position: Position, move: Move) -> object:

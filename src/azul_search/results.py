@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from math import hypot, inf
+from typing import Any
 
 import msgspec
 
 from azul_core import Move
+from azul_search.tables import html_table, row_of
 from azul_search.worth import HOPELESS, worth
 
 CLOSE_ERRORS = 1.0  # two moves that differ by fewer times the error of their gap cannot be told apart
 CLEAR_ERRORS = 3.0
+_MOVES_PRINTED = 3
 
 
 class Candidate(msgspec.Struct, frozen=True):
@@ -77,6 +80,27 @@ class Hint(msgspec.Struct, frozen=True):
         first, second = self.moves[:2]
         gaps = abs(first.win - second.win), abs(first.margin - second.margin)
         return all(gap <= CLOSE_ERRORS * error for gap, error in zip(gaps, gap_errors(first, second), strict=True))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each listed move, as in `pandas.DataFrame(found.rows())`."""
+        return [{"rank": rank, **row_of(move)} for rank, move in enumerate(self.moves, 1)]
+
+    def __repr__(self) -> str:
+        moves = [f"{each.move} {each.win:.1%} {each.margin:+.1f}" for each in self.moves[:_MOVES_PRINTED]]
+        more = f" and {len(self.moves) - len(moves)} more" * (len(self.moves) > len(moves))
+        return f"<Hint for seat {self.seat}: {', '.join(moves)}{more}>"
+
+    def _repr_html_(self) -> str:
+        standing = "proved" if self.exact else "too close to call" if self.too_close else f"depth {self.depth}"
+        rows = (
+            [
+                *(each.move, f"{each.win:.1%}", f"{each.win_error:.1%}"),
+                *(f"{each.margin:+.1f}", f"{each.margin_error:.1f}", " ".join(map(str, each.pv))),
+            ]
+            for each in self.moves
+        )
+        caption = f"The best moves for seat {self.seat}: {standing}, {self.nodes:,} nodes"
+        return html_table(caption, ["Move", "Win chance", "Its error", "Margin", "Its error", "Line"], rows)
 
 
 class Evaluation(msgspec.Struct, frozen=True):

@@ -37,9 +37,9 @@ def hints(text, *arguments, status=0):
     [
         f'id,position,note\n007,{A},"a, b"\nx,{B},\n',
         f"\ufeffID\t Position \tnote\t\t\r\n007\t{A}\ta, b\t\t\r\n\t\t\r\nx\t {B}\r\n",
-        f"sep=;\nOpenings, by position;;\n;;\nnote;id;POSITION\na, b;007;{A}\n# two\nnote;id;position\n;x;{B}\n;;",
+        f"sep=;\nBy position;;\n;;\nnote;id;POSITION\na, b;007;{A}\n# two\nnote;id;position\n;x;{B}\nTotal;2;",
         f'"id", "position", "note"\n"007", "{A_IN_JSON}", "a, b"\nx,{B}',
-        f"| id | position | note |\n| --- | --- | --- |\n| 007 | {A} | a, b |\n| x | {B} | |",
+        f"```\n| id | position | note |\n| --- | --- | --- |\n| 007 | {A} | a, b |\n| x | {B} | |\n```",
     ],
 )
 def test_a_table_is_read_however_it_was_saved(text):
@@ -66,6 +66,14 @@ def test_every_command_reads_a_table_and_names_its_rows():
         assert run(*words, "-", input=text).stdout.startswith("id x7, note [b]sharp\n")
 
 
+def test_each_row_of_a_table_is_rolled_out():
+    words = ["rollout", "-", "--games", 1, "--top", 1, "--exclude", "1BF", "--depth", 1]
+    text = "id,position\nx,BBYR_0_0_0\ny,BBKK_0_0_0"
+    rows = rows_of(run(*words, "--csv", input=text).stdout)
+    assert [(row["id"], row["games"]) for row in rows] == [("x", "1"), ("y", "1")]
+    assert "Position 2 of 2, id y" in run(*words, input=text).stdout
+
+
 def test_a_table_of_answers_reads_back_as_its_positions():
     answers = hints(f"id,position,best\n=a,{A},1B1\nb,{A},2B2\nc,nonsense,", "--top", 3, "--reasons", status=1)
     assert rows_of(hints(answers, "--top", 3, "--reasons", status=1)) == rows_of(answers)
@@ -81,6 +89,7 @@ def test_a_table_of_answers_reads_back_as_its_positions():
         (f"{A};x7", "with a column named 'position'"),
         (f"{ON_A_FLOOR} blue", "followed by 'blue'"),
         (f"{ON_A_FLOOR},blue", "followed by 'blue'"),
+        (f"id,line\n7,{A}", "with a column named 'position'"),
         ("id,position\n", "holds no position"),
     ],
 )

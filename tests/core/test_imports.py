@@ -3,8 +3,11 @@
 import copy
 import io
 import json
+import plistlib
 import random
 from contextlib import suppress
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
 
 import pytest
 from made_up_logs import IDS, Table, faience_record, random_game
@@ -112,10 +115,33 @@ def test_a_player_may_concede_before_their_first_move(args):
 def test_a_skipped_player_may_play_on():
     table = Table(GAME)
     table.say("skipTurnOfPlayer", player_id=IDS[0], player_name="Ann", zombie=False)
-    table.say("gameResultNeutralized", player_id=IDS[0])
-    table.notices[1:1], table.notices[-2:] = table.notices[-2:], []
+    table.notices.insert(1, table.notices.pop())
     with pytest.warns(AzulWarning, match="'Ann' ran out of time"):
         assert play(Game.parse(table.replay())) == play(GAME)
+
+
+@pytest.mark.parametrize("blamed", [{"player_id": IDS[0]}, {}])
+def test_a_player_who_is_expelled_from_a_turn_based_table_forfeits_there(blamed):
+    table, at = Table(GAME), len(Table(until(GAME, 15)).notices)
+    table.say("skipTurnOfPlayer", player_id=IDS[0], player_name="Ann", zombie=False)
+    table.say("gameResultNeutralized", **blamed)
+    table.notices[at:at], table.notices[-2:] = table.notices[-2:], []
+    read = Game.parse(table.replay())
+    assert (read.steps, read.forfeit) == (GAME.steps[:15], (1, "time"))
+
+
+def test_a_page_in_a_browsers_archive_opens_or_says_how_to_save_it():
+    def archives(page):
+        part = MIMEMultipart("related")
+        part.attach(MIMEText(page, "html", "utf-8"))
+        yield b"From: <Saved by Blink>\r\n" + part.as_bytes()
+        yield plistlib.dumps({"WebMainResource": {"WebResourceData": page.encode()}}, fmt=plistlib.FMT_BINARY)
+
+    for data in archives(f"<html>é<script>g_gamelogs = {json.dumps(Table(GAME).replay())};</script>"):
+        assert play(*Game.load_all(io.BytesIO(data))) == play(GAME)
+    for data in *archives("<html>No script"), b"bplist00", b"MIME-Version: 1.0\n\nHello":
+        with pytest.raises(AzulError, match="save the page as HTML"):
+            Game.load_all(io.BytesIO(data))
 
 
 def test_a_log_may_stop_anywhere():

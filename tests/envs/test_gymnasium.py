@@ -12,7 +12,8 @@ pytest.importorskip("pettingzoo")
 from gymnasium.utils.env_checker import check_env, data_equivalence  # noqa: E402
 from gymnasium.vector import AutoresetMode, SyncVectorEnv  # noqa: E402
 
-from azul_core import AzulError, IllegalMove  # noqa: E402
+import azul_core.envs  # noqa: E402
+from azul_core import AzulError, AzulWarning, IllegalMove, Position  # noqa: E402
 from azul_core.batch import Batch  # noqa: E402
 from azul_search import Engine, Limits  # noqa: E402
 from azul_search.envs import AzulEnv, AzulVectorEnv  # noqa: E402
@@ -153,3 +154,62 @@ def test_a_wrong_argument_is_named(call, field):
     with pytest.raises(AzulError) as refusal:
         call()
     assert refusal.value.field == field
+
+
+def test_a_limit_on_the_steps_truncates_as_gymnasiums_own_wrapper_does():
+    ours, theirs = (
+        gymnasium.make_vec("Azul-v0", 2, mode, max_episode_steps=3, level="random") for mode in (None, "sync")
+    )
+    info, _ = ours.reset(seed=1)[1], theirs.reset(seed=1)
+    for count in range(1, 9):
+        *outcome, info = ours.step(actions := info["action_mask"].argmax(axis=1))
+        assert data_equivalence(outcome, list(theirs.step(actions)[:4]))
+        assert outcome[3].tolist() == [count % 4 == 3] * 2
+
+
+def test_a_game_starts_from_a_given_position(midgame):
+    env, turns = AzulEnv(reward="margin", level="random"), azul_core.envs.env()
+    for seed in range(4):
+        assert (env.reset(seed=seed, options={"position": midgame})[1]["seat"], env.position) == (
+            midgame.to_move,
+            midgame,
+        )
+    assert env.step(env.action_masks().argmax())[1] == 0  # the lead at the start is no reward
+    turns.reset(options={"position": midgame.to_line()})
+    assert (turns.position, turns.agent_selection) == (midgame, f"player_{midgame.to_move - 1}")
+    starts = [midgame, Position.new(seed=1)]
+    assert (
+        AzulVectorEnv(2).reset(options={"position": starts})[0] == Batch.from_positions(starts).observations()
+    ).all()
+    with pytest.raises(AzulError, match="has the rules"):
+        env.reset(options={"position": Position.new(3)})
+    with pytest.warns(AzulWarning, match="no option 'postion'"):
+        env.reset(options={"postion": midgame})
+
+
+def test_a_function_may_be_the_opponent():
+    env, start = AzulEnv(seat=2, level=lambda position: position.legal_moves()[-1]), Position.new(seed=1)
+    env.reset(options={"position": start})
+    assert env.position == start.play(start.legal_moves()[-1])
+    assert play(env, 1)[2]["win"] == 1
+    with pytest.raises(IllegalMove, match="The opponent's move"):
+        AzulEnv(seat=2, level=lambda _: "CB1").reset()
+
+
+def test_the_picture_shows_the_tiles():
+    env = AzulEnv(render_mode="rgb_array")
+    env.reset(options={"position": "BBYR-0-0-0-0_0_0_0"})
+    assert [bytes(env.render()[y, x]).hex() for y, x in ((24, 24), (40, 24), (40, 40))] == [
+        "2b6cc4",
+        "f0bd34",
+        "d23b3b",
+    ]
+
+
+def test_stable_baselines_makes_and_trains_on_it_by_its_name():
+    contrib = pytest.importorskip("sb3_contrib")
+    from stable_baselines3.common.env_util import make_vec_env
+
+    for env in make_vec_env("azul_search.envs:Azul-v0", 2), "azul_search.envs:Azul-v0":
+        model = contrib.MaskablePPO("MlpPolicy", env, n_steps=8, batch_size=8, n_epochs=1, seed=1).learn(8)
+        assert not model.rollout_buffer.rewards.any()  # an illegal move would have lost a game

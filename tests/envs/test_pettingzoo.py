@@ -77,7 +77,7 @@ def test_an_illegal_action_is_refused_and_changes_nothing(action, cause):
     assert (game.render(), game.agent_selection) == (before, "player_0") and before == str(game.position)
 
 
-@pytest.mark.parametrize("options", [{"players": 5}, {"variant": "x"}, {"reward": "x"}, {"render_mode": "rgb_array"}])
+@pytest.mark.parametrize("options", [{"players": 5}, {"variant": "x"}, {"reward": "x"}, {"render_mode": "x"}])
 def test_a_wrong_setting_is_named(options):
     with pytest.raises(AzulError) as refusal:
         env(**options)

@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from azul_core import ROUND_LIMIT, AzulError, Deal, Game, Position
+from azul_core.batch import Actions
 from azul_search import Engine
 from azul_search.cli.group import azul
 from azul_search.lab import match
@@ -159,8 +160,11 @@ def test_a_crashed_engine_is_started_again_once_and_kept(tmp_path):
     assert len(list(tmp_path.iterdir())) == 2
 
 
-def test_the_other_seats_share_a_forfeited_game():
-    assert match("nodes=1", faulty("late-illegal"), games=3, players=3).score == 0.5
+def test_the_other_seats_share_a_forfeited_game(tmp_path):
+    assert match("nodes=1", faulty("late-illegal"), games=3, players=3, out=tmp_path).score == 0.5
+    for game in records(tmp_path):
+        assert (game.names[game.forfeit.seat - 1], len(game.result.winners)) == ("B", 2)
+        assert "(illegal move)" in game.source
     assert match(faulty("late-illegal"), "nodes=1", games=3, players=3).score == 0
 
 
@@ -172,3 +176,29 @@ def test_the_command_reports_in_words_and_in_json():
     assert "SPRT    open" in words
     report = json.loads(CliRunner().invoke(azul, [*arguments, "--json"]).stdout)
     assert (report["score"], report["elo"], len(report["faults"])) == (1, None, 4)
+
+
+def to_the_floor(position):
+    return str(position.legal_moves()[-1])
+
+
+def test_a_function_plays_a_level_and_the_games_are_rows(tmp_path):
+    report = match(to_the_floor, "easy", games=4, out=tmp_path)
+    assert repr(report).startswith("<Match: function=to_the_floor scores 0.0%")
+    rows = [(row["game"], row["set"], row["seat"], row["share"], row["fault"]) for row in report.rows()]
+    assert rows == [(1, 1, 1, 0, None), (2, 1, 2, 0, None), (3, 2, 1, 0, None), (4, 2, 2, 0, None)]
+    assert match(to_the_floor, "level=easy", games=4, out=tmp_path).rows() == report.rows()
+    by_action = match(lambda position: Actions().action(to_the_floor(position)), "easy", games=4)
+    assert by_action.rows() == report.rows()
+
+
+def test_a_faulty_function_is_told_so(tmp_path):
+    with pytest.raises(ZeroDivisionError):
+        match(lambda _: 1 / 0, "random")
+    with pytest.raises(AzulError, match=r"Side B makes no legal move.*None"):
+        match("random", lambda _: None)
+    with pytest.raises(AzulError, match="top level of a file"):
+        match(lambda position: to_the_floor(position), "random", jobs=2)
+    match(lambda position: position.legal_moves()[0], "random", games=2, out=tmp_path)
+    with pytest.raises(AzulError, match="a function or a network file has changed"):
+        match(lambda position: position.legal_moves()[1], "random", games=2, out=tmp_path)

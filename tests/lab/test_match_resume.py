@@ -54,7 +54,7 @@ def test_a_match_resumes_however_its_wall_was_spelt(tmp_path):
 def test_a_torn_line_and_a_gap_are_played_again_and_nothing_else(tmp_path):
     whole = match(*SIDES, games=8, out=tmp_path)
     header, first, _, third, fourth = (tmp_path / "match.jsonl").read_text().splitlines(keepends=True)
-    (tmp_path / "match.jsonl").write_text(header + third + first + fourth[:25])
+    (tmp_path / "match.jsonl").write_bytes(f"{header}{third}{first}{fourth[:25]}é".encode()[:-1])
     shutil.rmtree(tmp_path / "games")
     assert results(match(*SIDES, games=8, out=tmp_path)) == results(whole)
     assert sorted(int(path.stem) for path in (tmp_path / "games").iterdir()) == [3, 4, 7, 8]

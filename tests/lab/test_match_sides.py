@@ -44,7 +44,7 @@ def test_the_matchs_limits_serve_only_a_side_with_none():
         ("evaluation=magic", "evaluation"),
         ("threads=0", "threads"),
         ("gredy", "neither a setting nor a program"),
-        ("beginner", "level=hard"),
+        ("novice", "level=hard"),
         ("rival 'open", "cannot be read"),
         ("", "needs a value"),
     ],

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from azul_core.batch.actions import Actions
 from azul_core.batch.arrays import by_game, chosen_games, is_one_value, output, seats_by_game, seeds_by_game
 from azul_core.batch.layout import observation_fields
-from azul_core.batch.states import States, compiled, empty_states, rules_of, states_of
+from azul_core.batch.states import States, compiled, empty_states, position_at, rules_of, states_of
 from azul_core.errors import AzulError, located
 from azul_core.notation import spelling
 from azul_core.position import ROUND_LIMIT, Position
@@ -77,16 +77,15 @@ class Batch:
     @classmethod
     def from_positions(
         cls,
-        positions: Iterable[Position],
+        positions: Iterable[Position | str],
         *,
         center: str = "last",
         round_limit: int = ROUND_LIMIT,
         seed: int | None = None,
     ) -> Self:
         """A game from each position. They must agree on the players, the wall, the tiebreak and the factories."""
-        given = list(positions)
-        states = states_of(given)
-        batch = cls(len(given), **rules_of(given[0]), center=center, round_limit=round_limit, seed=seed)
+        states = states_of(list(positions))
+        batch = cls(len(states), **rules_of(position_at(states, 0)), center=center, round_limit=round_limit, seed=seed)
         batch._games.set_states(states)
         return batch
 
@@ -105,6 +104,13 @@ class Batch:
         with self._lock:
             self._games.states(states)
         return states
+
+    def _put(self, where: NDArray[np.bool_], states: States) -> None:
+        """Those games go on from these states, each with its own random numbers."""
+        with self._lock:
+            self._games.states(now := empty_states(self._size))
+            now[where] = states
+            self._games.set_states(now)
 
     @property
     def actions(self) -> Actions:
@@ -177,19 +183,19 @@ class Batch:
             self._games.observations(out, seats)
         return out
 
-    def phases(self) -> NDArray[np.uint8]:
+    def phases(self) -> NDArray[np.int64]:
         """Each game's Phase. A game that was cut at the round limit is OVER."""
         out = np.empty(self._size, np.uint8)
         with self._lock:
             self._games.phases(out)
-        return out
+        return out.astype(np.int64)
 
-    def to_move(self) -> NDArray[np.uint8]:
+    def to_move(self) -> NDArray[np.int64]:
         """Each game's seat to move, from 1."""
         out = np.empty(self._size, np.uint8)
         with self._lock:
             self._games.to_move(out)
-        return out
+        return out.astype(np.int64)
 
     def results(self) -> Results:
         """The scores so far and, for the games that are done, the final scores and who won."""

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from azul_core.errors import AzulError
+from azul_core.errors import AzulError, within
 from azul_core.machine.vector_paths import load
-from azul_core.notation import spelling
 from azul_core.position import Position
 
 if TYPE_CHECKING:
@@ -36,17 +35,18 @@ def position_at(states: States, index: int) -> Position:
     return _batch.position_of(states[index])
 
 
-def states_of(positions: list[Position]) -> States:
-    """Refuses positions that do not share their rules."""
+def states_of(positions: list[Any]) -> States:
+    """Takes each position in any of its forms, and refuses positions that do not share their rules."""
     if not positions:
         raise AzulError("bad_request", "/positions", "A batch needs at least one position")
     states = empty_states(len(positions))
-    index = _batch.copy_states(positions, states)
-    if index is None:
+    if _batch.copy_states(positions, states) is None:
         return states
-    odd: object = positions[index]
-    if isinstance(odd, Position):
-        message = f"Item {index} has the rules {rules_of(odd)}, but item 0 has {rules_of(positions[0])}"
-    else:
-        message = f"Item {index} must be a Position, not {spelling.shown(odd)}"
-    raise AzulError("bad_request", f"/positions/{index}", message)
+    parsed = []
+    for index, given in enumerate(positions):
+        with within(f"/positions/{index}", f"Item {index}"):
+            parsed.append(Position.parse(given))
+    if (odd := _batch.copy_states(parsed, states)) is None:
+        return states
+    message = f"Item {odd} has the rules {rules_of(parsed[odd])}, but item 0 has {rules_of(parsed[0])}"
+    raise AzulError("bad_request", f"/positions/{odd}", message)

@@ -14,6 +14,7 @@ from azul_core.envs.conventions import (
     check_render_mode,
     check_reward,
     earned,
+    given_starts,
     observation_box,
     observed,
     rendered,
@@ -53,11 +54,15 @@ class Turns(AECEnv):  # type: ignore[misc]
         return self._batch[0]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        starts = given_starts(self._batch, options)
         self._batch.reset(seed=seed)
+        if starts is not None:
+            self._batch._put(np.ones(1, np.bool_), starts)
+            self._batch.deal()
         self.agents = list(self.possible_agents)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._earned = np.zeros(len(self.agents))
+        self._earned = earned(self._batch.results(), self._reward)[0]
         self._skip_agent_selection = None
         self._follow_the_game()
 

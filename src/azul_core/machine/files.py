@@ -1,5 +1,6 @@
 """Files as people really save them, and text that is safe to print."""
 
+import codecs
 import errno
 import json
 import os
@@ -37,6 +38,7 @@ _OTHER_FORMATS = {
     b"\x80\x05": _NO_TEXT.format("a Python pickle"),
     b"AZULNET": _NO_TEXT.format("a network"),
 }
+_SAVED_PAGES = (b"bplist00", b"From: <Saved by ", b'From: "Saved by ', b"MIME-Version:")
 _TAR_MARK, _TAR_MARK_AT = (b"ustar\x00", b"ustar  \x00"), 257
 # Control characters, line separators, the marks that reverse the direction of text, and lone surrogates.
 _UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -65,10 +67,19 @@ def refuse_other_formats(data: bytes) -> None:
 
 
 def decode(data: bytes) -> str:
-    """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark, and with \\n between its lines."""
+    """The text of a file in UTF-8, UTF-16 or UTF-32, with no byte-order mark, and with \\n between its lines.
+
+    For a browser's archive of a page, it is that page.
+    """
+    if data.startswith(_SAVED_PAGES):
+        from azul_core.machine.saved_pages import page_in
+
+        return with_newlines(page_in(data))
     refuse_other_formats(data)
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(data))()
     try:
-        text = data.decode(json.detect_encoding(data))
+        # A file that was cut off inside a letter is cut off, as it would be between two.
+        text = decoder.decode(data) + "\N{REPLACEMENT CHARACTER}" * bool(decoder.getstate()[0])
     except UnicodeDecodeError as error:
         message = f"The file is not {error.encoding.upper()} text, at byte {error.start + 1:,}. Save it as UTF-8"
         raise AzulError("bad_json", "", message) from None

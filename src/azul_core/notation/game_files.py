@@ -68,7 +68,9 @@ def entries(text: str) -> Iterator[Any]:
 
 def _log_of_page(text: str) -> Any:
     if not (found := re.search(_PAGE_LOG, text)):
-        advice = "On Board Game Arena, start the game's replay and save that page"
+        from azul_core.machine.saved_pages import HOW_TO_SAVE  # a phone's browser leaves out the script with the log
+
+        advice = f"On Board Game Arena, start the game's replay and save that page. {HOW_TO_SAVE}"
         raise AzulError("bad_request", "", f"This is a web page with no replay in it. {advice}")
     return next(json_text.values(text, found.end()))
 

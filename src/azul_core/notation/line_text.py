@@ -107,10 +107,11 @@ def read(text: object) -> dict[str, Any]:
     if len(parts) < 3 or ":" in parts[0]:
         refuse_game(text)
     if len(parts) < 3:
+        is_row = isinstance(text, str) and re.search(r"\w[,;\t]\w", text[:_LONGEST])
         raise InvalidPosition(
             "",
             f"{shown(text)} is not a position. Give a JSON object, or a line of factories_center_board_board, "
-            "such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0",
+            "such as BBYR-YRKK-BYYK-BYKW-BRRW_0_0_0" + f". {NAME_THE_COLUMN}" * bool(is_row),
         )
     factories, center, *rest = parts
     # Tiles may be spelled as words, so a label would else join the last floor. A single letter is a tile.

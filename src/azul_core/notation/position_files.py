@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from azul_core.errors import AzulError, warn, within
+from azul_core.game import step_from
 from azul_core.machine.files import decode
 from azul_core.notation import documents, json_text, line_text, tables
 from azul_core.position import Position
@@ -31,11 +32,11 @@ class Entry:
         return (self.given if isinstance(self.given, dict) else self.columns).get("id")
 
 
-def play_moves(position: Position, moves: Iterable[str]) -> Position:
-    """The position after the `moves` of a request."""
-    for index, move in enumerate(moves):
+def play_moves(position: Position, moves: Iterable[Any]) -> Position:
+    """The position after the `moves` of a request. A deal may stand among them, as in a game's steps."""
+    for index, step in enumerate(moves):
         try:
-            position = position.play(move)
+            position = step_from(position, step)[1]
         except AzulError as error:
             raise error.under(f"/moves/{index}") from None
     return position

@@ -14,7 +14,8 @@ from azul_core.notation.line_text import LOOKS_LIKE_A_LINE
 MAX_COLUMNS = 1_000
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE = 50  # the header, at most: titles, notes and empty rows
-_COMMENT = re.compile(r"\s*(# |//)")
+_COMMENT = re.compile(r"\s*(# |//|```)")
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|average|mean):?")
 
 
 class Row(NamedTuple):
@@ -73,8 +74,10 @@ def _cell(cells: list[str], index: int) -> str:
 
 
 def _is_data(cells: list[str], header: list[str], at: int) -> bool:
-    """Not an empty row, a rule, a comment, or the header again, as in files that were joined."""
+    """Not an empty row, a rule, a comment, a total, or the header again, as in files that were joined."""
     if not "".join(cells).strip("-:= ") or list(map(_key, cells)) == list(map(_key, header)):
+        return False
+    if not _cell(cells, at) and _TOTAL.fullmatch(next(filter(None, cells))):
         return False
     return not _COMMENT.match(cells[0]) or (at > 0 and bool(LOOKS_LIKE_A_LINE.search(_cell(cells, at))))
 

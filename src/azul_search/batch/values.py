@@ -26,7 +26,11 @@ class Evaluations(NamedTuple):
 
 
 def evaluate_batch(
-    positions: Batch | Iterable[Position], *, engine: Engine | None = None, threads: int = 1, stop: Stop | None = None
+    positions: Batch | Iterable[Position | str],
+    *,
+    engine: Engine | None = None,
+    threads: int = 1,
+    stop: Stop | None = None,
 ) -> Evaluations:
     """What `engine.evaluate` gives for each position, in any phase."""
     engine, threads = engine_or_usual(engine), check_number("threads", threads, 1, MAX_THREADS)

@@ -27,7 +27,7 @@ NO_MOVE = -1
 class Positions:
     """A batch as it stands now, or a list of positions that share their rules."""
 
-    def __init__(self, given: Batch | Iterable[Position]) -> None:
+    def __init__(self, given: Batch | Iterable[Position | str]) -> None:
         if isinstance(given, Batch):
             self.states: States = given._states()
         elif isinstance(given, Iterable) and not isinstance(given, str | dict):
@@ -49,6 +49,10 @@ class Positions:
         out = np.empty(len(self), np.uint8)
         _loops.have_moves(self.states, out)
         return out.view(np.bool_)
+
+    @property
+    def action_count(self) -> int:
+        return int(_by_code(*self._kind)[0].max()) + 1
 
     def actions(self, codes: NDArray[np.int16]) -> NDArray[np.int64]:
         return _by_code(*self._kind)[0][codes]

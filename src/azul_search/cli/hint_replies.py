@@ -34,16 +34,18 @@ class Output(Struct):
     as_table: bool
     out: str | None
     settings: dict[str, Any]
-    extra_columns: Sequence[str] = ()
+    extra_columns: Sequence[str]
 
 
-def chosen_output(as_json: bool, as_csv: bool, out: str | None, settings: dict[str, Any]) -> Output | None:
+def chosen_output(
+    as_json: bool, as_csv: bool, out: str | None, settings: dict[str, Any], *extra_columns: str
+) -> Output | None:
     """None if the answers are to be drawn."""
     if as_json and as_csv:
         raise click.UsageError("Give --json or --csv, not both.")
     if out is not None and not (as_json or as_csv):
         as_csv = not out.lower().endswith((".json", ".jsonl", ".ndjson"))
-    return Output(as_csv, out, settings) if as_json or as_csv or out is not None else None
+    return Output(as_csv, out, settings, extra_columns) if as_json or as_csv or out is not None else None
 
 
 def search_until_interrupted(search: Search, position: Position, top: int, only: Sequence[Move], stop: Stop) -> Hint:
@@ -65,8 +67,9 @@ def print_replies(
     reasons: bool = False,
     jobs: int = 1,
     scheduler: str | None = None,
+    watched: Search | None = None,
 ) -> bool:
-    """Whether every position was answered. `search` must pickle."""
+    """Whether every position was answered. `search` must pickle. `watched` stands in for it on a lone position."""
     try:
         entries, asked = list(load_entries(source, move)), read_moves(only)
     except AzulError as error:
@@ -100,7 +103,9 @@ def print_replies(
         elif output.as_table and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # what pandas reads, on any system
         workers = workers_for(due, jobs, scheduler)
-        reply_to = partial(_reply, search, top, asked, reasons)
+        reply_to = partial(
+            _reply, watched if watched and len(due) == 1 and not scheduler else search, top, asked, reasons
+        )
         failed += answer_each(due, workers, reply_to, show, on_stdout=file is None)
     if failed and (output.as_table or file):
         where = "column" if output.as_table else "field"

@@ -5,12 +5,11 @@ import io
 import re
 from collections.abc import Collection, Iterable
 
-from msgspec.structs import asdict
-
 from azul_core.machine.files import printable
 from azul_core.notation.position_files import Entry
 from azul_search.protocol import wire
 from azul_search.protocol.replies import Failure, HintReply, Reply
+from azul_search.tables import row_of
 
 _WHOSE = ("number", "id", "position")
 _ANSWER = (
@@ -62,12 +61,7 @@ def _rows(reply: Reply) -> list[dict[str, object]]:
     if isinstance(reply, Failure):
         return [{"error": reply.error.message}]
     assert isinstance(reply, HintReply)
-    return [
-        asdict(reply)
-        | asdict(move)
-        | {"rank": rank, "pv": " ".join(map(str, move.pv)), "reasons": "; ".join(move.reasons or ())}
-        for rank, move in enumerate(reply.moves, 1)
-    ]
+    return [row_of(reply) | row_of(move) | {"rank": rank} for rank, move in enumerate(reply.moves, 1)]
 
 
 def _cell(value: object) -> object:

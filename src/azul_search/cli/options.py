@@ -10,7 +10,16 @@ from msgspec.structs import asdict
 from azul_core import AzulError
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Limits
-from azul_search.limits import DEFAULT_HASH_MB, MAX_DEPTH, MAX_HASH_MB, MAX_NODES, MAX_SEED, MAX_TIME_MS, check_number
+from azul_search.limits import (
+    DEFAULT_HASH_MB,
+    MAX_DEPTH,
+    MAX_HASH_MB,
+    MAX_NODES,
+    MAX_SEED,
+    MAX_THREADS,
+    MAX_TIME_MS,
+    check_number,
+)
 
 Command = Callable[..., Any]
 
@@ -33,6 +42,7 @@ class Between(click.ParamType):  # type: ignore[type-arg]  # older Clicks take n
 
 
 SEED = Between(0, MAX_SEED)
+exclude_option = click.option("--exclude", multiple=True, metavar="MOVE", help="Leave this move out. May be repeated.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster instead.")
 
 
@@ -117,6 +127,14 @@ def game_options(command: Command) -> Command:
 def worker_options(command: Command) -> Command:
     """Adds --jobs and --scheduler."""
     jobs = click.option("--jobs", default=1, show_default=True, metavar="N", help="Local processes to play in.")
+    return jobs(scheduler_option(command))
+
+
+def position_workers(command: Command) -> Command:
+    """Adds --jobs and --scheduler, for a file of positions."""
+    jobs = click.option(
+        "--jobs", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search N positions at once."
+    )
     return jobs(scheduler_option(command))
 
 

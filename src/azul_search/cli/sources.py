@@ -5,6 +5,8 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+import click
+
 import azul_core
 from azul_core import AzulError, Move, Position
 from azul_core.errors import located
@@ -62,12 +64,18 @@ def load_position(argument: str, move: int | None = None) -> Position:
     return positions[0]
 
 
-def read_moves(texts: Sequence[str]) -> list[Move]:
-    """Those of --only, which may be repeated or hold a list."""
+def read_moves(texts: Sequence[str], field: str = "/only") -> list[Move]:
+    """Those of an option that may be repeated or hold a list."""
     try:
         return [Move.parse(part) for text in texts for part in re.split("[,;]", text)]
     except AzulError as error:
-        raise error.under("/only") from None
+        raise error.under(field) from None
+
+
+def read_excluded(exclude: Sequence[str], only: Sequence[str]) -> list[Move] | None:
+    if exclude and only:
+        raise click.UsageError("Give --only or --exclude, not both.")
+    return read_moves(exclude, "/exclude") or None
 
 
 def heading(entry: Entry, total: int) -> str:

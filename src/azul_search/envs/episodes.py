@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from azul_core import AzulError
 from azul_core.batch import Batch
+from azul_core.batch.states import States
 from azul_core.envs.conventions import check_reward, earned, observed
 from azul_core.notation import spelling
-from azul_search.envs.opponents import check_level, replies
-from azul_search.limits import MAX_THREADS, Limits, check_number
+from azul_search.envs.opponents import Opponent, check_level, replies
+from azul_search.limits import MAX_THREADS, check_number
 
 Flags = NDArray[np.bool_]
 
@@ -21,7 +23,9 @@ FORFEIT_POINTS = -200.0
 class Episodes:
     """Between calls, each game has ended or has the learner to move."""
 
-    def __init__(self, batch: Batch, level: str | Limits, seat: int | None, reward: str, threads: int) -> None:
+    def __init__(
+        self, batch: Batch, level: Opponent, seat: int | None, reward: str, threads: int, most_steps: int | None = None
+    ) -> None:
         check_level(level)
         self.batch, self._level, self._reward = batch, level, check_reward(reward)
         self._threads = check_number("threads", threads, 1, MAX_THREADS)
@@ -33,21 +37,31 @@ class Episodes:
         self._seats = np.ones(len(batch), np.int64)
         self._seeds = np.zeros(len(batch), np.uint64)  # of the opponents' next moves
         self._earned = np.zeros(len(batch))
+        self._steps, self._most_steps = np.zeros(len(batch), np.int64), most_steps or np.inf
         self._forfeited = np.zeros(len(batch), np.bool_)
         self._results = batch.results()
         self.masks = np.zeros((len(batch), len(batch.actions)), np.bool_)
         self.ended = np.ones(len(batch), np.bool_)
 
-    def start(self, where: Flags, generators: Sequence[np.random.Generator]) -> None:
-        """One number from a game's own generator decides its deals, the learner's seat and the opponents' errors."""
+    def start(self, where: Flags, generators: Sequence[np.random.Generator], starts: States | None = None) -> None:
+        """One number from a game's own generator decides its deals, the learner's seat and the opponents' errors.
+
+        In games that go on from given `starts`, a learner with no fixed seat takes the one to move.
+        """
         drawn = [generators[at].bit_generator.random_raw() for at in np.flatnonzero(where).tolist()]
         seeds = np.zeros(len(where), np.uint64)
         seeds[where] = np.array(drawn, np.uint64)
         self.batch.reset(where, seed=seeds)
         self._seats[where] = self._seat or 1 + (seeds[where] >> 32) % self._players
         self._seeds[where] = seeds[where]
-        self._earned[where], self._forfeited[where] = 0, False
+        self._earned[where], self._forfeited[where], self._steps[where] = 0, False, 0
+        if starts is not None:
+            self.batch._put(where, starts[where])
+            self._seats[where] = self._seat or self.batch.to_move()[where]
+            self._earned[where] = earned(self.batch.results(), self._reward)[self._rows, self._seats - 1][where]
         self._let_opponents_move()
+        if self.ended[where].any():
+            raise AzulError("bad_request", "/options/position", f"The game ends before seat {self._seat} has a move")
 
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float64], Flags, Flags]:
         """The rewards, and which games terminated or were truncated. Those that had ended before are left alone."""
@@ -59,14 +73,16 @@ class Episodes:
         total = earned(self._results, self._reward)[self._rows, self._seats - 1]
         total[self._forfeited] = -1 / (self._players - 1) if self._reward == "win" else FORFEIT_POINTS
         rewards, self._earned = np.where(playing, total - self._earned, 0.0), total
-        cut = playing & self._results.cut
-        return rewards, playing & self.ended & ~cut, cut
+        self._steps += playing
+        cut, late = playing & self._results.cut, playing & self._is_late()
+        terminated, self.ended = playing & self.ended & ~cut, self.ended | late
+        return rewards, terminated, cut | late
 
     def _let_opponents_move(self) -> None:
         while True:
             self.batch.deal()
             self._results = self.batch.results()
-            self.ended = self._results.done | self._forfeited
+            self.ended = self._results.done | self._forfeited | self._is_late()
             theirs = ~self.ended & (self.batch.to_move() != self._seats)
             if not theirs.any():
                 break
@@ -74,6 +90,9 @@ class Episodes:
             self.batch.step(replies(self.batch, theirs, self._level, self._seeds, self._threads), theirs)
         self.batch.legal_masks(self.masks)
         self.masks[self._forfeited] = False
+
+    def _is_late(self) -> Flags:
+        return self._steps >= self._most_steps
 
     def observations(self) -> NDArray[np.float32]:
         return observed(self.batch, self._seats)

@@ -1,10 +1,11 @@
-"""The engine's moves at a level, in many games at once."""
+"""The opponents' moves, in many games at once."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from azul_core import AzulError
 from azul_core.batch import Batch
+from azul_core.errors import within
 from azul_search.batch import hint_batch
 from azul_search.batch.hints import ROWS_AT_A_TIME
 from azul_search.batch.work import NO_MOVE, Positions, loops, share_out
@@ -12,21 +13,26 @@ from azul_search.clock import Stop
 from azul_search.engine import shared_engine
 from azul_search.limits import Limits
 from azul_search.play.levels import LEVELS, limits_of
+from azul_search.play.policies import Policy, move_of
 
 RANDOM = "random"
+Opponent = str | Limits | Policy
 
 
 def check_level(level: object) -> None:
     names = dict.fromkeys([RANDOM, *LEVELS])
-    if not (isinstance(level, str) and level in names) and not (isinstance(level, Limits) and not level.infinite):
-        message = f"The level must be {', '.join(names)} or a Limits that ends, not {level!r:.60}"
+    ends = isinstance(level, Limits) and not level.infinite
+    if not (ends or callable(level) or (isinstance(level, str) and level in names)):
+        message = f"The level must be {', '.join(names)}, a Limits that ends or a function, not {level!r:.60}"
         raise AzulError("bad_request", "/level", message)
 
 
 def replies(
-    batch: Batch, where: NDArray[np.bool_], level: str | Limits, seeds: NDArray[np.uint64], threads: int
+    batch: Batch, where: NDArray[np.bool_], level: Opponent, seeds: NDArray[np.uint64], threads: int
 ) -> NDArray[np.int64]:
     """An action wherever `where` is true, where there must be a move. It depends on that game and its seed alone."""
+    if callable(level):
+        return _asked(batch, where, level)
     if isinstance(level, Limits):
         return hint_batch(batch, level, where=where, threads=threads).actions
     if level != RANDOM and (limits := limits_of(LEVELS[level], batch[0].player_count)):
@@ -47,4 +53,13 @@ def replies(
             share_out(len(states), ROWS_AT_A_TIME, threads, None, work)
     actions = np.full(len(batch), NO_MOVE, np.int64)
     actions[where] = given.actions(codes)
+    return actions
+
+
+def _asked(batch: Batch, where: NDArray[np.bool_], policy: Policy) -> NDArray[np.int64]:
+    actions = np.full(len(batch), NO_MOVE, np.int64)
+    for index in np.flatnonzero(where).tolist():
+        chosen = policy(position := batch[index])
+        with within("/level", "The opponent's move"):
+            actions[index] = batch.actions.action(move_of(position, chosen))
     return actions

@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 
 from azul_core import ROUND_LIMIT, Position
 from azul_core.batch import Batch
-from azul_core.envs.conventions import RENDER_MODES, check_render_mode, observation_box, rendered
+from azul_core.envs.conventions import RENDER_MODES, check_render_mode, given_starts, observation_box, rendered
 from azul_search.envs.episodes import Episodes
-from azul_search.limits import Limits
+from azul_search.envs.opponents import Opponent
 
 Observation = NDArray[np.float32]
 
 
 class AzulEnv(gymnasium.Env[Observation, np.int64]):
-    """The learner sits at `seat`, or at a random one in each game. The engine plays the others at `level`."""
+    """The learner sits at `seat`, or at a random one in each game. The engine plays the others at `level`,
+    which may also be Limits, or a function from a position to a move."""
 
     metadata = {"render_modes": list(RENDER_MODES), "render_fps": 1}  # noqa: RUF012
 
@@ -25,7 +26,7 @@ class AzulEnv(gymnasium.Env[Observation, np.int64]):
         players: int = 2,
         variant: str = "standard",
         *,
-        level: str | Limits = "easy",
+        level: Opponent = "easy",
         seat: int | None = None,
         reward: str = "win",
         round_limit: int = ROUND_LIMIT,
@@ -50,7 +51,7 @@ class AzulEnv(gymnasium.Env[Observation, np.int64]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
-        self._episodes.start(np.ones(1, np.bool_), [self.np_random])
+        self._episodes.start(np.ones(1, np.bool_), [self.np_random], given_starts(self._episodes.batch, options))
         return self._seen()
 
     def step(self, action: int | np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

@@ -13,18 +13,21 @@ from numpy.typing import ArrayLike, NDArray
 from azul_core import ROUND_LIMIT, AzulError, IllegalMove
 from azul_core.batch import Batch
 from azul_core.batch.arrays import by_game, is_one_value
-from azul_core.envs.conventions import check_render_mode, observation_box, rendered
+from azul_core.envs.conventions import check_render_mode, given_starts, observation_box, rendered
 from azul_core.notation import spelling
 from azul_search.envs.episodes import Episodes, Flags
-from azul_search.limits import Limits
+from azul_search.envs.opponents import Opponent
+from azul_search.limits import check_number
 
 Observations = NDArray[np.float32]
+
+_RENDER_MODES = ("ansi", "rgb_array")
 
 
 class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
     """Plays exactly as `num_envs` of AzulEnv would in a SyncVectorEnv, on one compiled batch."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+    metadata = {"render_modes": list(_RENDER_MODES), "render_fps": 1, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,
@@ -32,20 +35,23 @@ class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
         players: int = 2,
         variant: str = "standard",
         *,
-        level: str | Limits = "easy",
+        level: Opponent = "easy",
         seat: int | None = None,
         reward: str = "win",
         round_limit: int = ROUND_LIMIT,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: int = 1,
+        max_episode_steps: int | None = None,
     ) -> None:
         batch = Batch(num_envs, players, variant=variant, round_limit=round_limit)
-        self._episodes = Episodes(batch, level, seat, reward, threads)
+        if max_episode_steps is not None:
+            max_episode_steps = check_number("max_episode_steps", max_episode_steps, 1, 10**18)
+        self._episodes = Episodes(batch, level, seat, reward, threads, max_episode_steps)
         self._generators: list[np.random.Generator] = []
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self.num_envs, self.render_mode = len(batch), check_render_mode(render_mode, ("ansi",))
+        self.num_envs, self.render_mode = len(batch), check_render_mode(render_mode, _RENDER_MODES)
         self.actions, self.observation_fields = batch.actions, batch.observation_fields
         self.single_observation_space = observation_box(batch)
         self.single_action_space = gymnasium.spaces.Discrete(len(batch.actions))
@@ -59,17 +65,17 @@ class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        """Game `i` gets `seed + i`, or `seed[i]`. The option `reset_mask` chooses the games."""
+        """Game `i` gets `seed + i`, or `seed[i]`. The option `reset_mask` chooses the games, and `position` a start."""
         where = np.ones(self.num_envs, np.bool_)
         if options and "reset_mask" in options:
             where = by_game(options["reset_mask"], self.num_envs, "b", np.bool_, "reset_mask", "booleans")
-        seeds = self._seeds(seed)
+        seeds, starts = self._seeds(seed), given_starts(self._episodes.batch, options, "reset_mask")
         if not self._generators:
             self._generators = [np_random(each)[0] for each in seeds]
         for index in np.flatnonzero(where):
             if seeds[index] is not None:
                 self._generators[index] = np_random(seeds[index])[0]
-        self._episodes.start(where, self._generators)
+        self._episodes.start(where, self._generators, starts)
         return self._episodes.observations(), self._infos(where)
 
     def _seeds(self, seed: Any) -> list[int | None]:

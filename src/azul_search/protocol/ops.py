@@ -7,14 +7,13 @@ from msgspec.structs import asdict
 
 import azul_core
 import azul_search
-from azul_core import AzulError, Move, Position
+from azul_core import Position
 from azul_core.errors import within
 from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
 from azul_search import Engine, Hint, Limits, Stop, limits
 from azul_search.protocol import replies, requests, wire
 from azul_search.protocol.replies import HintReply, PositionReply, Success
-from azul_search.request import move_key
 
 PROTOCOL_VERSION = 1
 
@@ -61,7 +60,8 @@ def _hint(request: requests.Hint, engine: Engine, stop: Stop | None, partial: Pa
         position,
         Limits(request.time_ms, request.nodes, request.depth, request.infinite, request.clock_ms, request.increment_ms),
         top=request.top,
-        only=_not_excluded(position, request) if request.exclude and position.legal_moves() else request.only,
+        only=request.only,
+        exclude=request.exclude or None,
         algorithm=request.algorithm,
         threads=request.threads,
         seed=request.seed,
@@ -79,6 +79,7 @@ def _rollout(request: requests.Rollout, engine: Engine, stop: Stop | None, parti
         position,
         top=request.top,
         only=request.only,
+        exclude=request.exclude or None,
         games=request.games,
         time_ms=request.time_ms,
         depth=request.depth,
@@ -98,19 +99,6 @@ def _reporter(position: Position, reasons: bool, partial: Partial) -> Callable[[
         partial(reply)
 
     return report
-
-
-def _not_excluded(position: Position, request: requests.Hint) -> list[Move]:
-    if request.only is not None:
-        raise AzulError("bad_request", "/exclude", "Give 'only' or 'exclude', not both")
-    excluded = set()
-    for index, text in enumerate(request.exclude):
-        with within(f"/exclude/{index}"):
-            position.play(text)
-        excluded.add(move_key(position, Move.parse(text)))
-    if left := [move for move in position.legal_moves() if move_key(position, move) not in excluded]:
-        return left
-    raise AzulError("bad_request", "/exclude", "'exclude' leaves no move to search")
 
 
 def _new(request: requests.New) -> Position:

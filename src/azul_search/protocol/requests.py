@@ -11,6 +11,7 @@ from azul_search.settings import Algorithm
 # The game's own values are checked by azul_core, which knows their many spellings.
 PositionValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyPosition"})]
 GameValue = Annotated[Any, Meta(extra_json_schema={"$ref": "#/$defs/AnyGame"})]
+Step = str | Annotated[dict[str, Any], Meta(extra_json_schema={"$ref": "#/$defs/DealStep"})]
 Seed = Annotated[int, Meta(ge=0, extra_json_schema={"maximum": MAX_SEED})]  # past msgspec's range: the API checks it
 
 
@@ -35,14 +36,14 @@ class Search(Long, kw_only=True):
 
 class OnPosition(Request, kw_only=True):
     position: PositionValue
-    moves: tuple[str, ...] = ()  # played on it first
+    moves: tuple[Step, ...] = ()  # played on it first
 
 
 class Hint(Search, kw_only=True):
     """The best moves in a position."""
 
     position: PositionValue
-    moves: tuple[str, ...] = ()
+    moves: tuple[Step, ...] = ()
     top: Annotated[int, Meta(ge=1, le=MAX_TOP)] = 1
     only: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
@@ -66,9 +67,10 @@ class Rollout(Long, kw_only=True):
     """The best moves, or the named ones, played out to the game's end."""
 
     position: PositionValue
-    moves: tuple[str, ...] = ()
+    moves: tuple[Step, ...] = ()
     top: Annotated[int, Meta(ge=1, le=MAX_TOP)] = limits.DEFAULT_ROLLOUT_TOP
     only: tuple[str, ...] | None = None
+    exclude: tuple[str, ...] = ()
     games: Annotated[int, Meta(ge=1, le=limits.MAX_ROLLOUT_GAMES)] = limits.DEFAULT_ROLLOUT_GAMES
     depth: Annotated[int, Meta(ge=1, le=limits.MAX_ROLLOUT_DEPTH)] = limits.DEFAULT_ROLLOUT_DEPTH
     reasons: bool = False
@@ -91,7 +93,7 @@ class Legal(OnPosition, kw_only=True):
 class Play(OnPosition, kw_only=True):
     """The position after some moves."""
 
-    moves: tuple[str, ...]
+    moves: tuple[Step, ...]
 
 
 class Deal(OnPosition, kw_only=True):

@@ -5,7 +5,7 @@ Times are the caller's, in seconds since 1970. A drill falls due by the day, as 
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, Unpack
 
 import msgspec
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits
+from azul_search.limits import Limits, NamedLimits, check_limits
 from azul_search.review.analyst import Stopped, analyst_for
 from azul_search.review.json_values import from_json_values, to_json_values
 from azul_search.review.moves import judge_try
@@ -56,6 +56,9 @@ class Deck(msgspec.Struct, frozen=True, kw_only=True):
         """How many drills are `new`, `due` again, `waiting` for a later day, and `learnt`."""
         states = [_state(drill, now) for drill in self.drills]
         return {state: states.count(state) for state in ("new", "due", "waiting", "learnt")}
+
+    def __repr__(self) -> str:
+        return f"<Deck of {len(self.drills)} drills from {len(self.games)} games>"
 
     def to_dict(self) -> dict[str, Any]:
         return to_json_values(self)
@@ -103,22 +106,24 @@ def next_drill(deck: Deck, now: float, asked: Sequence[str] = ()) -> Drill | Non
 
 def try_drill(
     deck: Deck,
-    position: str,
+    position: Position | str,
     move: Move | str | None,
     now: float,
     limits: Limits | None = None,
     *,
     engine: Engine | None = None,
     stop: Stop | None = None,
+    **named: Unpack[NamedLimits],
 ) -> Attempt | None:
     """Judges a move in the drill of that position, as a review would. None for the move gives the drill up.
 
     Any move that a review would leave unmarked solves it. The result is None only if `stop` was set.
     """
-    drill = next((each for each in deck.drills if each.position == position), None)
+    limits, line = check_limits(limits, named), position.to_line() if isinstance(position, Position) else position
+    drill = next((each for each in deck.drills if each.position == line), None)
     if drill is None:
         raise AzulError("bad_request", "/position", "The deck has no drill of this position")
-    start, tried = Position.from_line(position), drill.best if move is None else move
+    start, tried = Position.from_line(line), drill.best if move is None else move
     try:
         start.play(tried)
     except AzulError as error:

@@ -4,7 +4,7 @@ import hashlib
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -122,8 +122,10 @@ def with_names(review: Review, names: Sequence[str]) -> Review:
 def _renamed(game: Played, names: list[str]) -> Played:
     if names == names_in(game):
         return game
-    renamed = Game.from_dict(game.to_dict() | {"names": names}) if isinstance(game, Game) else with_names(game, names)
-    return cast(Played, renamed)
+    renamed: Any = (
+        with_names(game, names) if isinstance(game, Review) else Game.parse(game.to_dict() | {"names": names})
+    )
+    return renamed  # type: ignore[no-any-return]
 
 
 def _plies(game: Game | Review) -> list[Hashable]:

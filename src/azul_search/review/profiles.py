@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgspec
 
 from azul_core import Position
+from azul_core.machine.files import printable
 from azul_search.reasons.kinds import KIND_NAMES, Kind, kind_of_mistake
 from azul_search.reasons.plies import counted
 from azul_search.review.json_values import to_json_values
@@ -61,6 +62,9 @@ class Profile(msgspec.Struct, frozen=True, kw_only=True):
 
     def to_dict(self) -> dict[str, Any]:
         return to_json_values(self)
+
+    def __repr__(self) -> str:
+        return f"<Profile: {printable(headline(self))}>"
 
 
 def profile(reviews: Sequence[Review], player: Player | None = None) -> Profile:

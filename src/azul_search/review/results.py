@@ -11,6 +11,8 @@ import msgspec
 
 from azul_core import Move
 from azul_search.review.json_values import from_json_values, to_json_values
+from azul_search.tables import html_table, row_of
+from azul_search.uncertainty import shown_win
 
 Verdict = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -97,3 +99,37 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
         """Reads what `to_dict` or the protocol gave."""
         return from_json_values(fields, cls, "review")
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each move, as in `pandas.DataFrame(review.rows())`."""
+        return [
+            {"number": number, "player": self.players[move.seat - 1].name, **row_of(move)}
+            for number, move in enumerate(self.moves, 1)
+        ]
+
+    def __repr__(self) -> str:
+        losses = ", ".join(f"{each.name[:40]!r} lost {each.loss:.0%}" for each in self.players)
+        return f"<{self._title()}: {losses}>"
+
+    def _title(self) -> str:
+        return f"Review of {len(self.moves)} moves{'' if self.complete else ', stopped early'}"
+
+    def _repr_html_(self) -> str:
+        players = html_table(
+            self._title(),
+            ["Player", "Win chance lost", "Points lost", "Luck", *map(str.title, VERDICTS)],
+            (
+                [each.name, f"{each.loss:.0%}", f"{each.points_lost:.0f}", f"{each.luck:+.0%}", *each.verdicts.values()]
+                for each in self.players
+            ),
+        )
+        marked = [
+            [
+                *(number, self.players[move.seat - 1].name, f"{move.move}: {move.text}", move.verdict),
+                *(shown_win(move.win, move.win_error), move.best, f"{move.loss:.0%}", f"{move.points_lost:.1f}"),
+            ]
+            for number, move in enumerate(self.moves, 1)
+            if move.verdict not in ("best", "good")
+        ]
+        header = ["Move", "Player", "Played", "Verdict", "Win chance", "Best", "Lost", "Points"]
+        return players + (html_table("The moves that were marked", header, marked) if marked else "")

@@ -4,6 +4,7 @@ A turn is two notifications, a take and a placement, and either may be undone by
 """
 
 from collections import Counter
+from itertools import pairwise
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct, field
@@ -16,6 +17,7 @@ from azul_core.values import MAX_STEPS
 _MARKER = 0
 _COLOURS = {1: "K", 2: "W", 3: "B", 4: "Y", 5: "R"}  # by a tile's type
 _SPECIAL_FACTORIES = ("specialFactories", "factoriesChanged", "factoriesCompleted", "moveSpecialFactoryZero")
+_LEAVING = ("playerConcedeGame", "gameResultNeutralized", "skipTurnOfPlayer")
 _GRAY_ONLY = ("updateSelectColumn", "removeLastRound")
 
 _ZeroToFive = Annotated[int, Meta(ge=0, le=5)]
@@ -41,7 +43,7 @@ class _Who(Struct):
     game_id: int | str | None = field(name="playerId", default=None)
     player_id: int | str | None = None
     player_name: str | None = None
-    zombie: bool = False  # the site plays for them from now on
+    zombie: bool = False  # the table is a real-time one, where a skipped player is always expelled
 
 
 class _Tile(Struct):
@@ -133,6 +135,8 @@ class Log:
         if "factoriesFilled" not in kinds:
             raise refusal("The replay holds no deal, so it is no game of Azul")
         self.shows_gray = not kinds.isdisjoint(_GRAY_ONLY)
+        leaving = [notice for packet in packets for notice in packet.data if notice.type in _LEAVING]
+        self._after = {id(notice): following for notice, following in pairwise(leaving)}
         for packet in packets:
             if packet.channel.startswith("/player/"):  # what only one player was shown
                 continue
@@ -141,9 +145,10 @@ class Log:
             with within(place="" if packet.move_id is None else f"Move {str(packet.move_id)[:20]} of the log"):
                 for notice in packet.data:
                     if not self._ended:
-                        self._note(notice.type, notice.args or {})
+                        self._note(notice)
 
-    def _note(self, kind: str, args: Any) -> None:
+    def _note(self, notice: _Notice) -> None:
+        kind, args = notice.type, notice.args or {}
         what = f"The notification {shown(kind)}"
         match kind:
             case "factoriesFilled":
@@ -170,8 +175,8 @@ class Log:
             case "endScore":
                 for player, bonus in dict(shaped(args, _Bonuses, what).scores).items():
                     self.bonuses[player] += bonus.points
-            case "playerConcedeGame" | "gameResultNeutralized" | "skipTurnOfPlayer":
-                self._lose(kind, shaped(args, _Who, what))
+            case _ if kind in _LEAVING:
+                self._lose(kind, shaped(args, _Who, what), self._after.get(id(notice)))
 
     @property
     def _round(self) -> Round:
@@ -218,16 +223,22 @@ class Log:
         else:
             raise refusal("Tiles are placed that were not taken")
 
-    def _lose(self, kind: str, who: _Who) -> None:
-        """Whoever leaves ends the record: any later move of theirs is the site's. A skipped player may play on."""
+    def _lose(self, kind: str, who: _Who, following: _Notice | None) -> None:
+        """Whoever leaves ends the record: any later move of theirs is the site's.
+
+        A skipped player may play on, unless the site then neutralizes the result: that expels them.
+        """
         player = self._find_player(who)
         if kind == "skipTurnOfPlayer":
             self._ended = who.zombie
-            if not (who.zombie or self.loser):
+            if following and following.type == "gameResultNeutralized":
+                blamed = self._find_player(shaped(following.args or {}, _Who, "The notification that expels a player"))
+                self._ended |= None in (player, blamed) or blamed == player
+            if not (self._ended or self.loser):
                 name = shown(who.player_name) if who.player_name else "A player"
                 warn("", f"{name} ran out of time, and the site made a move for them")
         else:
-            self._ended = kind == "playerConcedeGame" or self.loser is None
+            self._ended = True
         if self._ended or self.loser is None:
             self.loser = player, "time" if kind == "skipTurnOfPlayer" else "conceded"
         if self._ended and player is None and who.player_name:  # they left before their first move

@@ -7,29 +7,26 @@ from typing import Any, get_args
 import click
 
 from azul_core import AzulError, IllegalMove, Move, Position
-from azul_core.notation.position_files import Entry, position_of
-from azul_search import Engine, Hint, Limits, Stop
+from azul_search import Engine, Limits, Stop
+from azul_search.cli.drawn_hints import Labelled, draw_hints
 from azul_search.cli.hint_replies import Search, chosen_output, print_replies, search_until_interrupted
-from azul_search.cli.many_positions import answer_each, workers_for
-from azul_search.cli.messages import describe_error
 from azul_search.cli.options import (
     SEED,
     Between,
     clock_options,
     engine_options,
+    exclude_option,
     limit_options,
     move_option,
     output_options,
-    scheduler_option,
+    position_workers,
     search_settings,
 )
-from azul_search.cli.sources import heading, load_entries, read_moves
+from azul_search.cli.sources import load_entries, read_excluded, read_moves
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.play.levels import find_level
 from azul_search.request import move_key
 from azul_search.settings import Algorithm
-
-Compared = tuple[Hint, list[str] | None]  # with a label for each move
 
 
 def _check_level(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -50,6 +47,7 @@ def _check_level(context: click.Context, option: click.Parameter, name: str | No
 @click.option("--infinite", is_flag=True, help="Search until Ctrl-C.")
 @click.option("--top", type=Between(1, MAX_TOP), metavar="N", help="List N moves.  [default: 3; 1 with --json]")
 @click.option("--only", multiple=True, metavar="MOVE", help="Judge this move beside the best one. May be repeated.")
+@exclude_option
 @click.option(
     "--algorithm",
     type=click.Choice(get_args(Algorithm), case_sensitive=False),
@@ -57,8 +55,7 @@ def _check_level(context: click.Context, option: click.Parameter, name: str | No
     help="auto picks the stronger for the position.",
 )
 @click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search on N threads.")
-@click.option("--jobs", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Search N positions at once.")
-@scheduler_option
+@position_workers
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Seeds the deals that the search imagines.")
 @engine_options
 @click.option("--reasons/--no-reasons", default=None, help="Say what each move does.  [default: on; off with --json]")
@@ -71,6 +68,7 @@ def command(
     infinite: bool,
     top: int | None,
     only: tuple[str, ...],
+    exclude: tuple[str, ...],
     algorithm: Algorithm,
     threads: int,
     jobs: int,
@@ -103,6 +101,7 @@ def command(
         raise click.UsageError("Ctrl-C does not reach a cluster's searches, so give a limit instead of --infinite.")
     limits = limits or Limits(infinite=infinite)
     options: dict[str, Any] = {"algorithm": algorithm, "threads": threads, "seed": seed, "level": level}
+    options["exclude"] = read_excluded(exclude, only)
     search = partial(engine.hint, limits=limits, **options)
     if limits.depth is not None and limits.depth <= 1 and level is None:
         jobs = 1  # a look one move ahead takes less time than a handover to another thread
@@ -114,38 +113,17 @@ def command(
         entries = list(load_entries(source, move))
         plays = level is not None or limits.clock_ms is not None
         compare = partial(_play if plays else _compare, search, top, read_moves(only))
-        draw = partial(_draw_answer, reasons is not False), partial(_draw_entry, len(entries))
-        succeeded = not answer_each(entries, workers_for(entries, jobs, scheduler), compare, *draw)
+        succeeded = draw_hints(entries, compare, reasons is not False, jobs, scheduler)
     if not succeeded:
         raise click.exceptions.Exit(1)
 
 
-def _draw_entry(total: int, entry: Entry) -> None:
-    from azul_search.cli.drawing.positions import console, draw_position
-
-    screen = console()
-    if words := heading(entry, total):
-        screen.print(words)
-    if isinstance(entry.found, Position):
-        screen.print(draw_position(entry.found), "")
-
-
-def _draw_answer(reasons: bool, entry: Entry, answer: Compared | Exception) -> None:
-    from azul_search.cli.drawing.positions import console, draw_hint
-
-    if isinstance(answer, Exception):
-        typed = ["--only", "--algorithm"] if isinstance(entry.found, Position) else []
-        click.ClickException(describe_error(answer, command, typed)).show()
-    else:
-        console().print(draw_hint(position_of(entry), answer[0], reasons, answer[1]))
-
-
-def _play(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Compared:
+def _play(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
     """On a clock or at a level the engine searches once, among the moves that were asked about."""
     return search_until_interrupted(search, position, top or 3, asked, stop), None
 
 
-def _compare(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Compared:
+def _compare(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
     """The best moves. Moves that were asked about are then searched beside them, so that their values compare."""
     for move in asked:
         try:

@@ -1,15 +1,27 @@
 """`azul rollout`: plays the best moves, or the named ones, out to the game's end."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import click
 
-from azul_core import AzulError, Position
-from azul_search import Engine, Hint, Interrupted
-from azul_search.cli.options import SEED, Between, engine_options, move_option
-from azul_search.cli.sources import load_position, read_moves
+from azul_core import Move, Position
+from azul_search import Engine, Hint, Stop
+from azul_search.cli.drawn_hints import Labelled, draw_hints
+from azul_search.cli.hint_replies import Search, chosen_output, print_replies, search_until_interrupted
+from azul_search.cli.options import (
+    SEED,
+    Between,
+    engine_options,
+    exclude_option,
+    move_option,
+    output_options,
+    position_workers,
+    search_settings,
+)
+from azul_search.cli.sources import load_entries, read_excluded, read_moves
 from azul_search.lab.progress import bar
 from azul_search.limits import (
     DEFAULT_ROLLOUT_DEPTH,
@@ -21,9 +33,6 @@ from azul_search.limits import (
     MAX_TIME_MS,
     MAX_TOP,
 )
-from azul_search.protocol import wire
-from azul_search.protocol.answer import failure
-from azul_search.protocol.replies import HintReply
 
 Watch = Callable[[Hint], object]
 
@@ -35,6 +44,7 @@ _PROGRESS_MS = 250
 @move_option
 @click.option("--top", type=Between(1, MAX_TOP), default=DEFAULT_ROLLOUT_TOP, metavar="N", help="Play out the N best.")
 @click.option("--only", multiple=True, metavar="MOVE", help="Play out this move instead. May be repeated.")
+@exclude_option
 @click.option(
     "--games",
     type=Between(1, MAX_ROLLOUT_GAMES),
@@ -53,40 +63,54 @@ _PROGRESS_MS = 250
 @click.option("--threads", type=Between(1, MAX_THREADS), default=1, metavar="N", help="Play on N threads.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="The same seed gives the same games.")
 @engine_options
-@click.option("--json", "as_json", is_flag=True, help="Print the reply that `azul engine` would give.")
+@position_workers
+@output_options
 def command(
-    source: str, move: int | None, only: tuple[str, ...], engine: Engine, as_json: bool, **options: Any
+    source: str,
+    move: int | None,
+    top: int,
+    only: tuple[str, ...],
+    exclude: tuple[str, ...],
+    engine: Engine,
+    jobs: int,
+    scheduler: str | None,
+    as_json: bool,
+    as_csv: bool,
+    out: str | None,
+    **options: Any,
 ) -> None:
     """Play moves out to the game's end, many times and on the same deals.
 
-    POSITION is a file, - for stdin, or a one-line position. It stops once the leader is clear.
-    Ctrl-C gives the results so far.
+    POSITION is a file of one or more positions, - for stdin, or a one-line position.
+    It stops once the leader is clear. Ctrl-C gives the results so far.
 
     \b
     Examples:
       azul rollout position.json
       azul rollout position.json --only 3R4 --only CB2 --games 1000 --threads 2
     """
-    try:
-        position, asked = load_position(source, move), read_moves(only)
-        with _watching(position, (len(asked) or options["top"]) * options["games"]) as watch:
-            try:
-                found = engine.rollout(
-                    position, only=asked or None, progress=watch, progress_ms=_PROGRESS_MS, **options
-                )
-            except Interrupted as interruption:
-                found = interruption.hint
-    except AzulError as error:
-        if not as_json:
-            raise
-        click.echo(wire.encode(failure(error)))
-        raise click.exceptions.Exit(1) from None
-    if as_json:
-        click.echo(wire.encode(HintReply.of(position, found, False)))
-        return
-    from azul_search.cli.drawing.positions import console, draw_hint, draw_position
+    options["exclude"] = read_excluded(exclude, only)
+    search = partial(engine.rollout, **options)
+    watched = partial(_watched, search, options["games"])
+    if output := chosen_output(as_json, as_csv, out, search_settings(engine, None, **options), "games"):
+        succeeded = print_replies(
+            source, search, output, move=move, top=top, only=only, jobs=jobs, scheduler=scheduler, watched=watched
+        )
+    else:
+        entries = list(load_entries(source, move))
+        unlabelled = partial(_unlabelled, search if entries[1:] or scheduler else watched, top, read_moves(only))
+        succeeded = draw_hints(entries, unlabelled, False, jobs, scheduler)
+    if not succeeded:
+        raise click.exceptions.Exit(1)
 
-    console().print(draw_position(position), "", draw_hint(position, found, reasons=False))
+
+def _unlabelled(search: Search, top: int, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
+    return search_until_interrupted(search, position, top, asked, stop), None
+
+
+def _watched(search: Search, games: int, position: Position, top: int, only: Sequence[Move] | None, stop: Stop) -> Hint:
+    with _watching(position, (len(only) if only else top) * games) as watch:
+        return search(position, top=top, only=only, stop=stop, progress=watch, progress_ms=_PROGRESS_MS)
 
 
 @contextlib.contextmanager

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import inspect
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from azul_core.machine.locks import InUse, lock_folder
 from azul_core.notation import spelling
 from azul_core.values import VARIANTS
 from azul_search.lab.matches.referee import SIDES, Outcome, Terms, game_number
+from azul_search.play.policies import Policy
 
 FORMAT, VERSION = "azul-match", 2  # version 1 lacks clocks, random sides, given positions and luck
 
@@ -27,7 +29,7 @@ class _Label(msgspec.Struct):
 
 class _Header(_Label):
     terms: Terms
-    networks: list[str]  # digests, since a file in training keeps its name
+    networks: list[str]  # digests, since a file in training keeps its name, and so does an edited function
 
 
 class _Entry(msgspec.Struct):
@@ -38,9 +40,10 @@ class _Entry(msgspec.Struct):
 class Journal:
     """`sets` holds the finished sets by number."""
 
-    def __init__(self, folder: Path, terms: Terms) -> None:
+    def __init__(self, folder: Path, terms: Terms, policies: Sequence[Policy]) -> None:
         self._folder, self._terms, self._path = folder, terms, folder / "match.jsonl"
         networks = [_digest(Path(side.network)) for side in (terms.a, terms.b) if side.network]
+        networks += map(_source_digest, policies)
         header = _Header(FORMAT, VERSION, terms, networks)
         self.sets = self._read(header) if self._path.exists() else {}
         (folder / "games").mkdir(exist_ok=True)
@@ -96,7 +99,9 @@ class Journal:
             if (was := getattr(found.terms, name)) != (now := getattr(header.terms, name)):
                 raise self._error(f"holds another match: its {name} is {was}, not {now}. Choose another folder.")
         if found.networks != header.networks:
-            raise self._error("holds another match: a network file has changed since. Choose another folder.")
+            raise self._error(
+                "holds another match: a function or a network file has changed since. Choose another folder."
+            )
 
     def _decode(self, count: int, line: str, kind: type[Line]) -> Line:
         try:
@@ -109,9 +114,9 @@ class Journal:
 
 
 @contextlib.contextmanager
-def open_journal(folder: Path, terms: Terms) -> Iterator[Journal]:
+def open_journal(folder: Path, terms: Terms, policies: Sequence[Policy] = ()) -> Iterator[Journal]:
     with lock_folder(folder, InUse("/out", f"Another match is running in {folder}")):
-        yield Journal(folder, terms)
+        yield Journal(folder, terms, policies)
 
 
 def _never_played(side: str, games: list[Outcome]) -> bool:
@@ -122,3 +127,10 @@ def _never_played(side: str, games: list[Outcome]) -> bool:
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+def _source_digest(policy: Policy) -> str:
+    try:
+        return hashlib.sha256(inspect.getsource(policy).encode()).hexdigest()[:16]
+    except (OSError, TypeError):  # it has no source to read, so only its name is known
+        return ""

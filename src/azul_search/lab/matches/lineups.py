@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from azul_search.lab.matches.luck import Judge, is_slow
 from azul_search.lab.matches.players import Player, make_player
 from azul_search.lab.matches.referee import Terms
+from azul_search.play.policies import Policy
 from azul_search.workers.processes import on_exit
+
+Policies = tuple[Policy | None, Policy | None]  # for a side that is a function
 
 IDLE_SECONDS = 60  # a cluster's worker outlives the match and is not told of its end
 
 
 class _Lineup:
-    def __init__(self, match_id: str, terms: Terms, timeout: float) -> None:
+    def __init__(self, match_id: str, terms: Terms, timeout: float, policies: Policies) -> None:
         self.match_id = match_id
-        self.players = make_player(terms.a, timeout), make_player(terms.b, timeout)
+        self.players = make_player(terms.a, timeout, policies[0]), make_player(terms.b, timeout, policies[1])
         for side, player in zip((terms.a, terms.b), self.players, strict=True):
             if side.clock_ms is not None:
                 player.check(terms.start(1))  # loads its network before its clock runs
@@ -28,12 +31,14 @@ _lineups: list[_Lineup] = []
 
 
 @contextlib.contextmanager
-def borrow(match_id: str, terms: Terms, timeout: float) -> Iterator[tuple[tuple[Player, Player], Judge]]:
+def borrow(
+    match_id: str, terms: Terms, timeout: float, policies: Policies
+) -> Iterator[tuple[tuple[Player, Player], Judge]]:
     """Lends players A and B and a judge of luck, for this thread alone."""
     with _lock:
         lineup = next((each for each in _lineups if each.match_id == match_id and each.expiry), None)
         if lineup is None:
-            _lineups.append(lineup := _Lineup(match_id, terms, timeout))
+            _lineups.append(lineup := _Lineup(match_id, terms, timeout, policies))
         elif lineup.expiry:
             lineup.expiry.cancel()
             lineup.expiry = None

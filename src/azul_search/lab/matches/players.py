@@ -2,11 +2,12 @@
 
 import random
 
-from azul_core import Move, Position
+from azul_core import AzulError, Move, Position
 from azul_search.engine import Engine
 from azul_search.lab.matches.client import Client, Forfeit, split_command
 from azul_search.lab.matches.sides import Side
 from azul_search.limits import DEFAULT_HASH_MB, Limits
+from azul_search.play.policies import Policy, move_of
 
 START_FACTOR = 10  # a program's first reply may take this many timeouts, for it may have a model to load
 LATE_SECONDS = 1  # a program that is later than this past its clock is started again, rather than waited for
@@ -27,7 +28,9 @@ class Player:
         """Ends the player's program, if it has one. The next move starts it again."""
 
 
-def make_player(side: Side, timeout: float) -> Player:
+def make_player(side: Side, timeout: float, policy: Policy | None = None) -> Player:
+    if policy is not None:
+        return _Function(policy)
     if side.command is not None:
         return _Program(split_command(side.command), side, timeout)
     if side.random:
@@ -72,6 +75,22 @@ class _Greedy(Player):
 class _Random(Player):
     def choose(self, position: Position, seed: int, clock_ms: float | None = None) -> Move:
         return random.Random(seed).choice(position.legal_moves())
+
+
+class _Function(Player):
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+
+    def choose(self, position: Position, seed: int, clock_ms: float | None = None) -> Move:
+        chosen = self._policy(position)
+        try:
+            return move_of(position, chosen)
+        except AzulError as error:
+            raise Forfeit("illegal move", f"{str(chosen)[:20]}: {error.message}") from None
+
+    def check(self, position: Position) -> None:
+        """A function that fails at once shows its own traceback."""
+        self._policy(position)
 
 
 class _Program(Player):

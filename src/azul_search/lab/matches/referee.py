@@ -101,7 +101,9 @@ class Table:
         if self.fault:
             source += f" Seat {self.position.to_move} forfeits ({self.fault.kind})."
         game = Game(self.start, self.steps, names=names, source=source, cut=self.cut)
-        return game.forfeited(self.position.to_move, "time") if self.fault and self.fault.kind == "time" else game
+        if self.fault is None:
+            return game
+        return game.forfeited(self.position.to_move, "time" if self.fault.kind in ("time", "hang") else "conceded")
 
     @property
     def _mover(self) -> int:

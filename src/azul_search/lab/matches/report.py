@@ -1,12 +1,15 @@
 """Adds up the sets of a match."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
+from azul_core import AzulError
 from azul_core.machine.files import printable
 from azul_search.lab.matches.rating import LLR_BOUND, LuckWeight, Sample, elo_of, expected_score
 from azul_search.lab.matches.referee import Fault, Outcome, Terms
+from azul_search.tables import row_of
 
 
 class SprtReport(msgspec.Struct, frozen=True):
@@ -15,6 +18,20 @@ class SprtReport(msgspec.Struct, frozen=True):
     llr: float
     bound: float
     verdict: str  # "pass", "fail" or "open"
+
+
+class PlayedGame(msgspec.Struct, frozen=True):
+    """One game, seen from A."""
+
+    game: int
+    set: int
+    seat: int
+    share: float  # of the win
+    lead: int | None
+    luck: float
+    cut: bool
+    fault: str | None  # its kind
+    fault_side: str | None
 
 
 class MatchReport(msgspec.Struct, frozen=True):
@@ -43,6 +60,19 @@ class MatchReport(msgspec.Struct, frozen=True):
     score_without_luck_interval: tuple[float, float] | None = None
     score_by_seat: tuple[float, ...] = ()
     score_by_seat_intervals: tuple[tuple[float, float], ...] = ()
+    played: tuple[PlayedGame, ...] | msgspec.UnsetType = msgspec.UNSET  # only in the report that a match returns
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each game, as in `pandas.DataFrame(report.rows())`."""
+        if self.played is msgspec.UNSET:
+            raise AzulError("bad_request", "", "Only the report that `match` returns lists its games")
+        return list(map(row_of, self.played))
+
+    def __repr__(self) -> str:
+        low, high = self.score_interval
+        score = f"{self.score:.1%} (95% interval {low:.1%} to {high:.1%})"
+        forfeits = f", {len(self.faults)} of them forfeited" if self.faults else ""
+        return f"<Match: {self.a} scores {score} against {self.b} in {self.games} games{forfeits}>"
 
 
 class Standings:
@@ -53,6 +83,7 @@ class Standings:
         self._wins = self._losses = self._cut = self._lead = 0
         self._timed, self._seconds = [0, 0], [0.0, 0.0]
         self._faults: list[Fault] = []
+        self.played: list[PlayedGame] = []
 
     def add(self, outcomes: Sequence[Outcome]) -> None:
         """The games of a set, in the order of A's seats."""
@@ -62,8 +93,11 @@ class Standings:
         if self._sample.count:
             self._luck_weight.add(luck, share - self._sample.mean)
         self._sample.add(share)
-        for outcome, seat in zip(outcomes, self._seats, strict=True):
-            seat.add(outcome.share)
+        for seat, outcome in enumerate(outcomes, 1):
+            self._seats[seat - 1].add(outcome.share)
+            fault = (outcome.fault.kind, outcome.fault.side) if outcome.fault else (None, None)
+            whose = len(self.played) + 1, self._sample.count, seat
+            self.played.append(PlayedGame(*whose, outcome.share, outcome.lead, outcome.luck, outcome.cut, *fault))
             self._wins += outcome.share == 1
             self._losses += outcome.share == 0
             self._cut += outcome.cut

@@ -4,10 +4,14 @@ import contextlib
 import functools
 import math
 import os
+import pickle
+import sys
 import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
+
+from msgspec.structs import replace
 
 from azul_core import AzulError, Position
 from azul_search.lab.matches import lineups
@@ -17,7 +21,8 @@ from azul_search.lab.matches.referee import SIDES, Outcome, Table, Terms
 from azul_search.lab.matches.report import MatchReport, Standings
 from azul_search.lab.matches.sides import parse_side
 from azul_search.lab.matches.starts import Starts, digest, read_starts
-from azul_search.limits import MAX_SEED, Limits, check_number
+from azul_search.limits import MAX_SEED, Limits, NamedLimits, check_limits, check_number
+from azul_search.play.policies import Policy
 from azul_search.workers import ordered_map
 from azul_search.workers.processes import Processes
 
@@ -54,8 +59,8 @@ class _Attendance:
 
 
 def match(
-    a: str,
-    b: str,
+    a: str | Policy,
+    b: str | Policy,
     limits: Limits | None = None,
     *,
     games: int | None = None,
@@ -69,8 +74,10 @@ def match(
     scheduler: str | None = None,
     progress: Callable[[MatchReport], None] | None = None,
     positions: Starts | None = None,
+    **named: Unpack[NamedLimits],
 ) -> MatchReport:
-    """Plays side `a` against side `b`, each written as for `azul match`. `limits` serves a side that names none.
+    """Plays side `a` against side `b`, each written as for `azul match`, or a function from a position to a move.
+    `limits` serves a side that names none.
 
     `sprt=(elo0, elo1)` stops as soon as A's lead is shown to be nearer one than the other. `out` is a folder for the
     records, from which the same call resumes. `progress` gets the report after each set. `positions`, a file or a list,
@@ -83,7 +90,8 @@ def match(
     sprt = _checked_sprt(sprt)
     starts = [] if positions is None else read_starts(positions)
     players, variant = kind_of_game(players, variant, starts)
-    if limits and limits.infinite:
+    limits = check_limits(limits, named)
+    if limits.infinite:
         raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")
     with _blaming("a"):
         side_a = parse_side(a, limits)
@@ -92,17 +100,21 @@ def match(
     terms = Terms(side_a, side_b, players, variant, seed, digest(starts) if starts else None)
     start = terms.start(1)
     sets = planned_games(games, players, sprt, len(starts)) // players
-    for name, side in ("a", side_a), ("b", side_b):
+    policies = a if callable(a) else None, b if callable(b) else None
+    for name, side, policy in zip(SIDES, (side_a, side_b), policies, strict=True):
         with _blaming(name):
-            make_player(side, timeout).check(start)
+            make_player(side, timeout, policy).check(start)
+            if policy is not None and jobs != 1 and scheduler is None:
+                _check_importable(policy)
 
     with contextlib.ExitStack() as stack:
-        journal = None if out is None else stack.enter_context(open_journal(Path(out), terms))
+        functions = [policy for policy in policies if policy is not None]
+        journal = None if out is None else stack.enter_context(open_journal(Path(out), terms, functions))
         finished = journal.sets if journal else {}
         known = frozenset(finished)
         match_id = uuid.uuid4().hex
         stack.callback(lineups.dismiss, match_id)
-        play = functools.partial(_play, match_id, terms, timeout, journal is not None)
+        play = functools.partial(_play, match_id, terms, timeout, policies, journal is not None)
         missing = (
             (number, starts[(number - 1) % len(starts)] if starts else terms.start(number))
             for number in range(1, sets + 1)
@@ -124,7 +136,7 @@ def match(
                 progress(report)
             if report.sprt and report.sprt.verdict != "open":
                 break
-    return report
+    return replace(report, played=tuple(standings.played))
 
 
 def kind_of_game(players: int | None, variant: str | None, starts: list[Position]) -> tuple[int, str]:
@@ -147,9 +159,11 @@ def planned_games(games: int | None, players: int, sprt: tuple[float, float] | N
     return math.ceil(games / players) * players
 
 
-def _play(match_id: str, terms: Terms, timeout: float, recorded: bool, task: tuple[int, Position]) -> _PlayedSet:
+def _play(
+    match_id: str, terms: Terms, timeout: float, policies: lineups.Policies, recorded: bool, task: tuple[int, Position]
+) -> _PlayedSet:
     number, start = task
-    with lineups.borrow(match_id, terms, timeout) as (players, judge):
+    with lineups.borrow(match_id, terms, timeout, policies) as (players, judge):
         tables = [Table(terms, number, seat, start, players, judge) for seat in range(1, terms.players + 1)]
         outcomes = [table.play() for table in tables]
     records = [table.record().to_json() for table in tables if recorded]
@@ -162,6 +176,15 @@ def _blaming(name: str) -> Iterator[None]:
         yield
     except AzulError as error:
         raise AzulError(error.code, f"/{name}{error.field}", f"Side {name.upper()}: {error.message}") from None
+
+
+def _check_importable(policy: Policy) -> None:
+    """Another process finds a function by its name."""
+    with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
+        if b"__main__" not in pickle.dumps(policy) or hasattr(sys.modules["__main__"], "__file__"):
+            return
+    cause = "With several jobs a function must stand at the top level of a file, not in a notebook"
+    raise AzulError("bad_request", "", f"{cause}. Import it, or give jobs=1")
 
 
 def _checked_sprt(sprt: tuple[float, float] | None) -> tuple[float, float] | None:

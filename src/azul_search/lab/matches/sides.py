@@ -9,6 +9,8 @@ from azul_core import AzulError
 from azul_core.notation import spelling
 from azul_search.limits import Limits
 from azul_search.overrides import Overrides
+from azul_search.play.levels import LEVELS
+from azul_search.play.policies import Policy
 
 DEFAULT_LIMITS = Limits(time_ms=100)
 
@@ -41,6 +43,7 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
     random: bool = False
     constants: Overrides = ()
     command: str | None = None
+    function: str | None = None  # its name
 
     def given(self, *names: str) -> dict[str, Any]:
         """Those of the named settings that were set; with no names, all that were."""
@@ -59,9 +62,15 @@ class Side(msgspec.Struct, frozen=True, omit_defaults=True):
         return ",".join(name if value is True else f"{name}={value}" for name, value in settings if name != "constants")
 
 
-def parse_side(text: str, limits: Limits | None = None) -> Side:
-    """Text that starts with no setting is a command. A side that searches and names no limit gets those of `limits`,
-    and any side without a clock gets its clock."""
+def parse_side(given: str | Policy, limits: Limits | None = None) -> Side:
+    """Text that is no level and starts with no setting is a command. A side that searches and names no limit gets
+    those of `limits`, and any side without a clock gets its clock."""
+    if callable(given):
+        clock: dict[str, Any] = {name: getattr(limits, name, None) for name in _CLOCK}
+        return Side(function=getattr(given, "__name__", type(given).__name__), **clock)
+    if not isinstance(given, str):
+        raise AzulError("bad_request", "", f"A side is a text or a function, not {spelling.shown(given)}")
+    text = f"level={given}" if given.strip().lower() in LEVELS else given
     if _FIRST_SETTING.match(text):
         listed, *command = _COMMAND.split(text, maxsplit=1)
     else:
