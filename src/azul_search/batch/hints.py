@@ -67,7 +67,7 @@ def hint_batch(
 def hint_batch(positions: Batch | Iterable[Position | str], limits: Limits | None = None, **others: Any) -> Hints: ...
 
 
-def hint_batch(
+def hint_batch(  # type: ignore[misc]  # the overloads leave its other parameters unnamed
     positions: Batch | Iterable[Position | str],
     limits: Limits | None = None,
     *,
