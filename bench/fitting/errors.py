@@ -40,7 +40,7 @@ LONG = [("network", "auto", nodes) for nodes in (150_000, 400_000, 400_000, 2_50
 NODES_A_PLAYOUT = 20
 ROLLOUT_EVERY, ROLLOUT_GAMES = 4, 40  # a rollout's players err as much in few games as in many
 RIDGE = 2.0  # holds the weight of a rare trait near 0
-SHARE_TRAITS = ("any", "3 or 4 players", "last round")  # gaps are noisy, and bear no more
+SHARE_TRAITS = ("any", "3 or 4 players", "last round", "log of openness")  # gaps are noisy, and bear no more
 
 
 class Asked(NamedTuple):
@@ -121,9 +121,12 @@ def weights_for(positions: Sequence[Sequence[Value]]) -> Weights:
     wins = [_row(each, miss_of_win(each.said.win, each.games), 0) for each in values if each.said.win_error]
     open_margins = [each for each in values if each.said.margin_error]
     margins = [_row(each, miss_of_mean(each.said.margin, each.games.margins), 1) for each in open_margins]
-    weights = Weights(fit(wins), fit(margins), {})
-    gap_rows = [row for group in positions for pair in combinations(group, 2) for row in _gap_rows(weights, *pair)]
-    return Weights(weights.win, weights.margin, fit(gap_rows, SHARE_TRAITS))
+    weights = Weights(fit(wins), fit(margins), {}, {})
+    pairs = [
+        pair for group in positions for pair in combinations(group, 2) if all(each.said.win_error for each in pair)
+    ]
+    own_win, own_margin = zip(*(_gap_rows(weights, *pair) for pair in pairs), strict=True)
+    return Weights(weights.win, weights.margin, fit(own_win, SHARE_TRAITS), fit(own_margin, SHARE_TRAITS))
 
 
 def _row(value: Value, miss: Miss, column: int) -> Row:
@@ -131,8 +134,7 @@ def _row(value: Value, miss: Miss, column: int) -> Row:
 
 
 def _gap_rows(weights: Weights, one: Value, other: Value) -> Iterator[Row]:
-    if not (one.said.win_error and other.said.win_error):
-        return
+    """For the win chance, and for the margin."""
     errors = [model_errors(weights, each.traits) for each in (one, other)]
     misses = (
         miss_of_mean(one.said.win - other.said.win, gaps(one.games.wins, other.games.wins)),

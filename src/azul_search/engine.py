@@ -121,7 +121,7 @@ class Engine:
     def with_constants(self, constants: Mapping[str, float]) -> "Engine":
         """An engine like this one, with other values for some constants of its searches, such as `mcts.exploration`."""
         engine = copy(self)
-        engine._settings = self._settings.with_constants(constants)
+        engine._settings, engine._idle = self._settings.with_constants(constants), []
         return engine
 
     @contextmanager

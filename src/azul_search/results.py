@@ -43,11 +43,6 @@ def best_first(moves: Sequence[Candidate]) -> list[Candidate]:
     return sorted(moves, key=lambda each: (each.win < 1, hope and not each.win, -each.worth))
 
 
-def by_worth_if_hopeless(moves: list[Candidate]) -> list[Candidate]:
-    """A search's order also goes by proofs, and by how much each value rests on. In a lost game only points count."""
-    return best_first(moves) if all(each.win < HOPELESS for each in moves) else moves
-
-
 def gap_errors(first: Candidate, second: Candidate) -> tuple[float, float]:
     """The standard errors of the gaps between two moves of one position, in win chance and in points."""
     one, other = (each.own_errors or (each.win_error, each.margin_error) for each in (first, second))

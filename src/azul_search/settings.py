@@ -14,7 +14,7 @@ from azul_search.limits import MAX_HASH_MB, check_number
 from azul_search.mcts import BatchEvaluation
 from azul_search.mcts.tuning import BY_VALUE
 from azul_search.overrides import Overrides, check_overrides
-from azul_search.two_player import tuning as sampling
+from azul_search.two_player.tuning import Tuning as SamplingTuning
 
 Algorithm = Literal["auto", "alphabeta", "mcts"]
 EvaluationKind = Literal["network", "handmade", "playout"] | BatchEvaluation
@@ -43,7 +43,7 @@ class Settings(Struct, frozen=True):
     def with_constants(self, constants: Mapping[str, float]) -> Self:
         """Refuses a name that no search has, and a value outside its range."""
         overrides = (*self.constants, *constants.items())
-        check_overrides({"alphabeta": alphabeta.Tuning(), "rollouts": sampling.Tuning(), "mcts": BY_VALUE}, overrides)
+        check_overrides({"alphabeta": alphabeta.Tuning(), "rollouts": SamplingTuning(), "mcts": BY_VALUE}, overrides)
         return replace(self, constants=overrides)
 
 

@@ -1,9 +1,13 @@
 """A 2-player hint's errors, its use of effort, and that more of it never gives a move known to lose."""
 
+from functools import partial, reduce
+
 import pytest
 
 from azul_core import Position
 from azul_search import Engine, Limits, Stop
+from azul_search.play.games import turns
+from azul_search.results import best_first
 from azul_search.rollouts.game_loops import Method
 from azul_search.two_player import sampling
 from azul_search.two_player.shrinkage import posterior
@@ -97,3 +101,20 @@ def test_a_surprise_is_believed_as_far_as_its_games_go(games, least, most):
     assert least < found.own[1] - found.own[0] < most
     assert 0 < found.shared + found.own[0] < 1.1
     assert found.own_variances[0] < 1.2**2 / (1 + games / 10)
+
+
+def test_a_line_that_ends_the_game_is_listed_by_its_worth_and_never_lowers_a_safe_lead():
+    engine, ended = Engine(hash_mb=4), 0
+    for seed in range(3):
+        played = turns(Position.new(seed=seed), partial(_hard_against_beginner, engine), seed)
+        for position in [before for before, _, _ in played if before.last_round is not False and before.legal_moves()]:
+            first = engine.hint(position, Limits(depth=1)).moves[0]
+            moves = engine.hint(position, Limits(nodes=3000), top=3).moves
+            assert list(moves) == best_first(moves)
+            assert first.win < 0.999 or moves[0].win >= 0.99
+            ended += any(each.win_error and reduce(Position.play, each.pv, position).result for each in moves)
+    assert ended
+
+
+def _hard_against_beginner(engine, position):
+    return engine.hint(position, level="hard" if position.to_move == 1 else "beginner").best

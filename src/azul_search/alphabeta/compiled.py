@@ -30,5 +30,5 @@ def line_at(moves: RootMoves, rank: int) -> Line:
     return Line(*moves.ranked(rank))
 
 
-def best_first(lines: list[Line]) -> list[Line]:
+def by_value(lines: list[Line]) -> list[Line]:
     return sorted(lines, key=lambda line: -line.value)

@@ -27,8 +27,8 @@ def is_proof_due(root: Root) -> bool:
     return root.depth >= root.ample_depth and root.nodes() < affordable
 
 
-def prove(root: Root) -> None:
-    """First who wins, which is quicker and matters more, and then by how much."""
+def search_out(root: Root) -> None:
+    """In a last round, first who wins, which is quicker and matters more, and then by how much."""
     if root.request.position.last_round:
         root.assign(partial(_find_winning_moves, root.top))
         _find_winning_moves(root.top, root.leader)

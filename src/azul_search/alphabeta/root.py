@@ -3,7 +3,7 @@
 from math import inf
 
 from azul_core import Position
-from azul_search.alphabeta.compiled import HORIZON, Line, Searcher, best_first, line_at
+from azul_search.alphabeta.compiled import HORIZON, Line, Searcher, by_value, line_at, win_and_margin
 from azul_search.alphabeta.thread_pool import Job, ThreadPool
 from azul_search.alphabeta.tuning import Tuning
 from azul_search.request import SearchRequest
@@ -19,6 +19,7 @@ class Root:
         self.moves = moves = self.leader.moves
         self.top = min(request.top, moves.count)
         self.best = [line_at(moves, rank) for rank in range(self.top)]
+        self.first_win = win_and_margin(self.best[0].value)[0]  # by the look one move ahead
         self.depth = 1
         self.rests_on = moves.rests_on
         self.pool: ThreadPool | None = None
@@ -37,9 +38,10 @@ class Root:
         return self.moves.longest_line + self.tuning.ample_depth
 
     def lines(self, searcher: Searcher, count: int) -> list[Line]:
-        return best_first([line_at(searcher.moves, rank) for rank in range(count)])
+        return by_value([line_at(searcher.moves, rank) for rank in range(count)])
 
     def assign(self, job: Job) -> None:
+        """Takes the helpers off whatever they were doing, deepening included."""
         self.helpers_deepen = False
         if self.pool:
             self.pool.assign(job)

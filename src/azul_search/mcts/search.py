@@ -9,13 +9,13 @@ import msgspec
 from azul_core.machine.vector_paths import load
 from azul_search.evaluation import Evaluators
 from azul_search.limits import MAX_NODES, MAX_TOP
-from azul_search.mcts.answer import candidate_of
+from azul_search.mcts.answer import by_worth_if_decided, candidate_of
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.solver_budget import SolverBudget
 from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
 from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
-from azul_search.results import Hint, by_worth_if_hopeless
+from azul_search.results import Hint
 from azul_search.solver.last_round import Solution
 from azul_search.uncertainty import with_errors
 
@@ -109,7 +109,7 @@ class Mcts:
         for wins, margin, sure, line, own_visits in readings:
             found = solutions.get(line[0]) or Solution(wins, margin, sure, line)
             moves.append(candidate_of(position, found, own_visits + visits.get(line[0], 0)))
-        moves = by_worth_if_hopeless(moves)
+        moves = by_worth_if_decided(moves)
         exact, playouts = settled and not any(each.margin_error for each in moves), playouts + sum(visits.values())
-        progress = exact, round_solved, "mcts", depth_of(playouts), playouts, request.clock.elapsed_ms()
-        return with_errors(position, Hint(moves[0].move, tuple(moves), position.to_move, *progress), self._evaluation)
+        reach = exact, round_solved, "mcts", depth_of(playouts), playouts, request.clock.elapsed_ms()
+        return with_errors(position, Hint(moves[0].move, tuple(moves), position.to_move, *reach), self._evaluation)

@@ -13,7 +13,7 @@ MISJUDGEMENT = 0.3  # the standard deviation of a player's view of a move, in po
 NARROWING = 3  # each further move is met about this many times less often, and gets that much less search
 EFFORTS = (0.6, 1, 1.6)  # players differ. A single search would repeat its own error in every game.
 
-Search = Callable[[Position, int, int], Hint]  # a position, `top` and nodes
+SearchTop = Callable[[Position, int, int], Hint]  # a position, `top` and nodes
 
 
 class Effort(NamedTuple):
@@ -27,7 +27,7 @@ class Effort(NamedTuple):
 class NearBest:
     """Makes each search once, however many games pass through it."""
 
-    def __init__(self, search: Search, effort: Effort) -> None:
+    def __init__(self, search: SearchTop, effort: Effort) -> None:
         self._search, self._effort = search, effort
         self._found: dict[tuple[Position, int], Sequence[Candidate]] = {}
 

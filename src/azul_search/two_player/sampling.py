@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from azul_core import Position
 from azul_search.alphabeta.close_lines import close_moves, close_replies
-from azul_search.alphabeta.compiled import Line, Searcher, best_first, line_at, outcome, shifted
+from azul_search.alphabeta.compiled import Line, Searcher, by_value, line_at, outcome, shifted
 from azul_search.alphabeta.deepening import search_ranks
 from azul_search.alphabeta.root import Root, end_of
 from azul_search.rollouts.estimator import Estimator
@@ -47,6 +47,8 @@ class Sampling:
         self._open: list[int] = []
         self._turns = 0  # games to hand out before the open ends are chosen again
         self.nodes = 0
+        self._evaluations: list[float] = []  # by end
+        self._estimator = Estimator([], Method(2, 1, tuning.deals), root.request.seed)  # until there are ends
 
     def prepare(self) -> bool:
         """Finds the close lines. False if a limit was met, or if more depth is worth more than they are."""
@@ -81,7 +83,7 @@ class Sampling:
         found = self._posterior()
         lines = [min([self._corrected(each, found) for each in group], key=_value) for group in self._groups]
         rest = [line._replace(value=shifted(line.value, found.shared)) for line in self._unsampled]
-        return best_first(lines + rest)
+        return by_value(lines + rest)
 
     def runner_up(self) -> Line | None:
         """Where no move came close, one at the edge of the window stands for all the others."""

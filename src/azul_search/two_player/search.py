@@ -15,8 +15,8 @@ from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Hint
 from azul_search.rollouts.game_loops import GameLoops
-from azul_search.two_player import tuning as sampling
 from azul_search.two_player.stages import Stages
+from azul_search.two_player.tuning import Tuning as SamplingTuning
 
 ENTRIES_A_NODE, ENTRIES_A_MILLISECOND = 0.5, 2000  # more than a thread stores
 
@@ -28,7 +28,7 @@ class AlphaBeta:
         self._table = TranspositionTable(hash_mb)
         self._evaluators, self._loops = evaluators, loops
         self._tuning = tuned(alphabeta.Tuning(), "alphabeta", constants)
-        self._sampling_tuning = tuned(sampling.Tuning(), "rollouts", constants)
+        self._sampling_tuning = tuned(SamplingTuning(), "rollouts", constants)
         self._searchers: list[Searcher] = []
 
     def search(self, request: SearchRequest) -> Hint:

@@ -5,7 +5,7 @@ from math import inf
 
 from azul_search.alphabeta.answer import hint_of
 from azul_search.alphabeta.deepening import deepen
-from azul_search.alphabeta.proving import is_proof_due, prepare_proofs, prove
+from azul_search.alphabeta.proving import is_proof_due, prepare_proofs, search_out
 from azul_search.alphabeta.root import Root
 from azul_search.limits import MAX_DEPTH
 from azul_search.results import Hint, is_clear
@@ -36,11 +36,11 @@ class Stages:
 
     def _run_stage(self, first_node: int, last_node: float) -> None:
         root = self._root
-        while not (sampling := self._sampling_if_due(first_node, last_node)):
+        while not (sampling := self._prepare_sampling_if_due(first_node, last_node)):
             if not self._can_deepen() or root.nodes() >= last_node:
                 return
             if is_proof_due(root):
-                prove(root)
+                search_out(root)
             else:
                 deepen(root, root.depth + 1)
         self._samplings = [*self._samplings[-1:], sampling]
@@ -62,7 +62,7 @@ class Stages:
         root = self._root
         return not root.round_solved and not root.leader.stopped and root.depth < (root.request.depth or MAX_DEPTH)
 
-    def _sampling_if_due(self, first_node: int, last_node: float) -> Sampling | None:
+    def _prepare_sampling_if_due(self, first_node: int, last_node: float) -> Sampling | None:
         root, tuning = self._root, self._tuning
         if root.exact or root.leader.stopped or root.request.depth is not None or root.request.position.last_round:
             return None

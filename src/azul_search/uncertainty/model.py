@@ -23,7 +23,9 @@ class Weights(msgspec.Struct, frozen=True):
 
     win: Traits
     margin: Traits
-    own_share: Traits  # of either error. The position's other moves have the rest too, so it leaves their gap.
+    # The shares of those errors that are a move's own. The position's other moves have the rest too.
+    own_win: Traits
+    own_margin: Traits
 
 
 class Fitted(msgspec.Struct, frozen=True):
@@ -95,11 +97,11 @@ def _with_errors(position: Position, hint: Hint, move: Candidate, evaluation: st
     traits = traits_of(position, hint, move, evaluation)
     win, margin = model_errors(weights, traits)
     win, margin = win * bool(move.win_error), margin * bool(move.margin_error)
-    share = min(predicted(weights.own_share, traits), 1)
+    shares = [min(predicted(each, traits), 1) for each in (weights.own_win, weights.own_margin)]
     luck = (move.win_error, move.margin_error) if is_rollout else (0, 0)
     return replace(
         move,
         win_error=hypot(win, luck[0]),
         margin_error=hypot(margin, luck[1]),
-        own_errors=(hypot(share * win, luck[0]), hypot(share * margin, luck[1])),
+        own_errors=(hypot(shares[0] * win, luck[0]), hypot(shares[1] * margin, luck[1])),
     )

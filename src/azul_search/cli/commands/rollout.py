@@ -50,7 +50,7 @@ _PROGRESS_MS = 250
     type=Between(1, MAX_ROLLOUT_GAMES),
     default=DEFAULT_ROLLOUT_GAMES,
     metavar="N",
-    help="Games for each move, at most. Four times as many halve the error.",
+    help="Games for each move, at most. More lessen the luck in the result.",
 )
 @click.option("--time-ms", type=Between(0, MAX_TIME_MS, whole=False), metavar="MS", help="Stop after this long.")
 @click.option(
