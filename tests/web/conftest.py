@@ -18,7 +18,9 @@ PAGE_DEFAULT_MS = 3_000
 # Painting in software would take most of the tests' time. Layout and clicks are the same without it.
 UNPAINTED = """{
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync("body, dialog, ::backdrop { opacity: 0; background: none !important }");
+  sheet.replaceSync(`
+    body, dialog, ::backdrop { opacity: 0 }
+    *, ::before, ::backdrop { background: none !important; box-shadow: none !important; will-change: auto !important }`);
   document.adoptedStyleSheets = [sheet];
 }"""
 FORGET = """() => new Promise((resolve) => {
@@ -28,8 +30,13 @@ FORGET = """() => new Promise((resolve) => {
 })"""
 
 
+# These make each visit dearer, or reach for the internet. The list takes the place of Playwright's own.
+FEATURES_OFF = (
+    "RenderDocument,BackForwardCache,PaintHolding,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication"
+)
 # The page's tests are too short to gain from the browser's optimising Python.
-FLAGS = ["--disable-gpu", "--js-flags=--liftoff-only"]
+FLAGS = ["--disable-gpu", "--js-flags=--liftoff-only", f"--disable-features={FEATURES_OFF}"]
 
 
 def pytest_addoption(parser):
