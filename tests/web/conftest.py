@@ -20,7 +20,8 @@ UNPAINTED = """{
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`
     body, dialog, ::backdrop { opacity: 0 }
-    *, ::before, ::backdrop { background: none !important; box-shadow: none !important; will-change: auto !important }`);
+    *, ::before, ::backdrop { background: none !important; box-shadow: none !important; will-change: auto !important }
+  `);
   document.adoptedStyleSheets = [sheet];
 }"""
 FORGET = """() => new Promise((resolve) => {
