@@ -15,6 +15,30 @@ CLEAR_ERRORS = 3.0
 _MOVES_PRINTED = 3
 
 
+class Points(msgspec.Struct, frozen=True):
+    """The parts of one seat's expected final score."""
+
+    score: float  # so far
+    tiles: float
+    floors: float  # 0 or less
+    rows: float
+    columns: float
+    colours: float
+
+    @property
+    def total(self) -> float:
+        return self.score + self.tiles + self.floors + self.rows + self.columns + self.colours
+
+
+class Reached(msgspec.Struct, frozen=True):
+    """The share of games that one seat ends with each wall space filled, and with each bonus."""
+
+    wall: tuple[tuple[float, ...], ...]  # by row, then column
+    rows: tuple[float, ...]
+    columns: tuple[float, ...]
+    colours: tuple[float, ...]  # in the order BYRKW
+
+
 class Candidate(msgspec.Struct, frozen=True):
     """A move and its worth to the player who makes it."""
 
@@ -30,6 +54,8 @@ class Candidate(msgspec.Struct, frozen=True):
     games: int | None = None  # rollouts only
     kingmaker: int | None = None  # the seat of a player who cannot win, and whose choice decides if this move does
     own_errors: tuple[float, float] | None = None  # the parts of the two errors that the other moves do not share
+    points: tuple[Points, ...] | None = None  # rollouts only
+    reached: tuple[Reached, ...] | None = None  # rollouts only
 
     @property
     def worth(self) -> float:

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from itertools import groupby
 from operator import itemgetter
 from random import Random
 from statistics import fmean, stdev
@@ -16,10 +17,12 @@ from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
 from azul_search.play.games import turns
 from azul_search.request import SearchRequest
+from azul_search.results import Points
 from azul_search.rollouts import rollout
 from azul_search.rollouts.estimator import Estimator
 from azul_search.rollouts.game_loops import Method, game_loop
 from azul_search.rollouts.near_best import Effort, NearBest
+from azul_search.rollouts.points import FLOORS, mean_ledgers, points_of
 
 ENGINE = Engine(hash_mb=4)
 NO_CLOCK = Clock()
@@ -50,10 +53,10 @@ def test_a_game_is_played_to_a_result_and_depends_on_its_seed_alone(players, var
     end = round_of(2, players, variant)[-1]
     method, fresh, used = Method(1, 30, 2)._asdict(), loop_for(end), loop_for(end)
     others = [used.play(end, 1, game, method, 10**9) for game in range(1, 4)]
-    fair, result, last = fresh.play(end, 1, 0, method, 10**9)
+    fair, result, last, _ = played = fresh.play(end, 1, 0, method, 10**9)
     assert last.phase == "over"
-    assert (fair, result, last) == used.play(end, 1, 0, method, 10**9)
-    assert (fair, result, last) not in others
+    assert played == used.play(end, 1, 0, method, 10**9)
+    assert played not in others
     assert sum(result[:players]) == pytest.approx(1) == sum(fair[:players])
     assert max(result[:players]) in (1, 0.5)
     assert all(margin == round(margin) for margin in result[players:])
@@ -99,6 +102,41 @@ def test_a_rollout_repeats_by_its_seed_on_any_threads(players, variant):
         assert (each.games, each.win, sum(each.wins)) == (3, each.wins[one.seat - 1], pytest.approx(1))
         assert 0 < each.win_error < 0.4
         assert each.margin_error > 0
+        assert [points.score for points in each.points] == list(position.scores)
+        for points, reached in zip(each.points, each.reached, strict=True):
+            assert points.floors <= 0
+            assert points.columns == pytest.approx(7 * sum(reached.columns))
+            assert all(min(row) >= full for row, full in zip(reached.wall, reached.rows, strict=True))
+        if players == 2:
+            assert each.points[one.seat - 1].total - each.points[2 - one.seat].total == pytest.approx(
+                each.margin, abs=1e-3
+            )
+
+
+@pytest.mark.parametrize(("players", "variant"), KINDS)
+def test_a_ledger_has_the_floors_that_were_paid(players, variant):
+    """In a game of one round, what is not floors must be tiles, whose runs can be counted on the walls."""
+    end = round_of(1, players, variant)[-1]
+    loop, paid = loop_for(end), 0
+    for game in range(5):
+        *_, last, ledgers = loop.play(end, 1, game, Method(1, 1, 3)._asdict(), 10**9)
+        for before, after, ledger in zip(end.boards, last.boards, mean_ledgers([ledgers], players), strict=True):
+            assert points_of(before.score, ledger, 0).tiles == tile_points(before.wall, after.wall)
+            paid += ledger[FLOORS]
+    assert paid
+
+
+def tile_points(before, after):
+    filled, points = {(r, c) for r in range(5) for c in range(5) if before[r][c] != "."}, 0
+    for r, c in [(r, c) for r in range(5) for c in range(5) if before[r][c] != after[r][c]]:
+        filled.add((r, c))
+        lines = [(r, n) for n in range(5)], [(n, c) for n in range(5)]
+        runs = [
+            next(len(run) for on, group in groupby(line, filled.__contains__) if (r, c) in (run := list(group)))
+            for line in lines
+        ]
+        points += sum(run for run in runs if run > 1) or 1
+    return points
 
 
 def test_it_stops_once_the_leader_is_clear():
@@ -114,6 +152,9 @@ def test_a_proved_move_has_no_games_and_keeps_its_proof(case):
     found = ENGINE.rollout(position)
     assert found.exact
     assert [(each.games, each.win, each.win_error) for each in found.moves] == [(0, 1, 0)] * 3
+    # The white tile scores 5 and its row 2. The blue tiles fill line 2 for 2 points. Seat 2 has the marker.
+    assert found.moves[0].points == (Points(60, 7, 0, 2, 0, 0), Points(20, 0, -1, 0, 0, 0))
+    assert found.moves[0].reached[0].rows == (1, 0, 0, 0, 0)
 
 
 def test_a_stop_and_ctrl_c_give_what_there_is(midgame):

@@ -6,6 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 import azul_search
 from azul_core import Move, Position
+from azul_search.results import Points, Reached
 
 Seat = Annotated[int, Meta(ge=1, le=4)]
 Chance = Annotated[float, Meta(ge=0, le=1)]
@@ -38,6 +39,8 @@ class Candidate(Struct, kw_only=True):
     pv: tuple[Move, ...]
     visits: int | UnsetType = UNSET
     games: int | UnsetType = UNSET
+    points: tuple[Points, ...] | UnsetType = UNSET
+    reached: tuple[Reached, ...] | UnsetType = UNSET
     kingmaker: Seat | UnsetType = UNSET
     reasons: list[str] | UnsetType = UNSET
 
@@ -54,6 +57,8 @@ class Candidate(Struct, kw_only=True):
             pv=found.pv,
             visits=UNSET if found.visits is None else found.visits,
             games=UNSET if found.games is None else found.games,
+            points=found.points or UNSET,
+            reached=found.reached or UNSET,
             kingmaker=found.kingmaker or UNSET,
             reasons=azul_search.explain(position, found) if reasons else UNSET,
         )

@@ -9,7 +9,7 @@ from azul_core.machine.rng cimport Rng, seeded_rng
 from azul_core.move cimport move_for
 from azul_core.position cimport Position
 from azul_core.rules.deal cimport deal_at_random
-from azul_core.rules.state cimport DEAL, OVER, ROUND_LIMIT, State, phase_of
+from azul_core.rules.state cimport DEAL, MAX_PLAYERS, OVER, ROUND_LIMIT, State, phase_of
 
 from azul_search.alphabeta.move_filter cimport MoveFilter
 from azul_search.alphabeta.transposition cimport TranspositionTable
@@ -21,6 +21,7 @@ from azul_search.evaluation.value cimport Outlook
 from azul_search.mcts.expand cimport Worker as MctsWorker
 from azul_search.mcts.nodes cimport FIRST_BLOCK, Arena, Block, Tuning as MctsTuning
 from azul_search.rollouts.game_loop cimport Method, Played, add_outlook, outlook_at, play_game, play_round
+from azul_search.rollouts.ledger cimport Ledger, fill_ledger
 from azul_search.rollouts.move_choice cimport forget_boards
 from azul_search.rollouts.recording cimport Record
 
@@ -94,15 +95,17 @@ cdef class GameLoop:
         self.make_room(&end.state, 1ULL << depth)
         with nogil:
             forget_boards(&self.worker)
-            finished = play_round(&self.worker, &self.mcts, &end.state, depth, NULL)
+            finished = play_round(&self.worker, &self.mcts, &end.state, depth, NULL, NULL)
         return end if finished else None
 
     def play(self, Position end not None, uint64_t seed, uint64_t game, Method method, uint64_t nodes):
-        """Plays that game of the seed from a round's end. Gives its result less its luck, its plain result, and where
-        it stopped; or None if the clock or the nodes ran out."""
+        """Plays that game of the seed from a round's end. Gives its result less its luck, its plain result, where it
+        stopped, and each seat's ledger; or None if the clock or the nodes ran out."""
         cdef Position last = Position.__new__(Position)
         cdef Played played
         cdef Outlook fair
+        cdef Ledger ledgers[MAX_PLAYERS]
+        cdef int seat, players = end.state.players
         cdef bint finished
         if phase_of(&end.state) < DEAL or method.depth < 0 or method.deals < 1 or method.rounds < 0:
             raise ValueError("A game is played from a round's end, on one deal at least")
@@ -115,7 +118,14 @@ cdef class GameLoop:
         fair = played.result
         add_outlook(&fair, &played.luck, -1)
         last.state = played.end
-        return as_tuple(fair, end.state.players), as_tuple(played.result, end.state.players), last
+        for seat in range(players):
+            fill_ledger(&played.end, seat, played.floors[seat], &ledgers[seat])
+        return (
+            as_tuple(fair, players),
+            as_tuple(played.result, players),
+            last,
+            (<char*>&ledgers[0])[:players * sizeof(Ledger)],
+        )
 
     def record_game(self, Position start not None, uint64_t seed, uint64_t nodes, double random_share):
         """Plays a game of self-play. Gives its moves and the position after each deal, and 32-bit floats with a row for
@@ -140,7 +150,7 @@ cdef class GameLoop:
             record.count = 0
             with nogil:
                 forget_boards(&self.worker)
-                finished = play_round(&self.worker, &self.mcts, &state, 0, &record)
+                finished = play_round(&self.worker, &self.mcts, &state, 0, &record, NULL)
             if not finished:
                 return None
             for at in range(record.count):

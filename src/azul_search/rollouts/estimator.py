@@ -12,8 +12,9 @@ from azul_search.limits import MAX_NODES
 from azul_search.rollouts.game_loops import GameLoop, Method, Outlook
 
 Measure = Callable[[Outlook], float]  # a weighted sum of its columns
-# Plays the rest of the round for the game of that number. None if a limit was met.
-Finish = Callable[[Position, int], Position | None]
+# Both take the numbers of an end and of a game.
+Finish = Callable[[int, int], Position | None]  # plays the rest of the round; None if a limit was met
+Keep = Callable[[int, int, Outlook, Outlook, bytes], object]  # the result less its luck, the plain one, the ledgers
 
 _NAP = 0.0005  # seconds
 
@@ -22,10 +23,15 @@ class Estimator:
     """Game n of an end depends on the seed alone, and counts once all before it are done. So threads change nothing."""
 
     def __init__(
-        self, ends: Sequence[Position], method: Method, seed: int, finish: Finish = lambda end, _: end
+        self,
+        ends: Sequence[Position],
+        method: Method,
+        seed: int,
+        finish: Finish | None = None,
+        keep: Keep | None = None,
     ) -> None:
         """With `finish`, the `ends` may lie inside the round."""
-        self.ends, self.method, self._seed, self._finish = ends, method, seed, finish
+        self.ends, self.method, self._seed, self._finish, self._keep = ends, method, seed, finish, keep
         self._totals: list[list[Outlook]] = [[(0.0,) * 2 * end.player_count] for end in ends]  # running
         self._early: list[dict[int, Outlook]] = [{} for _ in ends]
         self._begun = [0] * len(ends)
@@ -54,8 +60,10 @@ class Estimator:
                 time.sleep(_NAP)
                 continue
             end, game = task
-            start = self._finish(self.ends[end], game)
+            start = self._finish(end, game) if self._finish else self.ends[end]
             played = start and loop.play(start, self._seed, game, method, max(last_node - loop.nodes, 0))
+            if played and self._keep:
+                self._keep(end, game, played[0], played[1], played[3])
             with self._lock:
                 self._record(end, game, played and played[0])
             if played is None or clock.is_up(leader):

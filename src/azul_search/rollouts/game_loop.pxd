@@ -16,6 +16,7 @@ from azul_core.rules.state cimport DEAL, MAX_PLAYERS, Phase, State, phase_of
 from azul_search.alphabeta.worker cimport Line, Worker
 from azul_search.evaluation.value cimport Outlook, evaluate
 from azul_search.mcts.expand cimport Worker as MctsWorker
+from azul_search.rollouts.ledger cimport add_floors
 from azul_search.rollouts.move_choice cimport choose_line, forget_boards, forget_round
 from azul_search.rollouts.recording cimport Record, record_move
 
@@ -31,6 +32,7 @@ cdef struct Played:
     Outlook result  # or the evaluation, where the game was stopped
     Outlook luck
     State end
+    int floors[4]  # the points that each seat paid for them
 
 
 cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) noexcept nogil:
@@ -48,9 +50,12 @@ cdef inline Outlook outlook_at(Worker* worker, const State* state) noexcept nogi
     return outlook
 
 
-cdef inline bint play_round(Worker* worker, MctsWorker* mcts, State* state, int depth, Record* record) noexcept nogil:
+cdef inline bint play_round(
+    Worker* worker, MctsWorker* mcts, State* state, int depth, Record* record, int* floors
+) noexcept nogil:
     # To the next deal or the game's end: as the record says, or else at this depth. False if a limit has been met.
     cdef Phase phase = phase_of(state)
+    cdef State before
     cdef Line line
     cdef int ply
     forget_round(worker)
@@ -60,12 +65,15 @@ cdef inline bint play_round(Worker* worker, MctsWorker* mcts, State* state, int 
         if not record and not choose_line(worker, mcts, state, depth, &line):
             return False
         for ply in range(line.length):
+            before = state[0]
             phase = play(state, line.moves[ply])
+            if floors and phase >= DEAL:
+                add_floors(before, line.moves[ply], floors)
     return True
 
 
 cdef inline int play_deal(
-    Worker* worker, MctsWorker* mcts, State* state, Rng* rng, int rounds, const Method* method
+    Worker* worker, MctsWorker* mcts, State* state, Rng* rng, int rounds, const Method* method, int* floors
 ) noexcept nogil:
     # Returns the number of rounds that it played, or 0 if a limit has been met. The evaluation is at its worst before
     # a last round, so where it may, it plays on through that.
@@ -75,7 +83,7 @@ cdef inline int play_deal(
             forget_boards(worker)
         deal_at_random(state, rng)
         depth = method.depth + (method.last_round_depth if is_last_round(state) != NO else 0)
-        if not play_round(worker, mcts, state, depth, NULL):
+        if not play_round(worker, mcts, state, depth, NULL, floors):
             return 0
         played += 1
     if played > 1:
@@ -90,8 +98,10 @@ cdef inline bint play_game(
     cdef State before, after
     cdef Outlook outlook
     cdef Rng rng
+    cdef int* floors
     cdef int deal, followed, rounds, rounds_left = method.rounds, rounds_before
     memset(&played.luck, 0, sizeof(Outlook))
+    memset(played.floors, 0, sizeof(played.floors))
     played.result = outlook_at(worker, &state)
     while rounds_left and phase_of(&state) == DEAL:
         before, rounds_before = state, rounds_left
@@ -102,7 +112,8 @@ cdef inline bint play_game(
         for deal in range(method.deals):
             after = before
             rng = seeded_rng(seed + 1 + deal)
-            rounds = play_deal(worker, mcts, &after, &rng, rounds_before, method)
+            floors = &played.floors[0] if deal == followed else NULL
+            rounds = play_deal(worker, mcts, &after, &rng, rounds_before, method, floors)
             if not rounds:
                 return False
             outlook = outlook_at(worker, &after)

@@ -1,6 +1,7 @@
 """The rest of a round as good players would really play it: each takes one of the moves that are nearly the best."""
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from random import Random
 from typing import NamedTuple
 
@@ -32,12 +33,15 @@ class NearBest:
         self._found: dict[tuple[Position, int], Sequence[Candidate]] = {}
 
     def finish_round(self, position: Position, rng: Random) -> Position:
-        ply = 0
+        return reduce(Position.play, self.line(position, rng), position)
+
+    def line(self, position: Position, rng: Random) -> list[Move]:
+        """To the round's end."""
+        line: list[Move] = []
         while moves := position.legal_moves():
-            move = moves[0] if len(moves) == 1 else _misjudged_best(self._choices(position, ply, rng), rng)
-            position = position.play(move)
-            ply += 1
-        return position
+            line.append(moves[0] if len(moves) == 1 else _misjudged_best(self._choices(position, len(line), rng), rng))
+            position = position.play(line[-1])
+        return line
 
     def _choices(self, position: Position, ply: int, rng: Random) -> Sequence[Candidate]:
         first, least, proof = self._effort

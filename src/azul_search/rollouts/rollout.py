@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
+from operator import sub
 from random import Random
 
 from msgspec.structs import replace
 
-from azul_core import ROUND_LIMIT, Position
+from azul_core import ROUND_LIMIT, Move, Position
+from azul_search.limits import MAX_NODES
 from azul_search.request import Search, SearchRequest, raising_errors, run_threads
 from azul_search.results import CLEAR_ERRORS, Candidate, Hint, Interrupted, best_first
 from azul_search.rollouts.estimator import Estimator
 from azul_search.rollouts.game_loops import GameLoop, GameLoops, Method, Outlook
 from azul_search.rollouts.near_best import Effort, NearBest
+from azul_search.rollouts.points import PlayedGame, round_end, summed_up
 from azul_search.uncertainty import with_errors
 from azul_search.worth import unproved, worth
 
@@ -54,6 +57,9 @@ class Rollout:
         self._estimator = Estimator([], self._method, request.seed)
         self._dropped_at: dict[int, int] = {}  # games, by the move's index
         self._check = FIRST_CHECK
+        # Both by the numbers of a move and of a game.
+        self._floors_now: dict[tuple[int, int], tuple[int, ...]] = {}
+        self._played: dict[tuple[int, int], PlayedGame] = {}
         self._loops: Sequence[GameLoop] = ()
 
     def choose_moves(self) -> None:
@@ -71,6 +77,8 @@ class Rollout:
 
     def play(self, loops: Sequence[GameLoop]) -> None:
         self._loops = loops
+        for index in self._dropped_at:
+            self._follow_proof(index, loops[0])
         run_threads(len(loops), self._request.clock, self._play)
 
     def hint(self) -> Hint:
@@ -85,17 +93,31 @@ class Rollout:
     def _begin_with(self, found: Hint) -> None:
         self._moves, self._exact = [replace(each, visits=None, games=0) for each in found.moves], found.exact
         starts = [self._request.position.play(each.move) for each in found.moves]
-        self._estimator = Estimator(starts, self._method, self._request.seed, self._finish_round)
+        self._estimator = Estimator(starts, self._method, self._request.seed, self._finish_round, self._keep)
         self._dropped_at = {index: 0 for index, each in enumerate(found.moves) if not each.win_error}
         self._request.clock.best_so_far = self.hint
 
     def _play(self, thread: int) -> None:
         self._estimator.run(self._loops[thread], self._request.clock, self._wanted, self._most_games, leader=not thread)
 
-    def _finish_round(self, start: Position, game: int) -> Position | None:
+    def _follow_proof(self, index: int, loop: GameLoop) -> None:
+        """A proved move's points are those of one game along its line."""
+        end = self._finish_round(index, 0, self._moves[index].pv[1:])
+        if played := end and loop.play(end, self._request.seed, 0, self._method._asdict(), MAX_NODES):
+            self._keep(index, 0, played[0], played[1], played[3])
+
+    def _finish_round(self, index: int, game: int, known: Sequence[Move] = ()) -> Position | None:
+        position, line = self._request.position, [self._moves[index].move, *known]
         with suppress(_CutShort):
-            return self._near_best.finish_round(start, Random(f"{self._request.seed}/{game}"))
+            line += self._near_best.line(reduce(Position.play, line, position), Random(f"{self._request.seed}/{game}"))
+            end = round_end(position, line)
+            self._floors_now[index, game] = tuple([score.floor for score in end.scores])
+            return end.after
         return None
+
+    def _keep(self, index: int, game: int, fair: Outlook, plain: Outlook, ledgers: bytes) -> None:
+        luck = tuple(map(sub, plain, fair))[len(fair) // 2 :]
+        self._played[index, game] = PlayedGame(self._floors_now.pop((index, game)), luck, ledgers)
 
     def _search_this_round(self, position: Position, top: int, nodes: int) -> Hint:
         clock = self._request.clock
@@ -125,7 +147,11 @@ class Rollout:
 
     def _result(self, index: int, move: Candidate) -> Candidate:
         estimator, position = self._estimator, self._request.position
-        if not (games := self._dropped_at.get(index, estimator.games(index))):
+        games = self._dropped_at.get(index, estimator.games(index))
+        if games or (index, 0) in self._played:
+            points, reached = summed_up(position, [self._played[index, game] for game in range(games or 1)])
+            move = replace(move, points=points, reached=reached)
+        if not games:
             return move
         seat, players, means = position.to_move - 1, position.player_count, estimator.means(index, games)
         chances = [max(mean, 0) for mean in means[:players]]  # less its luck, a mean may lie below 0
