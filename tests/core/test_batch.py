@@ -160,7 +160,7 @@ def test_actions_may_be_any_integers_in_any_layout():
         (lambda batch: batch.observations(seat=0), "from 1 to 2"),
         (lambda batch: batch.observations(seat=[1, 257]), "from 1 to 2, not 257"),
         (lambda batch: batch.step([0, 0], where=[0, 1]), "booleans"),
-        (lambda _: Batch.from_positions([None]), "Item 0 must be a Position"),
+        (lambda _: Batch.from_positions([None]), "Item 0: A position must be"),
         (lambda batch: batch.legal_masks(np.zeros((2, 179), bool)), r"shape \(2, 180\)"),
         (lambda batch: batch.legal_masks(np.zeros((180, 2), bool).T), "C-contiguous"),
         (lambda batch: batch.observations(np.zeros((2, 160))), "int16"),

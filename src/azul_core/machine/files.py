@@ -10,6 +10,7 @@ import sys
 from typing import BinaryIO
 
 from azul_core.errors import AzulError
+from azul_core.machine.saved_pages import page_in
 
 MAX_FILE_BYTES = 64 << 20
 
@@ -72,8 +73,6 @@ def decode(data: bytes) -> str:
     For a browser's archive of a page, it is that page.
     """
     if data.startswith(_SAVED_PAGES):
-        from azul_core.machine.saved_pages import page_in
-
         return with_newlines(page_in(data))
     refuse_other_formats(data)
     decoder = codecs.getincrementaldecoder(json.detect_encoding(data))()

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from azul_core.errors import AzulError, warn, within
 from azul_core.machine.files import with_newlines
+from azul_core.machine.saved_pages import HOW_TO_SAVE
 from azul_core.notation import documents, json_text
 
 _PAGE_LOG = r"g_gamelogs\s*=\s*(?=[{\[]\s*[\"{])"  # where a replay's page holds its log
@@ -68,8 +69,6 @@ def entries(text: str) -> Iterator[Any]:
 
 def _log_of_page(text: str) -> Any:
     if not (found := re.search(_PAGE_LOG, text)):
-        from azul_core.machine.saved_pages import HOW_TO_SAVE  # a phone's browser leaves out the script with the log
-
         advice = f"On Board Game Arena, start the game's replay and save that page. {HOW_TO_SAVE}"
         raise AzulError("bad_request", "", f"This is a web page with no replay in it. {advice}")
     return next(json_text.values(text, found.end()))
