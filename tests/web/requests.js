@@ -25,12 +25,13 @@
 
   const watched = (worker) => {
     const post = worker.postMessage.bind(worker);
-    let asked = null;
-    worker.addEventListener("message", ({ data }) => data.reply && console.debug(`ended ${asked}`));
+    const asked = []; // the page may hear a reply first, and send its next request at once
+    worker.addEventListener("message", ({ data }) => data.reply && console.debug(`ended ${asked.shift()}`));
     worker.postMessage = (message) => {
-      asked = message.route;
-      if (asked && !isSent(asked)) return;
-      post(asked === "hint" ? { ...message, body: shortened(message.body) } : message);
+      const { route } = message;
+      if (route && !isSent(route)) return;
+      if (route) asked.push(route);
+      post(route === "hint" ? { ...message, body: shortened(message.body) } : message);
     };
     return worker;
   };
