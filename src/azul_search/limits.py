@@ -23,6 +23,7 @@ DEFAULT_ROLLOUT_GAMES = 250  # their luck then leaves an error of about 1.5 poin
 DEFAULT_ROLLOUT_DEPTH = 2
 MAX_ROLLOUT_GAMES = 100_000
 MAX_ROLLOUT_DEPTH = 12
+MAX_EFFORT = 100  # of a comparison
 
 Number = TypeVar("Number", bound=float)
 

@@ -17,7 +17,7 @@ def row_of(result: Struct) -> dict[str, Any]:
             row |= by_seat(name, value)
         elif name.endswith(("pv", "reasons")) and value is not UNSET:
             row[name] = (" " if name.endswith("pv") else "; ").join(map(str, value))
-        elif isinstance(value, Move | str | int | float | None):
+        elif isinstance(value, Move | str | int | float | None) and name not in ("points", "reached"):
             row[name] = str(value) if isinstance(value, Move) else value
     return row
 

@@ -17,6 +17,7 @@ EXCHANGES = [
     ({"position": OPENING, "depth": 1, "reasons": True}, "HintReply"),
     ({"op": "hint", "position": Position.new(3, seed=1).to_line(), "nodes": 50, "top": 2}, "HintReply"),
     ({"op": "rollout", "position": "RRRR_0_0_0", "only": ["1R4"], "games": 1}, "HintReply"),
+    ({"op": "compare", "position": "RRRR-B_0_0_0", "move": "1RF", "effort": 0.05}, "CompareReply"),
     ({"op": "evaluate", "position": OPENING}, "EvaluateReply"),
     ({"op": "legal", "position": OPENING}, "LegalReply"),
     ({"op": "play", "position": LAST_MOVE, "moves": ["CW1"]}, "PositionReply"),

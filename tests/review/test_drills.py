@@ -113,12 +113,13 @@ def test_a_puzzle_is_new_and_a_longer_search_agrees_with_it():
 
 def test_a_stored_deck_opens(fixtures):
     fields = json.loads((fixtures / "drills-1.json").read_text())
-    assert Deck.from_dict(fields).to_dict() == fields
+    drills = [each | {"origin": "", "names": []} for each in fields["drills"]]
+    assert Deck.from_dict(fields).to_dict() == fields | {"drills": drills}
     assert Deck.from_dict(fields).counts(0)["due"] == 1
 
 
 def drill(path, typed, *words):
-    return CliRunner().invoke(azul, ["drill", *map(str, words), "--deck", str(path), "--nodes", "2000"], input=typed)
+    return CliRunner().invoke(azul, ["drill", *map(str, words), "--deck", str(path), "--nodes", "20000"], input=typed)
 
 
 def test_a_miss_comes_back_in_the_next_run_and_no_game_is_reviewed_twice(tmp_path):
@@ -153,7 +154,7 @@ def test_an_unreadable_file_fails_the_run_and_a_limit_is_blamed_by_its_flag(tmp_
 def test_a_review_can_fill_the_deck(tmp_path):
     blunder().save(game := tmp_path / "game.json")
     CliRunner().invoke(azul, ["review", str(game), "--player", "Ada", "--deck", str(tmp_path / "deck.json")])
-    assert "from a game of yours" in drill(tmp_path / "deck.json", "quit\n").stdout
+    assert "from Ada v Bo (game.json), round 1" in drill(tmp_path / "deck.json", "quit\n").stdout
 
 
 def test_with_no_games_there_are_puzzles(tmp_path):

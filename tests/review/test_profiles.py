@@ -15,34 +15,32 @@ from msgspec.structs import replace
 from azul_core import AzulError, Game, Move, Position
 from azul_search import Limits
 from azul_search.cli.group import azul
-from azul_search.reasons.kinds import kind_of_mistake
+from azul_search.reasons.differences import kind_by_lines
 from azul_search.review import Review, own_games, profile, review
-
-ROW = {"wall": ["BYRK."]}
 
 
 @pytest.mark.parametrize(
     ("board", "other", "table", "played", "best", "kind"),
     [
-        ({}, {}, {"center": "BBBY"}, "CB1", "CB3", "floor"),
-        ({}, {}, {"center": "BBBY"}, "CB3", "CB1", None),
-        ({}, {}, {"center": "BBY"}, "CB1", "CB3", None),  # one tile on the floor explains little
-        ({"floor": "KKKKKKK"}, {}, {"center": "BBBY"}, "CB1", "CB4", None),  # a full floor costs no more
-        ({}, {}, {"center": "BBY"}, "CB3", "CB2", "open_line"),
-        ({}, {}, {"center": "BBY"}, "CY1", "CB2", None),
-        ({}, {}, {"center": "BBYR"}, "CY3 CR1 CB2", "CB2", None),  # it is completed a turn later
-        ({}, {"lines": ["", "", "RR"]}, {"center": "RY"}, "CY4 CR3", "CR4", "denial"),
-        ({}, {"lines": ["", "", "RR"]}, {"center": "RYK"}, "CY4 CK1 CR5", "CR4", None),
-        ({}, {}, {"factories": ["YYYY", "BBBB"], "center": "K", "marker": "center"}, "1Y5 CK1", "CK5", "marker"),
-        ({}, {}, {"factories": ["YYYY", "BBBB"], "center": "K", "marker": "center"}, "1Y5 2B4 CK2", "CK5", None),
-        (ROW, {}, {"center": "WY"}, "CW1", "CW2", "ending"),
-        (ROW, {}, {"center": "WY"}, "CW2", "CW1", "ending"),
-        (ROW, {}, {"center": "WYK"}, "CY4 CK1 CW1", "CW1", None),  # the game ends either way
+        ({"score": 9}, {}, {"center": "BBBY"}, "CB1", "CB3", "floor"),
+        ({"score": 9}, {}, {"center": "BBBY"}, "CB3", "CB1", None),
+        ({"score": 20, "floor": "KKKKKKK"}, {}, {"center": "BBBY"}, "CB1", "CB3", None),  # a full floor costs no more
+        ({"wall": [".Y...", "W...."]}, {}, {"center": "BBY"}, "CB3", "CB2", "open_line"),
+        (
+            {},
+            {"score": 9, "lines": ["", "", "RR"], "wall": ["B.R.W", "W.Y.K"]},
+            {"center": "RY"},
+            "CY4 CR3",
+            "CR4 CY4",
+            "denial",
+        ),
     ],
 )
-def test_a_kind_is_named_only_where_the_rules_show_it(case, board, other, table, played, best, kind):
-    lines = ([Move.parse(move) for move in line.split()] for line in (played, best))
-    assert kind_of_mistake(case(board, other, **table), *lines) == kind
+def test_a_mistake_in_an_old_review_gets_its_kind_from_the_expected_lines(
+    case, board, other, table, played, best, kind
+):
+    lines = ([Move.parse(move) for move in line.split()] for line in (best, played))
+    assert kind_by_lines(case(board, other, **table), *lines) == kind
 
 
 def short_game(seed, names=("Ada", "Bo"), length=4):

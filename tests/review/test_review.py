@@ -168,9 +168,9 @@ def test_a_stopped_review_keeps_what_it_finished():
 
     found = review(game, QUICK, stop=stop, progress=progress)
     assert not found.complete
-    assert [judged.move for judged in found.moves] == list(game.steps[:7])  # a first look is half of the work
+    assert [judged.move for judged in found.moves] == list(game.steps[:11])  # a first look is a third of the work
     assert calls == [(done, len(game.steps)) for done in (1, 2, 3, 4)]
-    assert "stopped after 7 moves" in render_page(game, found)
+    assert "stopped after 11 moves" in render_page(game, found)
 
 
 def test_an_infinite_review_is_refused():

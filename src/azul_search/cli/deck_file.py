@@ -42,8 +42,9 @@ class DeckFile:
 
         return [each for each in found if not is_known(each.game)]
 
-    def add(self, game: Game, review: Review, player: str) -> None:
-        deck, key = add_mistakes(self.deck, [review], player), game_key(game, seats_of(game, player))
+    def add(self, found: Found, review: Review, player: str) -> None:
+        deck = add_mistakes(self.deck, [review], player, [found.title])
+        key = game_key(found.game, seats_of(found.game, player))
         self.keep(replace(deck, games=tuple(dict.fromkeys((*deck.games, key)))))
 
 

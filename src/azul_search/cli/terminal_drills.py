@@ -12,6 +12,8 @@ from azul_search.cli.drawing import positions as drawing
 from azul_search.cli.drawing.review import print_choices
 from azul_search.cli.prompt import ask
 from azul_search.review import Attempt, Deck, Drill, add_puzzle, next_drill, try_drill
+from azul_search.review.drills import names_at
+from azul_search.review.wording import mid_sentence
 
 _HELP = "Type a move, such as 3R4, CBF or 4@2, or: show (give up), skip, moves, position, quit."
 
@@ -46,10 +48,9 @@ class TerminalDrills:
 
     def pose(self, heading: str, deck: Deck, drill: Drill) -> None:
         position = Position.from_line(drill.position)
-        origin = "from a game of yours" if drill.played else "a puzzle from the engine's games"
+        origin = f"from {drill.origin or 'a game of yours'}" if drill.played else "a puzzle from the engine's games"
         self.say(f"\n{heading}: {origin}{', which you have missed before' * bool(drill.misses)}", "bold")
-        names = ["You" if seat == position.to_move else f"Player {seat}" for seat in range(1, len(position.boards) + 1)]
-        self.console.print(drawing.draw_position(position, names))
+        self.console.print(drawing.draw_position(position, names_at(drill)))
         if not self.asked:
             self.say(_HELP, "dim")
         self.asked.append(drill.position)
@@ -60,9 +61,12 @@ class TerminalDrills:
         self.file.keep(attempt.deck)
         self.results.append(attempt.solved)
         self.say(attempt.text, "green" if attempt.solved else "red")
-        print_choices(self.console, attempt.judged)
         if drill.played:
-            self.say(f"In the game you played {drill.played}.", "dim")
+            self.say(f"In the game you played {drill.played}: {mid_sentence(position.describe(drill.played))}.", "dim")
+        if attempt.comparison:
+            self.console.print(drawing.draw_comparison(attempt.comparison))
+        else:
+            print_choices(self.console, attempt.judged)
 
     def hear(self, deck: Deck, drill: Drill, position: Position) -> Attempt | None:
         """None if the drill is skipped."""

@@ -110,7 +110,9 @@ class TerminalGame:
                 self.say(f"The deal comes first. {_HOW_TO['deal']}")
             case "hint":
                 moves = self.engine.hint(position, _HINT_LIMITS, top=_HINT_MOVES).moves
-                self.console.print(drawing.move_table(position, moves, [explain(position, each) for each in moves]))
+                names = list(map(printable, self.session.names))
+                reasons = [explain(position, each, names) for each in moves]
+                self.console.print(drawing.move_table(position, moves, reasons))
             case "moves":
                 self.say(" ".join(map(str, position.legal_moves())))
             case _ if position.phase == "deal":

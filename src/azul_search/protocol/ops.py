@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 import azul_core
 import azul_search
-from azul_core import Position
+from azul_core import AzulError, Position
 from azul_core.errors import within
 from azul_core.notation.position_files import play_moves
 from azul_core.values import MAX_STEPS
@@ -27,6 +27,8 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
             return _hint(request, engine, stop, partial)
         case requests.Rollout():
             return _rollout(request, engine, stop, partial)
+        case requests.Compare():
+            return _compare(request, engine, stop)
         case requests.Legal():
             position = _position(request)
             return replies.LegalReply(moves=position.legal_moves(), phase=position.phase)
@@ -47,7 +49,7 @@ def carry_out(request: requests.Request, engine: Engine, stop: Stop | None, part
     raise NotImplementedError(type(request).__name__)
 
 
-def _position(request: requests.OnPosition | requests.Hint | requests.Rollout) -> Position:
+def _position(request: requests.OnPosition | requests.Hint | requests.Rollout | requests.Compare) -> Position:
     """The request's position, after its moves."""
     with within("/position"):
         position = Position.parse(request.position)
@@ -90,6 +92,22 @@ def _rollout(request: requests.Rollout, engine: Engine, stop: Stop | None, parti
         progress_ms=request.progress_ms or 100,
     )
     return HintReply.of(position, found, request.reasons)
+
+
+def _compare(request: requests.Compare, engine: Engine, stop: Stop | None) -> Success:
+    if request.time_ms is not None:
+        raise AzulError("bad_request", "/time_ms", "A comparison has no time limit: give effort instead")
+    found = azul_search.compare(
+        _position(request),
+        request.move,
+        request.other,
+        names=request.names,
+        effort=request.effort,
+        seed=request.seed,
+        engine=engine,
+        stop=stop,
+    )
+    return replies.CompareReply(**asdict(found))  # type: ignore[return-value]
 
 
 def _reporter(position: Position, reasons: bool, partial: Partial) -> Callable[[Hint], None]:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, structs
 
 import azul_search
 from azul_core import Move, Position
@@ -91,6 +91,10 @@ class HintReply(Success, kw_only=True):
             nodes=hint.nodes,
             time_ms=hint.time_ms,
         )
+
+
+_COMPARISON = [(field.name, field.type) for field in structs.fields(azul_search.Comparison)]
+CompareReply = defstruct("CompareReply", _COMPARISON, bases=(Success,), kw_only=True)
 
 
 class EvaluateReply(Success, kw_only=True):

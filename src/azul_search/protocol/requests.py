@@ -82,6 +82,17 @@ class Review(Search, kw_only=True):
     game: GameValue
 
 
+class Compare(Long, kw_only=True):
+    """Why one move beats another."""
+
+    position: PositionValue
+    moves: tuple[Step, ...] = ()
+    move: str
+    other: str | None = None
+    names: tuple[str, ...] | None = None
+    effort: Annotated[float, Meta(ge=0, le=limits.MAX_EFFORT)] = 1
+
+
 class Evaluate(OnPosition, kw_only=True):
     """A position's value, with no search."""
 
@@ -129,5 +140,5 @@ class Stop(Request, kw_only=True):
 
 OPS: dict[str, type[Request]] = {
     kind.__name__.lower(): kind
-    for kind in (Hint, Evaluate, Legal, Play, Deal, New, Validate, Review, Rollout, Info, Stop)
+    for kind in (Hint, Evaluate, Legal, Play, Deal, New, Validate, Review, Rollout, Compare, Info, Stop)
 }

@@ -22,7 +22,7 @@ def reasons(plies: Sequence[Ply]) -> Iterator[str]:
         yield f"Expects player {worst.seat} to drop {tiles} to the floor with {worst.move}{with_penalty(worst)}"
 
 
-def denied_lines(ply: Ply) -> dict[int, list[int]]:
+def _denied_lines(ply: Ply) -> dict[int, list[int]]:
     """By seat, each started line that the table could complete before the move, and no longer can."""
     colour = ply.move.colour
     if colour is None:
@@ -38,7 +38,7 @@ def denied_lines(ply: Ply) -> dict[int, list[int]]:
 
 
 def _denied(ply: Ply) -> Iterator[str]:
-    for seat, lines in denied_lines(ply).items():
+    for seat, lines in _denied_lines(ply).items():
         name = COLOUR_NAMES[ply.move.colour or ""]
         yield f"Denies player {seat} the {name} to complete line {' or '.join(map(str, lines))} this round"
 

@@ -7,12 +7,14 @@ from math import inf
 
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
+from azul_search.comparison import effort_within, why_better
 from azul_search.engine import Engine
 from azul_search.limits import MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, Limits, check_number
+from azul_search.reasons.differences import Comparison
 from azul_search.results import Hint
 
-# A move takes up to 2 searches at first, and the second looks 2.5 for each move, so 60 moves take 11.3 s at most. On
-# most machines the nodes run out first, and a review then repeats exactly.
+# A move takes up to 2 searches at first, and the second looks 2.5 for each move, so 60 moves are judged in 11.3 s at
+# most. On most machines the nodes run out first, and a review then repeats exactly.
 USUAL = Limits(time_ms=42, nodes=70_000)
 NODES_A_PLAYOUT = 16  # in the usual limits, for MCTS
 DEEP_TIME_MS = 350
@@ -54,6 +56,13 @@ class Analyst:
             depth=self.limits.depth,
         )
         return self.search_with(limits, position, only, top, within_the_round=is_quick)
+
+    def why_better(self, position: Position, better: Move, worse: Move) -> Comparison:
+        effort = effort_within(self.limits, NODES_A_PLAYOUT if self.uses_mcts(position) else 1)
+        found = why_better(self.engine, position, better, worse, effort, self.seed, self.stop)
+        if not found.games:
+            raise Stopped
+        return found
 
     def search_with(
         self,

@@ -5,6 +5,7 @@ Times are the caller's, in seconds since 1970. A drill falls due by the day, as 
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Annotated, Any, Literal, Self, Unpack
 
 import msgspec
@@ -12,15 +13,18 @@ from msgspec.structs import replace
 
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
+from azul_search.comparison import as_you
 from azul_search.engine import Engine
 from azul_search.limits import Limits, NamedLimits, check_limits
+from azul_search.reasons.differences import Comparison
+from azul_search.request import move_key
 from azul_search.review.analyst import Stopped, analyst_for
 from azul_search.review.json_values import from_json_values, to_json_values
 from azul_search.review.moves import judge_try
-from azul_search.review.players import Player, under_one_name
+from azul_search.review.players import Player, named_move, names_in, under_one_name
 from azul_search.review.profiles import kind_label, moves_of
 from azul_search.review.results import JudgedMove, Review
-from azul_search.review.wording import MARKS, give_or_take, percent
+from azul_search.review.wording import MARKS, cost, mid_sentence
 
 VERSION = 1
 _HOUR = 60 * 60
@@ -42,6 +46,8 @@ class Drill(msgspec.Struct, frozen=True, kw_only=True):
     misses: Count = 0
     streak: Count = 0  # successes since the last miss
     due: float | None = 0.0  # None once it is learnt
+    origin: str = ""  # the game and the move, in words
+    names: tuple[str, ...] = ()  # of that game's players
 
 
 class Deck(msgspec.Struct, frozen=True, kw_only=True):
@@ -73,7 +79,8 @@ class Deck(msgspec.Struct, frozen=True, kw_only=True):
         deck = from_json_values(fields, cls, "deck of drills")
         for index, drill in enumerate(deck.drills):
             try:
-                Position.from_line(drill.position).play(drill.best)
+                for move in filter(None, (drill.best, drill.played)):
+                    Position.from_line(drill.position).play(move)
             except AzulError as error:
                 raise AzulError(error.code, f"/drills/{index}", f"Drill {index + 1}: {error.message}") from None
         return deck
@@ -86,15 +93,22 @@ class Attempt(msgspec.Struct, frozen=True, kw_only=True):
     solved: bool
     judged: JudgedMove  # the move that was tried, or the drill's own if the player gave up
     text: str
+    comparison: Comparison | None = None  # of the best move with a missed try, or else with the game's move
 
 
-def add_mistakes(deck: Deck, reviews: Sequence[Review], player: Player | None = None) -> Deck:
-    """Adds the player's clear mistakes. A position that the deck has keeps its progress."""
+def add_mistakes(
+    deck: Deck, reviews: Sequence[Review], player: Player | None = None, titles: Sequence[str] = ()
+) -> Deck:
+    """Adds the player's clear mistakes. A position that the deck has keeps its progress. `titles` name the games."""
     player, reviews = under_one_name(reviews, player)
-    mistakes = (move for review in reviews for move in moves_of(review, player) if is_clear_mistake(move))
-    return with_drills(
-        deck, (Drill(position=each.position, best=each.best, played=each.move, loss=each.loss) for each in mistakes)
-    )
+    drills = []
+    for review, title in zip(reviews, chain(titles, repeat("")), strict=False):
+        names = tuple(names_in(review))
+        game = " v ".join(names) + f" ({title})" * bool(title)
+        for move in filter(is_clear_mistake, moves_of(review, player)):
+            drill = Drill(position=move.position, best=move.best, played=move.move, loss=move.loss)
+            drills.append(replace(drill, origin=f"{game}, round {move.round}", names=names))
+    return with_drills(deck, drills)
 
 
 def next_drill(deck: Deck, now: float, asked: Sequence[str] = ()) -> Drill | None:
@@ -128,19 +142,31 @@ def try_drill(
         start.play(tried)
     except AzulError as error:
         raise error.under("/move") from None
+    analyst, names = analyst_for(limits, engine, stop, 1, 0), names_at(drill)
     try:
-        judged = judge_try(analyst_for(limits, engine, stop, 1, 0), start, Move.parse(tried), [drill.best])
+        judged = judge_try(analyst, start, Move.parse(tried), [drill.best])
+        comparison = judged.comparison
+        if not comparison and drill.played and move_key(start, drill.played) != move_key(start, judged.best):
+            comparison = analyst.why_better(start, judged.best, drill.played)
     except Stopped:
         return None
     solved = move is not None and judged.verdict not in MARKS
     after = _after_success(drill, now) if solved else replace(drill, misses=drill.misses + 1, streak=0, due=now)
-    outcome = f"The best move is {judged.best}." if move is None else _outcome(judged)
+    outcome = f"The best move is to {_in_words(judged.best_text, judged.best)}." if move is None else _outcome(judged)
     return Attempt(
         deck=replace(deck, drills=tuple(after if each is drill else each for each in deck.drills)),
         solved=solved,
-        judged=judged,
+        judged=named_move(judged, names),
+        comparison=comparison and comparison.with_names(names),
         text=f"{outcome} {_return(after, now)}".strip(),
     )
+
+
+def names_at(drill: Drill) -> list[str]:
+    """The one who is asked is "You"."""
+    usual = as_you(Position.from_line(drill.position))
+    given = drill.names if len(drill.names) == len(usual) else usual
+    return [name if name == "You" else own for name, own in zip(usual, given, strict=True)]
 
 
 def is_clear_mistake(move: JudgedMove) -> bool:
@@ -152,7 +178,9 @@ def is_clear_mistake(move: JudgedMove) -> bool:
 def with_drills(deck: Deck, drills: Iterable[Drill]) -> Deck:
     by_position: dict[str, Drill] = {}
     for drill in (*deck.drills, *drills):
-        by_position.setdefault(drill.position, drill)
+        kept = by_position.setdefault(drill.position, drill)
+        if drill.origin:
+            by_position[drill.position] = replace(kept, origin=drill.origin, names=drill.names)
     return replace(deck, drills=tuple(by_position.values()))
 
 
@@ -178,14 +206,16 @@ def _after_success(drill: Drill, now: float) -> Drill:
 
 
 def _outcome(judged: JudgedMove) -> str:
+    best = _in_words(judged.best_text, judged.best)
     if judged.verdict == "best":
-        return f"Right: {judged.move} is the best move."
+        return "Solved! That is the best move."
     if judged.verdict == "good":
-        return f"Right: {judged.move} is about as good as the best move, {judged.best}."
-    loss = give_or_take(percent(judged.loss), judged.loss_error)
-    points = give_or_take(f"{judged.points_lost:.0f}", judged.points_lost_error, 1)
-    about = kind_label(judged)
-    return f"Missed{about}: beside {judged.best}, {judged.move} loses {loss} in win chance and {points} in points."
+        return f"Solved! That is about as good as the best move, which is to {best}."
+    return f"Missed{kind_label(judged)}: that gives away {cost(judged)}. It is better to {best}."
+
+
+def _in_words(text: str, move: Move) -> str:
+    return f"{mid_sentence(text)} ({move})"
 
 
 def _return(drill: Drill, now: float) -> str:

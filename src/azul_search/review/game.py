@@ -4,13 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import hypot
 
+from msgspec.structs import replace
+
 from azul_core import Game, Move
 from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import Limits
 from azul_search.review.analyst import Analyst, Stopped, analyst_for
+from azul_search.review.credit import accuracy, turning_points
 from azul_search.review.deals import before_first_deal, luck
-from azul_search.review.moves import Judgement, doubt, first_look, second_look
+from azul_search.review.moves import Judgement, doubt, explained, first_look, is_only_good, second_look
+from azul_search.review.players import named_move
 from azul_search.review.results import VERDICTS, GraphPoint, JudgedDeal, JudgedMove, PlayerSummary, Review
 from azul_search.review.wording import seat_names
 from azul_search.rollouts.luck import Luck
@@ -39,8 +43,10 @@ def review(
     with suppress(Stopped):
         walk.look_at_every_step()
         walk.look_again()
+        walk.explain()
         complete = True
-    moves = [judgement.move for judgement in walk.moves.values()]
+    names = seat_names(game)
+    moves = [named_move(judgement.move, names) for judgement in walk.moves.values()]
     wins = walk.wins()
     deals = [
         JudgedDeal(
@@ -59,6 +65,7 @@ def review(
         players=tuple(_summary(game, seat, moves, deals) for seat in range(1, game.start.player_count + 1)),
         graph=tuple(GraphPoint(position=index, wins=wins[index]) for index in sorted(wins)),
         complete=complete,
+        turning_points=turning_points(moves),
     )
 
 
@@ -81,7 +88,7 @@ class _Walk:
                 self.moves[index] = first_look(analyst, positions[index], step, index)
             else:
                 self.lucks[index + 1] = luck(analyst, positions[index], positions[index + 1])
-            self._report((index + 1) / len(steps) / 2)
+            self._report((index + 1) / len(steps) / 3)
         if len(steps) in self.lucks:  # the record ends on a deal, so no move has valued it
             self._final_wins[len(steps)] = analyst.search(positions[-1]).moves[0].wins
 
@@ -92,7 +99,14 @@ class _Walk:
         due = doubtful[: max(2, round(SECOND_LOOKS * len(self.moves)))] if limits.time_ms or limits.nodes else []
         for count, judged in enumerate(due, 1):
             self.moves[judged.step] = second_look(self._analyst, self._game.positions()[judged.step], judged)
-            self._report((1 + count / len(due)) / 2)
+            self._report((1 + count / len(due)) / 3)
+
+    def explain(self) -> None:
+        positions = self._game.positions()
+        for count, (step, (judged, wins)) in enumerate(self.moves.items(), 1):
+            judged = replace(judged, only_good=is_only_good(self._analyst, positions[step], judged))
+            self.moves[step] = Judgement(explained(self._analyst, positions[step], judged), wins)
+            self._report((2 + count / len(self.moves)) / 3)
         self._report(1)
 
     def wins(self) -> dict[int, tuple[float, ...]]:
@@ -112,6 +126,7 @@ def _summary(game: Game, seat: int, moves: list[JudgedMove], deals: list[JudgedD
         seat=seat,
         name=seat_names(game)[seat - 1],
         moves=len(own),
+        accuracy=accuracy(own),
         verdicts={verdict: sum(move.verdict == verdict for move in own) for verdict in VERDICTS},
         loss=round(sum((move.loss for move in own), 0.0), 4),
         loss_error=round(hypot(*(move.loss_error for move in own)), 4),

@@ -10,6 +10,7 @@ from azul_search.reasons import explain
 from azul_search.request import move_key
 from azul_search.results import Candidate, best_first, gap_errors
 from azul_search.review.analyst import Analyst
+from azul_search.review.credit import distinct_moves, move_accuracy
 from azul_search.review.results import JudgedMove, Verdict
 from azul_search.review.wording import MARKS
 
@@ -21,6 +22,7 @@ _THRESHOLDS: tuple[tuple[Verdict, float, float], ...] = (
     ("inaccuracy", 0.05, 5),
 )
 SURE_ERRORS = 1.5  # a loss counts once it is this many times the error of the gap between the two moves
+LEAST_CHOICES = 6  # among fewer moves it is no feat to find the only good one
 SECOND_LOOK = (2, 4)  # the efforts of its two searches, in those of a first look
 
 
@@ -61,7 +63,27 @@ def second_look(analyst: Analyst, position: Position, first: JudgedMove) -> Judg
 
 def judge_try(analyst: Analyst, position: Position, move: Move, rivals: Sequence[Move] = ()) -> JudgedMove:
     """One move by itself, as a review's second look would judge it. `rivals` are moves that it is known to have."""
-    return _judge(analyst, position, move, 0, rivals, SECOND_LOOK).move
+    return explained(analyst, position, _judge(analyst, position, move, 0, rivals, SECOND_LOOK).move)
+
+
+def explained(analyst: Analyst, position: Position, judged: JudgedMove) -> JudgedMove:
+    """A marked move with its comparison."""
+    if judged.verdict not in MARKS:
+        return judged
+    return replace(judged, comparison=analyst.why_better(position, judged.best, judged.move))
+
+
+def is_only_good(analyst: Analyst, position: Position, judged: JudgedMove) -> bool:
+    """Whether there was much to choose from, and the next best move is a mistake."""
+    moves = distinct_moves(position)
+    takes = {(move.source, move.colour) for move in moves}
+    if judged.verdict != "best" or len(moves) < LEAST_CHOICES or len(takes) < 2:
+        return False
+    first, second = analyst.search(position, top=2).moves
+    if move_key(position, first.move) != move_key(position, judged.move):
+        return False
+    losses = max(first.win - second.win, 0), max(first.margin - second.margin, 0)
+    return verdict(*losses, *gap_errors(first, second)) in ("mistake", "blunder")
 
 
 def _judge(
@@ -102,6 +124,7 @@ def _judge(
         points_lost_error=points_error,
         verdict=verdict(loss, points_lost, loss_error, points_error),
         exact=exact,
+        accuracy=move_accuracy(position, loss, points_lost),
     )
     return Judgement(judged, best.wins)
 

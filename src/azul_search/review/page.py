@@ -4,9 +4,11 @@ from html import escape
 from importlib.resources import files
 
 from azul_core import Game, Move, Position
+from azul_core.machine.files import printable
 from azul_search.reasons.plies import counted
 from azul_search.review import wording
 from azul_search.review.page_figures import draw_graph, draw_position
+from azul_search.review.profiles import kind_label
 from azul_search.review.results import JudgedMove, PlayerSummary, Review, Verdict
 from azul_search.review.wording import MARKS, give_or_take, percent, signed_percent
 from azul_search.uncertainty import shown_margin, shown_win
@@ -25,6 +27,8 @@ def render_page(game: Game, review: Review) -> str:
         "</header><div class='cards'>",
         *(_card(player, name) for player, name in zip(review.players, names, strict=True)),
         "</div>",
+        _turning_points(review, names),
+        _well_found(review, names),
     ]
     if len(review.graph) > 1:
         parts += [
@@ -67,6 +71,7 @@ def _card(player: PlayerSummary, name: str) -> str:
     points = give_or_take(f"{player.points_lost:.0f}", player.points_lost_error, 1)
     return (
         f"<section class='card seat{player.seat}'><h2><i class='swatch'></i>{name}</h2><dl>"
+        f"<div><dt>Accuracy</dt><dd>{wording.accuracy_of(player)}</dd></div>"
         f"<div><dt>Win chance lost</dt><dd>{give_or_take(percent(player.loss), player.loss_error)}</dd></div>"
         f"<div><dt>Points lost</dt><dd>{points}</dd></div>"
         f"<div><dt>Luck of the deals</dt><dd>{give_or_take(signed_percent(player.luck), player.luck_error)}</dd></div>"
@@ -74,12 +79,39 @@ def _card(player: PlayerSummary, name: str) -> str:
     )
 
 
+def _turning_points(review: Review, names: list[str]) -> str:
+    items = "".join(
+        f"<div class='turn'><h3><a href='#move-{number}'>Move {number}</a>, {names[move.seat - 1]}: "
+        f"<b class='verdict {move.verdict}'>{move.verdict}</b>{kind_label(move)}</h3>"
+        f"<p>Played: {wording.mid_sentence(move.text)}. It gives away {wording.cost(move)}.</p>"
+        f"<p><b>Better: {wording.mid_sentence(move.best_text)}.</b></p>{_why(move)}</div>"
+        for number, move in wording.turning_points(review)
+    )
+    return items and f"<section><h2>Turning points</h2>{items}</section>"
+
+
+def _well_found(review: Review, names: list[str]) -> str:
+    items = "".join(
+        f"<p><a href='#move-{number}'>Move {number}</a>, {names[move.seat - 1]}: {wording.mid_sentence(move.text)}</p>"
+        for number, move in enumerate(review.moves, 1)
+        if move.only_good
+    )
+    return items and f"<section><h2>Well found: the only good move</h2>{items}</section>"
+
+
+def _why(move: JudgedMove) -> str:
+    if not move.comparison:
+        return ""
+    items = "".join(f"<li>{escape(printable(sentence))}</li>" for sentence in move.comparison.sentences)
+    return f"<div class='why'><p class='kicker'>With the better move</p><ul>{items}</ul></div>"
+
+
 def _move(number: int, move: JudgedMove, position: Position, names: list[str]) -> str:
     bettered = move.best != move.move
     cells = [
         f"<span class='note'>{number}</span>",
         f"<span class='who seat{move.seat}'><i class='swatch'></i>{names[move.seat - 1]}</span>",
-        f"<span><code>{move.move}{MARKS.get(move.verdict, '')}</code></span>",
+        f"<span><code>{move.move}{wording.mark_of(move)}</code></span>",
         f"<span><b class='verdict {move.verdict}'>{move.verdict}</b></span>",
         f"<span><code>{move.best if bettered else ''}</code></span>",
         f"<span>{percent(move.win)}</span>",
@@ -111,11 +143,12 @@ def move_details(move: JudgedMove, position: Position, names: list[str]) -> str:
             move.best_reasons,
             move.best_pv,
         )
-    return f"<div class='options'>{options}</div>{draw_position(position, names) if move.verdict in MARKS else ''}"
+    drawn = draw_position(position, names) if move.verdict in MARKS else ""
+    return f"{_why(move)}<div class='options'>{options}</div>{drawn}"
 
 
 def _option(label: str, text: str, win: str, margin: str, reasons: tuple[str, ...], pv: tuple[Move, ...]) -> str:
-    items = "".join(f"<li>{escape(reason)}</li>" for reason in reasons)
+    items = "".join(f"<li>{escape(printable(reason))}</li>" for reason in reasons)
     return (
         f"<div><p class='kicker'>{label}: {win} to win, margin {margin}</p><h3>{escape(text)}</h3>"
         f"<ul>{items}</ul><p class='note'>Line: <code>{' '.join(map(str, pv))}</code></p></div>"

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from azul_core import AzulError, Game, Move
 from azul_core.errors import warn
-from azul_search.review.results import Review
+from azul_search.reasons.names import named
+from azul_search.review.results import JudgedMove, Review
 from azul_search.review.wording import seat_names
 
 Played = TypeVar("Played", Game, Review)
@@ -36,13 +37,13 @@ def own_games(games: Sequence[Played], player: Player | None = None) -> dict[int
         seats = enumerate(names_in(game), 1)
         return _renamed(game, [given.get((copy, seat), n) if n == f"Player {seat}" else n for seat, n in seats])
 
-    named = list(map(with_given_names, games, fullest))
-    name, named = ("", named) if player is None else under_one_name(named, player)
+    filled = list(map(with_given_names, games, fullest))
+    name, filled = ("", filled) if player is None else under_one_name(filled, player)
     kept: dict[Hashable, int] = {}
     for index in _longest_first(games):
-        if (seats := seats_of(named[index], name)) or player is None:
+        if (seats := seats_of(filled[index], name)) or player is None:
             kept.setdefault((fullest[index], seats), index)  # a match may repeat a game with the seats swapped
-    return {index: named[index] for index in sorted(kept.values())}
+    return {index: filled[index] for index in sorted(kept.values())}
 
 
 def fullest_copies(games: Sequence[Played]) -> list[int]:
@@ -116,7 +117,17 @@ def game_key(game: Game, whose: str | Sequence[int] = "") -> str:
 
 def with_names(review: Review, names: Sequence[str]) -> Review:
     players = (replace(each, name=name) for each, name in zip(review.players, names, strict=True))
-    return replace(review, players=tuple(players))
+    moves = (named_move(move, names, names_in(review)) for move in review.moves)
+    return replace(review, players=tuple(players), moves=tuple(moves))
+
+
+def named_move(move: JudgedMove, names: Sequence[str], old_names: Sequence[str] = ()) -> JudgedMove:
+    return replace(
+        move,
+        reasons=named(move.reasons, names, old_names),
+        best_reasons=named(move.best_reasons, names, old_names),
+        comparison=move.comparison and move.comparison.with_names(names, old_names),
+    )
 
 
 def _renamed(game: Played, names: list[str]) -> Played:

@@ -8,7 +8,7 @@ import msgspec
 
 from azul_core import Position
 from azul_core.machine.files import printable
-from azul_search.reasons.kinds import KIND_NAMES, Kind, kind_of_mistake
+from azul_search.reasons.differences import KIND_NAMES, Kind, kind_by_lines
 from azul_search.reasons.plies import counted
 from azul_search.review.json_values import to_json_values
 from azul_search.review.players import Player, by_frequency, names_in, seats_of, under_one_name
@@ -107,10 +107,12 @@ def moves_of(review: Review, player: str) -> list[JudgedMove]:
 
 
 def kind_of(move: JudgedMove) -> Kind | None:
+    if move.comparison:
+        return move.comparison.kind
     if not move.position:  # as in the reviews of the first release
         return None
-    lines = (move.move, *move.pv[1:]), (move.best, *move.best_pv[1:])
-    return kind_of_mistake(Position.from_line(move.position), *lines)
+    lines = (move.best, *move.best_pv[1:]), (move.move, *move.pv[1:])
+    return kind_by_lines(Position.from_line(move.position), *lines)
 
 
 def kind_label(move: JudgedMove) -> str:

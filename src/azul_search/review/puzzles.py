@@ -11,10 +11,11 @@ from azul_search.play.games import turns
 from azul_search.request import move_key
 from azul_search.results import Hint, is_clear
 from azul_search.review.analyst import Analyst, Stopped, analyst_for
+from azul_search.review.credit import distinct_moves
 from azul_search.review.drills import Deck, Drill, with_drills
+from azul_search.review.moves import LEAST_CHOICES
 
 LEAST_LEAD = 0.10  # in win chance over every other move: any other is then a mistake
-LEAST_MOVES = 6
 MOST_GAMES = 40
 _PLAY = Limits(nodes=1_000)
 _ONE_MOVE_AHEAD = Limits(depth=1)
@@ -48,7 +49,7 @@ def _game(analyst: Analyst, rng: random.Random) -> list[Position]:
 
 
 def _puzzle(analyst: Analyst, position: Position) -> Drill | None:
-    if len({move_key(position, move) for move in position.legal_moves()}) < LEAST_MOVES:
+    if len(distinct_moves(position)) < LEAST_CHOICES:
         return None
     obvious = move_key(position, analyst.search_with(_ONE_MOVE_AHEAD, position).best)
     for effort in _EFFORTS:

@@ -10,6 +10,7 @@ from typing import Any, Literal, Self, get_args
 import msgspec
 
 from azul_core import Move
+from azul_search.reasons.differences import Comparison
 from azul_search.review.json_values import from_json_values, to_json_values
 from azul_search.tables import html_table, row_of
 from azul_search.uncertainty import shown_win
@@ -48,6 +49,9 @@ class JudgedMove(msgspec.Struct, frozen=True, kw_only=True):
     best_margin_error: float = inf
     loss_error: float = inf  # 0 if the played move is the best
     points_lost_error: float = inf
+    accuracy: float | None = None  # from 0 to 1; None if the move was forced
+    only_good: bool = False  # any other move would have been a mistake
+    comparison: Comparison | None = None  # why `best` beats a marked move
 
 
 class JudgedDeal(msgspec.Struct, frozen=True, kw_only=True):
@@ -73,6 +77,7 @@ class PlayerSummary(msgspec.Struct, frozen=True, kw_only=True):
     loss_error: float = inf
     points_lost_error: float = inf
     luck_error: float = inf
+    accuracy: float | None = None  # the mean of their moves'
 
 
 class GraphPoint(msgspec.Struct, frozen=True, kw_only=True):
@@ -90,6 +95,7 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
     players: tuple[PlayerSummary, ...]
     graph: tuple[GraphPoint, ...]
     complete: bool
+    turning_points: tuple[int, ...] = ()  # the steps of the costliest marked moves, the worst first
 
     def to_dict(self) -> dict[str, Any]:
         """The fields of the protocol's `review` reply, as JSON would hold them."""
@@ -104,6 +110,7 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
         """A row for each move, as in `pandas.DataFrame(review.rows())`."""
         return [
             {"number": number, "player": self.players[move.seat - 1].name, **row_of(move)}
+            | {"comparison": move.comparison and " ".join(move.comparison.sentences)}
             for number, move in enumerate(self.moves, 1)
         ]
 
@@ -117,9 +124,12 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
     def _repr_html_(self) -> str:
         players = html_table(
             self._title(),
-            ["Player", "Win chance lost", "Points lost", "Luck", *map(str.title, VERDICTS)],
+            ["Player", "Accuracy", "Win chance lost", "Points lost", "Luck", *map(str.title, VERDICTS)],
             (
-                [each.name, f"{each.loss:.0%}", f"{each.points_lost:.0f}", f"{each.luck:+.0%}", *each.verdicts.values()]
+                [
+                    *(each.name, "" if each.accuracy is None else f"{each.accuracy:.0%}", f"{each.loss:.0%}"),
+                    *(f"{each.points_lost:.0f}", f"{each.luck:+.0%}", *each.verdicts.values()),
+                ]
                 for each in self.players
             ),
         )
@@ -127,9 +137,10 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
             [
                 *(number, self.players[move.seat - 1].name, f"{move.move}: {move.text}", move.verdict),
                 *(shown_win(move.win, move.win_error), move.best, f"{move.loss:.0%}", f"{move.points_lost:.1f}"),
+                " ".join(move.comparison.sentences) if move.comparison else "",
             ]
             for number, move in enumerate(self.moves, 1)
             if move.verdict not in ("best", "good")
         ]
-        header = ["Move", "Player", "Played", "Verdict", "Win chance", "Best", "Lost", "Points"]
+        header = ["Move", "Player", "Played", "Verdict", "Win chance", "Best", "Lost", "Points", "With the best move"]
         return players + (html_table("The moves that were marked", header, marked) if marked else "")

@@ -5,10 +5,15 @@ from math import inf
 
 from azul_core import Game
 from azul_core.machine.files import printable
-from azul_search.review.results import JudgedDeal, JudgedMove, Review, Verdict
+from azul_search.reasons.plies import counted
+from azul_search.review.results import JudgedDeal, JudgedMove, PlayerSummary, Review, Verdict
 
 # The chess annotator's marks, for the verdicts that deserve a second look.
 MARKS: dict[Verdict, str] = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
+
+
+def mark_of(move: JudgedMove) -> str:
+    return "!" if move.only_good else MARKS.get(move.verdict, "")
 
 
 def percent(chance: float) -> str:
@@ -27,6 +32,27 @@ def give_or_take(figure: str, error: float, unit: float = 0.01) -> str:
 def shown_loss(loss: float, error: float) -> str:
     """A mean of many losses, such as "2.4% ± 0.3"."""
     return f"{loss:.1%} ± {max(100 * error, 0.1):.1f}" if error else f"{loss:.1%}"
+
+
+def mid_sentence(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def cost(move: JudgedMove) -> str:
+    """What a move gives away, in plain words and with no errors."""
+    chance = f"{percent(move.loss)} of the chance to win" * (move.loss >= 0.005)
+    points = f"about {counted(round(move.points_lost), 'point')}" * (move.points_lost > 0.5)
+    return " and ".join(filter(None, (chance, points))) or "next to nothing"
+
+
+def accuracy_of(player: PlayerSummary) -> str:
+    return "-" if player.accuracy is None else percent(player.accuracy)
+
+
+def turning_points(review: Review) -> list[tuple[int, JudgedMove]]:
+    """Each after its number in the game."""
+    numbered = {move.step: (number, move) for number, move in enumerate(review.moves, 1)}
+    return [numbered[step] for step in review.turning_points]
 
 
 def seat_names(game: Game) -> list[str]:

@@ -1,7 +1,6 @@
 """Where the points of played-out games come from. Everything is by seat."""
 
 from collections.abc import Iterable, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from azul_core import Move, Position
@@ -45,6 +44,11 @@ def round_end(position: Position, line: Sequence[Move]) -> RoundEnd:
     return RoundEnd(untiled, before.play(line[-1]), tuple(scores))
 
 
+def average(values: Sequence[float]) -> float:
+    """`statistics` would slow every start."""
+    return sum(values) / len(values)
+
+
 def mean_ledgers(games: Iterable[bytes], players: int) -> list[list[float]]:
     numbers, stride = memoryview(b"".join(games)).cast("h"), players * _WIDTH
     means = [sum(numbers[column::stride]) * stride / len(numbers) for column in range(stride)]
@@ -82,6 +86,6 @@ class PlayedGame(NamedTuple):
 def summed_up(position: Position, games: Sequence[PlayedGame]) -> tuple[tuple[Points, ...], tuple[Reached, ...]]:
     """Half of a margin's luck counts as the seat's own, so the scores of 2 players differ by just their margin."""
     ledgers = mean_ledgers([game.ledgers for game in games], position.player_count)
-    floors = map(fmean, zip(*[game.floors_now for game in games], strict=True))
-    lucks = [fmean(each) / 2 for each in zip(*[game.luck for game in games], strict=True)]
+    floors = map(average, zip(*[game.floors_now for game in games], strict=True))
+    lucks = [average(each) / 2 for each in zip(*[game.luck for game in games], strict=True)]
     return tuple(map(points_of, position.scores, ledgers, floors, lucks)), tuple(map(reached_of, ledgers))

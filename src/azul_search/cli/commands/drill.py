@@ -60,6 +60,6 @@ def _add_games(
     player, found = games_of(found, names)
     new, before = file.lacking(found, player, names), len(file.deck.drills)
     for each, judged in review_games(new, partial(review, limits=limits, engine=engine), jobs):
-        file.add(each.game, judged, player)
+        file.add(each, judged, player)
     added = counted(len(file.deck.drills) - before, "new drill")
     click.echo(f"{added} from {counted(len(new), 'new game')} of {printable(player)}.")

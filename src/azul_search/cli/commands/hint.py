@@ -1,13 +1,13 @@
 """`azul hint`: the best moves in a position."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, get_args
 
 import click
 
 from azul_core import AzulError, IllegalMove, Move, Position
-from azul_search import Engine, Limits, Stop
+from azul_search import Comparison, Engine, Limits, Stop
 from azul_search.cli.drawn_hints import Labelled, draw_hints
 from azul_search.cli.hint_replies import Search, chosen_output, print_replies, search_until_interrupted
 from azul_search.cli.options import (
@@ -23,6 +23,7 @@ from azul_search.cli.options import (
     search_settings,
 )
 from azul_search.cli.sources import load_entries, read_excluded, read_moves
+from azul_search.comparison import as_you, effort_within, why_better
 from azul_search.limits import MAX_THREADS, MAX_TOP
 from azul_search.play.levels import find_level
 from azul_search.request import move_key
@@ -112,7 +113,8 @@ def command(
     else:
         entries = list(load_entries(source, move))
         plays = level is not None or limits.clock_ms is not None
-        compare = partial(_play if plays else _compare, search, top, read_moves(only))
+        why = None if reasons is False else partial(why_better, engine, effort=effort_within(limits), seed=seed)
+        compare = partial(_play if plays else partial(_compare, why), search, top, read_moves(only))
         succeeded = draw_hints(entries, compare, reasons is not False, jobs, scheduler)
     if not succeeded:
         raise click.exceptions.Exit(1)
@@ -120,10 +122,17 @@ def command(
 
 def _play(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
     """On a clock or at a level the engine searches once, among the moves that were asked about."""
-    return search_until_interrupted(search, position, top or 3, asked, stop), None
+    return Labelled(search_until_interrupted(search, position, top or 3, asked, stop))
 
 
-def _compare(search: Search, top: int | None, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
+def _compare(
+    why: Callable[..., Comparison] | None,
+    search: Search,
+    top: int | None,
+    asked: Sequence[Move],
+    position: Position,
+    stop: Stop,
+) -> Labelled:
     """The best moves. Moves that were asked about are then searched beside them, so that their values compare."""
     for move in asked:
         try:
@@ -132,10 +141,14 @@ def _compare(search: Search, top: int | None, asked: Sequence[Move], position: P
             raise error.under("/only") from None
     hint = search_until_interrupted(search, position, top or (1 if asked else 3), (), stop)
     if not asked or stop.is_set():
-        return hint, None
+        return Labelled(hint)
     theirs = {move_key(position, move) for move in asked}
     both = [*asked, *(found.move for found in hint.moves if move_key(position, found.move) not in theirs)]
     hint = search_until_interrupted(search, position, len(both), both, stop)
     labels = ["Yours" if move_key(position, found.move) in theirs else "" for found in hint.moves]
     labels[0] = "Yours, best" if labels[0] else "Best"
-    return hint, labels
+    # Each of the user's moves is held against the best one. If theirs is the best, the runner-up is.
+    worse = [found.move for found, label in zip(hint.moves, labels, strict=True) if label == "Yours"]
+    worse = worse or [found.move for found in hint.moves[1:2]]
+    comparisons = [why(position, hint.best, move, stop=stop) for move in worse] if why else []
+    return Labelled(hint, labels, [each.with_names(as_you(position)) for each in comparisons if each.games])

@@ -149,7 +149,7 @@ def _review_many(
             for each, judged in reviews:
                 done[each] = judged
                 if file:
-                    file.add(each.game, judged, player)
+                    file.add(each, judged, player)
     finally:
         if done:
             with _stop_on_signals():  # a second Ctrl-C must not cost the report

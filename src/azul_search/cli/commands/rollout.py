@@ -105,7 +105,7 @@ def command(
 
 
 def _unlabelled(search: Search, top: int, asked: Sequence[Move], position: Position, stop: Stop) -> Labelled:
-    return search_until_interrupted(search, position, top, asked, stop), None
+    return Labelled(search_until_interrupted(search, position, top, asked, stop))
 
 
 def _watched(search: Search, games: int, position: Position, top: int, only: Sequence[Move] | None, stop: Stop) -> Hint:

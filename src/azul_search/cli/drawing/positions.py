@@ -5,12 +5,13 @@ from typing import Any
 
 from rich.columns import Columns
 from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from azul_core import Position
 from azul_core.machine.files import printable
-from azul_search import Candidate, Hint, explain
+from azul_search import Candidate, Comparison, Hint, explain
 from azul_search.reasons.plies import counted
 from azul_search.uncertainty import shown_margin, shown_win
 
@@ -80,6 +81,14 @@ def draw_hint(
         )
         notes.insert(0, Text.assemble((verdict, "bold"), advice))
     return Group(move_table(position, hint.moves, why, labels), Text(), *notes)
+
+
+def draw_comparison(comparison: Comparison, indent: int = 0) -> RenderableType:
+    heading = Text(f"With {comparison.better} rather than {comparison.worse}:", "bold")
+    items = Table.grid(padding=(0, 1))
+    for sentence in comparison.sentences:
+        items.add_row("-", Text(printable(sentence)))
+    return Padding(Group(heading, items), (0, 0, 0, indent), expand=False)
 
 
 def _effort(hint: Hint) -> str:

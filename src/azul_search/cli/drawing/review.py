@@ -6,32 +6,32 @@ from rich.table import Table
 from rich.text import Text
 
 from azul_core import Game
+from azul_core.machine.files import printable
 from azul_search.cli.drawing import positions as drawing
 from azul_search.reasons.plies import counted
 from azul_search.review import JudgedMove, Review, wording
+from azul_search.review.profiles import kind_label
 from azul_search.review.results import VERDICTS
 from azul_search.review.text_graph import AXIS_WIDTH, draw_graph
-from azul_search.review.wording import MARKS, percent, signed_percent
+from azul_search.review.wording import percent, signed_percent
 from azul_search.uncertainty import shown_win
 
 _STYLES = {"best": "green", "good": "", "inaccuracy": "yellow", "mistake": "color(208)", "blunder": "bold red"}
 _SEAT_STYLES = ("blue", "yellow", "green", "magenta")
 _NAME_WIDTH = 20
-_WORST_SHOWN = 3
 
 
 def print_report(game: Game, review: Review) -> None:
     console = drawing.console()
     names = wording.names(review)
+    _print_lead(console, game, review, names)
     for number, deal, moves in wording.rounds(review):
         luck = f"  {drawing.plain(wording.luck_of(deal, review))}" if deal else ""
         console.print(Text.assemble((f"Round {number}", "bold"), luck))
         console.print(_move_table(moves, names), "")
-    _print_worst(console, review, names)
     if len(review.graph) > 1:
         _print_graphs(console, review, names)
-    console.print(_summary_table(review, names), "")
-    console.print(wording.outcome(game, review), style="bold")
+    console.print(_summary_table(review, names))
     if not review.complete:
         console.print(f"The review was stopped after {counted(len(review.moves), 'move')}.")
 
@@ -56,7 +56,7 @@ def _move_table(moves: list[tuple[int, JudgedMove]], names: list[str]) -> Table:
         table.add_row(
             f"{number:>3}",
             names[move.seat - 1],
-            Text(f"{move.move}{MARKS.get(move.verdict, '')}", _STYLES[move.verdict]),
+            Text(f"{move.move}{wording.mark_of(move)}", _STYLES[move.verdict]),
             Text(move.verdict, _STYLES[move.verdict]),
             str(move.best) if bettered else "",
             percent(move.win),
@@ -66,25 +66,35 @@ def _move_table(moves: list[tuple[int, JudgedMove]], names: list[str]) -> Table:
     return table
 
 
-def _print_worst(console: Console, review: Review, names: list[str]) -> None:
-    errors = [(number, move) for number, move in enumerate(review.moves, 1) if move.verdict in MARKS]
-    errors.sort(key=lambda error: (-error[1].loss, -error[1].points_lost))
-    if errors:
-        console.print("The costliest moves", style="bold")
-    for number, move in errors[:_WORST_SHOWN]:
-        console.print(Text.assemble(f"Move {number}, {names[move.seat - 1]}: ", (move.verdict, _STYLES[move.verdict])))
+def _print_lead(console: Console, game: Game, review: Review, names: list[str]) -> None:
+    console.print(wording.outcome(game, review), style="bold")
+    figures = (f"{name} {wording.accuracy_of(player)}" for name, player in zip(names, review.players, strict=True))
+    console.print(f"Accuracy: {', '.join(figures)}\n")
+    if review.turning_points:
+        console.print("Turning points", style="bold")
+    for number, move in wording.turning_points(review):
+        where = f"Move {number}, {names[move.seat - 1]}, in round {move.round}: "
+        verdict = Text(move.verdict + kind_label(move), _STYLES[move.verdict])
+        console.print(Text.assemble(where, verdict, f". It gives away {wording.cost(move)}."))
         print_choices(console, move)
+        console.print()
+    if found := [(number, move) for number, move in enumerate(review.moves, 1) if move.only_good]:
+        console.print("Well found: the only good move", style="bold")
+        for number, move in found:
+            console.print(f"Move {number}, {names[move.seat - 1]}: {wording.mid_sentence(move.text)} ({move.move})")
         console.print()
 
 
 def print_choices(console: Console, move: JudgedMove) -> None:
-    """The played move, unless it is the best, and the best one, with their reasons."""
-    played = f"Played {move.move}", move.text, shown_win(move.win, move.win_error), move.reasons
-    best = f"Best   {move.best}", move.best_text, shown_win(move.best_win, move.best_win_error), move.best_reasons
-    for label, text, win, reasons in [best] if move.move == move.best else [played, best]:
-        console.print(f"  {label}  {text} ({drawing.plain(win)} to win)")
-        for reason in reasons:
-            console.print(Padding(f"- {reason}", (0, 0, 0, 4), style="dim", expand=False))
+    """The played move, unless it is the best, and the best one: with their comparison, or else each one's reasons."""
+    played = "Played", move.move, move.text, shown_win(move.win, move.win_error), move.reasons
+    best = "Best  ", move.best, move.best_text, shown_win(move.best_win, move.best_win_error), move.best_reasons
+    for label, code, text, win, reasons in [best] if move.move == move.best else [played, best]:
+        console.print(Text.assemble(f"  {label}  {text}  ", (f"{code}, {drawing.plain(win)} to win", "dim")))
+        for reason in () if move.comparison and move.comparison.differences else reasons:
+            console.print(Padding(f"- {printable(reason)}", (0, 0, 0, 4), style="dim", expand=False))
+    if move.comparison:
+        console.print(drawing.draw_comparison(move.comparison, indent=2))
 
 
 def _print_graphs(console: Console, review: Review, names: list[str]) -> None:
@@ -102,6 +112,7 @@ def _print_graphs(console: Console, review: Review, names: list[str]) -> None:
 
 def _summary_table(review: Review, names: list[str]) -> Table:
     table = _table([""], [name[:_NAME_WIDTH] for name in names])
+    table.add_row("Accuracy", *map(wording.accuracy_of, review.players))
     for verdict in VERDICTS:
         counts = (str(player.verdicts[verdict]) for player in review.players)
         table.add_row(Text(verdict.capitalize(), _STYLES[verdict]), *counts)

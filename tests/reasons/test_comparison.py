@@ -1,0 +1,114 @@
+"""Why one move beats another, and where that is told."""
+
+import pytest
+from click.testing import CliRunner
+
+from azul_core import AzulError, Game, Position
+from azul_search import Engine, Limits, Stop, compare
+from azul_search.cli.group import azul
+from azul_search.comparison import why_better
+from azul_search.protocol.answer import answer
+from azul_search.reasons.names import named
+from azul_search.reasons.sentences import NOTHING_CLEAR
+from azul_search.review import Deck, Review, add_mistakes, review, try_drill
+from azul_search.review.page import render_page
+from azul_search.review.players import with_names
+
+ENGINE = Engine(hash_mb=4)
+# The last take of the game: 3 white tiles finish column 2 from line 3, or fall to the floor.
+COLUMN = {"score": 20, "lines": ["W"], "wall": ["BYRK.", ".B...", ".....", ".K...", ".R..."]}
+
+
+@pytest.fixture
+def last_take(case):
+    return case(COLUMN, {"score": 35}, center="WWW")
+
+
+def test_the_figures_of_a_last_take_can_be_counted_by_eye(last_take):
+    found = compare(last_take, "CWF", "CW3", names=["Ada", "Bo"], effort=0.5, engine=ENGINE)
+    assert (str(found.better), str(found.worse), found.kind) == ("CW3", "CWF", "open_line")
+    assert found.sentences == (
+        "Ada would score 10 points on the wall this round, instead of 5: line 3 gets filled.",
+        "Ada would finish column 2 in 100% of games, instead of 0% (a bonus of 7 points).",
+        "Ada would lose no points on the floor this round, instead of 4.",
+    )
+    assert (found.better_reached[0].wall[2][1], found.worse_reached[0].wall[2][1]) == (1, 0)
+
+
+def test_nothing_is_said_for_a_move_that_nothing_speaks_for(last_take):
+    floor, line = (move for text in ("CWF", "CW3") for move in last_take.legal_moves() if str(move) == text)
+    found = why_better(ENGINE, last_take, floor, line, 0.5)
+    assert (found.sentences, found.differences, found.kind) == ((NOTHING_CLEAR,), (), None)
+
+
+@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (3, "gray")])
+def test_it_repeats_by_its_seed_and_a_move_does_not_differ_from_itself(players, variant):
+    position = Position.new(players, variant=variant, seed=3)
+    move = position.legal_moves()[0]
+    one, again, other = (compare(position, move, effort=0.02, seed=seed, engine=ENGINE) for seed in (1, 1, 2))
+    assert one == again != other
+    same = why_better(ENGINE, position, move, move, 0.02)
+    assert (same.differences, same.better_reached) == ((), same.worse_reached)
+
+
+@pytest.mark.parametrize(
+    ("options", "field"),
+    [
+        ({"move": "9B1"}, "/move"),
+        ({"other": "CWF"}, "/other"),
+        ({"names": ["A"]}, "/names"),
+        ({"effort": -1}, "/effort"),
+    ],
+)
+def test_a_bad_argument_is_named(last_take, options, field):
+    with pytest.raises(AzulError) as caught:
+        compare(last_take, **{"move": "CWF"} | options)
+    assert caught.value.field == field
+
+
+def test_a_stopped_comparison_states_nothing(midgame):
+    (stop := Stop()).set()
+    found = compare(midgame, "1K1", stop=stop, engine=ENGINE)
+    assert (found.games, found.differences) == (0, ())
+
+
+def test_a_name_may_be_one_of_the_games_words():
+    told = named(["Denies player 2 the red to complete line 3 this round", "Player 1 would lose"], ["line", "red"])
+    assert named(told, ["You", "You"], ["line", "red"]) == (
+        "Denies you the red to complete line 3 this round",
+        "You would lose",
+    )
+
+
+def test_a_review_leads_with_it_and_its_drill_says_where_it_is_from(last_take):
+    game = Game(last_take, ["CWF"], names=["<Ada>", "Bo"])
+    found = review(game, Limits(nodes=20_000), engine=ENGINE)
+    (move,) = found.moves
+    assert (found.turning_points, [each.accuracy for each in found.players]) == ((0,), [0.001, None])
+    assert move.comparison.sentences[0].startswith("<Ada> would score 10")
+    assert Review.from_dict(found.to_dict()) == found
+    assert with_names(found, ["Cy", "Bo"]).moves[0].comparison.sentences[0].startswith("Cy would")
+    assert "&lt;Ada&gt; would score 10" in render_page(game, found).partition("Turning points")[2]
+
+    deck = add_mistakes(Deck(), [found], "<Ada>", ["monday.json"])
+    assert deck.drills[0].origin == "<Ada> v Bo (monday.json), round 1"
+    for tried, opening in ("CW3", "Solved!"), ("CW5", "Missed (filling lines)"):
+        attempt = try_drill(deck, move.position, tried, 0, Limits(nodes=20_000), engine=ENGINE)
+        assert attempt.text.startswith(opening)
+        assert attempt.comparison.sentences[0].startswith("You would score 10")
+
+
+def test_the_only_good_move_gets_credit(case):
+    position = case(COLUMN, {"score": 35}, center="WWWK")
+    found, missed = (review(Game(position, [move]), Limits(nodes=2_000)).moves[0] for move in ("CW3", "CW4"))
+    assert (found.only_good, found.accuracy, missed.only_good) == (True, 1, False)
+
+
+def test_the_terminal_and_the_protocol_say_why_not(last_take):
+    line = last_take.to_line()
+    printed = CliRunner().invoke(azul, ["hint", line, "--only", "CWF", "--nodes", "30000"]).stdout
+    assert "With CW3 rather than CWF:" in printed
+    assert "You would finish column 2" in printed
+    request = {"op": "compare", "position": line, "move": "CWF", "effort": 0.5}
+    reply = answer(request, ENGINE)
+    assert reply.sentences == compare(last_take, "CWF", effort=0.5).sentences
