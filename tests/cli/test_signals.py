@@ -1,16 +1,14 @@
 """How the real process ends: signals, closed pipes and the end of input."""
 
 import json
-import os
 import random
 import signal
 import subprocess
 import sys
 import time
 
-import psutil
 import pytest
-from engine_client import OPENING, Client, ask, lines, running, timeless
+from engine_client import OPENING, Client, lines, running
 
 from azul_core import Position
 
@@ -88,33 +86,3 @@ main()
 """
     done = subprocess.run([sys.executable, "-c", code, "new"], capture_output=True, check=False)
     assert (done.returncode, done.stderr) == (130, b"")
-
-
-@pytest.mark.skipif(os.cpu_count() < 2, reason="one core has one process")
-def test_a_second_job_is_a_process_that_reports_stops_and_may_die():
-    quick = [{"id": nodes, "position": OPENING, "nodes": nodes} for nodes in range(500, 2500, 250)]
-    endless = {"position": OPENING, "infinite": True, "progress_ms": 5}
-    with running("engine", "--jobs", "2", "--hash", "8") as process:
-        client = Client(process.stdin, process.stdout)
-        for _ in "before", "after":
-            client.send({"id": 1, **endless}, {"id": 2, **endless})
-            assert client.receive()["partial"]
-            for number in 1, 2:
-                client.send({"op": "stop", "target": number})
-                assert client.final()["id"] == number
-                assert client.receive()["id"] == (2 if number == 1 else None)
-            client.receive()
-            client.send(*quick)
-            assert timeless(client.receive() for _ in quick) == timeless(ask(**each) for each in quick)
-            (job,) = psutil.Process(process.pid).children()
-            job.kill()
-
-
-@pytest.mark.skipif(os.cpu_count() < 2, reason="one core has one process")
-def test_a_killed_engine_leaves_no_job_behind():
-    with running("engine", "--jobs", "2") as process:
-        client = Client(process.stdin, process.stdout)
-        client.send(*[{"position": OPENING, "infinite": True, "progress_ms": 5}] * 2)
-        client.receive()
-        process.kill()
-        assert process.communicate(timeout=30)[1] == b""  # a job that lived on would hold stderr open

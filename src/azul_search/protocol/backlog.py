@@ -1,7 +1,6 @@
 """The requests that have been read but not yet answered, in order, and the stops that bear on them."""
 
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -29,13 +28,7 @@ class Search:
         self.key = _key(request.id)
         self.is_infinite = isinstance(request, requests.Search) and request.infinite
         self.stop = Stop()
-        self.on_stop: Callable[[int], None] | None = None  # gets its number, if it runs in another process
         self.reply: bytes | None = None
-
-    def halt(self) -> None:
-        if self.on_stop and not self.stop.is_set():
-            self.on_stop(self.number)
-        self.stop.set()
 
 
 class Backlog:
@@ -127,7 +120,7 @@ class Backlog:
             if isinstance(search, Search):
                 stopped = search.number < max(self._stop_all_before, self._stop_before.get(search.key, 0))
                 if stopped or (search.is_infinite and not self.wants_input):  # no stop could ever reach it
-                    search.halt()
+                    search.stop.set()
 
     def _forget_stops(self) -> None:
         """Drops the targets that no search yet to start can match, so that memory stays flat."""

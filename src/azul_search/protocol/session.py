@@ -6,11 +6,10 @@ long search there is always a thread left to read a `stop`.
 """
 
 import threading
-from collections.abc import Iterable
 from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from azul_core import AzulError
 from azul_core.machine.resources import start_thread
@@ -22,9 +21,7 @@ from azul_search.protocol.framing import Framer
 from azul_search.protocol.log import Log
 from azul_search.protocol.pipes import is_closed, read_some, write_all
 from azul_search.protocol.reading import read_request
-
-if TYPE_CHECKING:
-    from azul_search.protocol.job_processes import JobProcess
+from azul_search.protocol.replies import Reply
 
 _BATCH_SECONDS = 0.002  # quick replies share one write while more requests wait, for this long at most
 _WATCH_SECONDS = 0.05
@@ -41,12 +38,8 @@ class Session:
         jobs: int = 1,
         log: Log | None = None,
         limits: Limits | None = None,
-        processes: Iterable["JobProcess"] = (),
     ) -> None:
-        """`source` and `sink` are file descriptors. `limits` are for each hint that sets none of its own.
-
-        Searches run here and in the `processes`, one in each. Any further ones run here too.
-        """
+        """`source` and `sink` are file descriptors. `limits` are for each hint that sets none of its own."""
         self._limits = limits
         self._engine, self._source, self._sink, self._jobs, self._log = engine, source, sink, jobs, log
         self._framer = Framer()
@@ -57,7 +50,6 @@ class Session:
         self._changed = threading.Condition(self._lock)
         self._backlog = Backlog()
         self._reading = False
-        self._free: list[JobProcess | None] = [*processes, None]  # None is this process, and the last is taken first
         self._busy = 0  # threads that are answering
         self._taking = False  # one of them is answering quick requests: a second would only fight it for the GIL
 
@@ -143,23 +135,11 @@ class Session:
                 self._changed.notify_all()
         self._write()
         if search:
-            search.reply = self._search(search)
+            report = partial(self._report, search)
+            search.reply = wire.encode(answer_request(search.request, search.value, self._engine, search.stop, report))
             self._write()
         with self._lock:
             self._busy -= 1
-
-    def _search(self, search: Search) -> bytes:
-        with self._lock:
-            places = [self._free.pop()] if self._free else []
-            process = places[0] if places and not search.stop.is_set() else None
-            search.on_stop = process.stop if process else None
-        task, report = (search.request, search.value), partial(self._report, search)
-        line = process.answer(search.number, *task, report) if process else None
-        if line is None:  # also where a process has died
-            line = wire.encode(answer_request(*task, self._engine, search.stop, lambda each: report(wire.encode(each))))
-        with self._lock:
-            self._free += places
-        return line
 
     def _answer_quick_ones(self) -> tuple[list[bytes], tuple[requests.Long, Any] | None]:
         replies: list[bytes] = []
@@ -183,7 +163,8 @@ class Session:
             replies.append(wire.encode(answer_request(request, value, self._engine, None, None)))
         return replies, None
 
-    def _report(self, search: Search, line: bytes) -> None:
+    def _report(self, search: Search, reply: Reply) -> None:
+        line = wire.encode(reply)
         with self._lock:
             self._backlog.add_partial(search, line)
         self._write()

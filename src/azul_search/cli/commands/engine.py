@@ -1,7 +1,5 @@
 """`azul engine`: the protocol on stdin and stdout."""
 
-import os
-
 import click
 
 from azul_search import Engine, Limits
@@ -29,13 +27,6 @@ def command(jobs: int, limits: Limits | None, engine: Engine, log: str | None) -
       azul new | azul engine
       azul engine --jobs 4 --nodes 100000 < requests.jsonl > replies.jsonl
     """
-    processes = []
-    if jobs > 1:
-        from azul_search.protocol.job_processes import JobProcess
-
-        processes = [JobProcess(engine) for _ in range(min(jobs, os.cpu_count() or 1) - 1)]
-        for process in processes:
-            process.wait_until_ready()
     # The file is left to close with the process, since a thread may still be waiting to log more input.
     record = Log(open(log, "ab", buffering=0)) if log else None  # noqa: SIM115
-    Session(engine, _STDIN, _STDOUT, jobs=jobs, log=record, limits=limits, processes=processes).run()
+    Session(engine, _STDIN, _STDOUT, jobs=jobs, log=record, limits=limits).run()
