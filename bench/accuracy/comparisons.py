@@ -1,5 +1,6 @@
 """Checks what a review says of its marked moves against rollouts ten times as long. It prints one JSON object."""
 
+import json
 import random
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ from azul_search.play.games import play_game
 from azul_search.reasons.figures import Difference, Figure, gaps
 from azul_search.review import review
 from azul_search.review.wording import MARKS
-from bench.accuracy.trust import ENGINE, report
+from bench.accuracy.trust import ENGINE
 
 LEVELS = ("beginner", "easy", "medium")
 MOST_A_GAME = 3
@@ -75,7 +76,8 @@ def main(moves: int, seed: int, kinds_only: bool) -> None:
             if any(size * (difference.better - difference.worse) <= 0 for size in sizes):
                 wrong.append([position.to_line(), str(found.better), str(found.worse), sentence, sizes])
     checked = {} if kinds_only else {"same_sign": stated - len(wrong), "wrong": wrong}
-    report(moves=moves, stated=stated, **checked, kinds=kinds, mean_seconds=fmean(seconds), most_seconds=max(seconds))
+    timed = {"mean_seconds": round(fmean(seconds), 2), "most_seconds": round(max(seconds), 2)}
+    click.echo(json.dumps({"moves": moves, "stated": stated, **checked, "kinds": kinds, **timed}))
 
 
 if __name__ == "__main__":
