@@ -14,7 +14,7 @@ from azul_core import Game, Position
 from azul_search import Comparison, Limits
 from azul_search.comparison import play_both, why_better
 from azul_search.play.games import play_game
-from azul_search.reasons.figures import Difference, Figure, gaps
+from azul_search.reasons.figures import SCALES, Difference, Figure, gaps
 from azul_search.review import review
 from azul_search.review.wording import MARKS
 from bench.accuracy.trust import ENGINE
@@ -50,7 +50,7 @@ def _usual(position: Position) -> Limits:
 
 def figures_in(difference: Difference) -> list[Figure]:
     named = [difference.figure, *filter(None, [difference.cause])]
-    numbered = ("line", "column", "colour")
+    numbered = ("line", "free", "column", "colour")
     return [Figure(what, difference.seat, (difference.number or 0) * (what in numbered)) for what in named]
 
 
@@ -73,6 +73,7 @@ def main(moves: int, seed: int, kinds_only: bool) -> None:
         longer = gaps(*play_both(ENGINE, position, (found.better, found.worse), LONGER, seed=1) or ())
         for difference, sentence in zip(found.differences, found.sentences, strict=True):
             sizes = [longer[figure].size for figure in figures_in(difference)]
+            sizes[1:] = [size * SCALES[difference.figure].points for size in sizes[1:]]  # a cause is the seat's gain
             if any(size * (difference.better - difference.worse) <= 0 for size in sizes):
                 wrong.append([position.to_line(), str(found.better), str(found.worse), sentence, sizes])
     checked = {} if kinds_only else {"same_sign": stated - len(wrong), "wrong": wrong}

@@ -4,12 +4,12 @@ import json
 import runpy
 
 import pytest
-from board_driver import expect_told, game_steps, open_file, press, saved_game, send, visit
+from board_driver import expect_told, game_steps, open_file, press, saved_game, send, steps_of, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Position
 from azul_search import Limits
-from azul_search.review import review
+from azul_search.review import Deck, add_mistakes, review
 
 STORED = "import('./js/library.js').then((library) => library.list())"
 
@@ -33,6 +33,25 @@ def test_a_profile_takes_present_names_and_more_than_other_requests_may_hold(cli
     assert (reply["owner"], len(reply["profile"]["games"]), reply["counts"]["new"]) == ("ann", 2, 1)
     gone = client.post("/api/profile", json={"games": games, "decks": {}, "player": "Old"}).json()
     assert gone["profile"]["player"] == "Ben"
+
+
+def test_a_drill_follows_its_player_and_goes_with_its_game(client, blundered):
+    game, other = blundered(20, ["Typo", "Ben"]), blundered(30, ["Typo", "Ben"])
+    deck = add_mistakes(Deck(), [review(each, Limits(nodes=100)) for each in (game, other)], "Typo").to_dict()
+    deck["drills"][0]["misses"] = 2
+
+    def record(game, *names):
+        return {"start": game.start.to_line(), "steps": steps_of(game), "names": names}
+
+    def misses(records, erased=()):
+        request = {"decks": {"typo": deck}, "records": records, "erased": erased}
+        decks = client.post("/api/sort-decks", json=request).json()["decks"]
+        return {owner: [drill["misses"] for drill in each["drills"]] for owner, each in decks.items()}
+
+    renamed, copy = record(game, "Ann", "Ben"), record(game, "Typo", "Ben")
+    assert misses([renamed, copy]) == {"typo": [0], "ann": [2]}
+    assert misses([], [copy]) == {"typo": [0]}
+    assert misses([copy], [copy]) == misses([]) == {"typo": [2, 0]}
 
 
 def test_with_no_deck_a_drill_is_a_puzzle(client):
@@ -64,9 +83,13 @@ def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
     expect(page.locator(".headline")).to_contain_text("100.0%")
     expect(page.locator("#deck")).to_contain_text("2 new")
 
+    page.locator(".losses button").first.click()
+    expect(page.locator("#kind .turn")).to_have_count(2)
+
     stored, card = page.evaluate(STORED), page.locator("#drill")
     press(page, "Start the drills")
     expect(card).to_contain_text("Ann went wrong here")
+    expect(card).to_contain_text("From Ann v ")
     expect(page.locator(".candidate, .ghost")).to_have_count(0)
     page.keyboard.type("crf")
     expect(card).to_contain_text("Missed")
@@ -79,14 +102,14 @@ def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
     assert page.evaluate(STORED) == stored
 
 
-def test_a_game_that_is_listed_twice_counts_once(page, blundered):
+def test_a_game_that_is_listed_twice_counts_once_whatever_its_names(page, blundered):
     game = blundered(20, ["Ann", "Ben"])
     visit(page, game.start)
     copies = [game, Game(game.start, game.steps[:1], game.names), Game(game.start, game.steps, ["Cy", "Di"])]
     send(page, "paste", "\n".join(each.to_json() for each in copies))
     expect(page.locator(".notice.adding")).to_contain_text("3 games are in")
     press(page, "Learn")
-    expect(page.locator("#study")).to_contain_text("Reviewed: 0 of 2.")
+    expect(page.locator("#study")).to_contain_text("Reviewed: 0 of 1.")
 
 
 def test_a_replay_opens_and_a_game_is_conceded(page, request):

@@ -13,7 +13,9 @@ def test_why_not_answers_in_view_also_for_a_listed_move(page):
     listed = page.locator("#candidates[aria-busy=false] .choice").nth(1).get_attribute("data-move")
     for move in listed, "1BF":
         page.get_by_label("Why not").select_option(move)
-        expect(page.locator("#why-not-answer")).to_contain_text(re.compile(f"{move} is (worse|as good|too close)"))
+        expect(page.locator("#why-not-answer")).to_contain_text(
+            re.compile(f"That is (worse|as good|too close).*{move}: ")
+        )
         expect_in_view(page.locator("#why-not-answer"))
 
 
@@ -56,7 +58,7 @@ def test_the_graph_opens_a_blunder_and_on_a_phone_retry_shows_it(page, case):
     visit(page, start)
     send(page, "paste", Game(start, ["1BF", "CRF"]).to_text())
     press(page, "Judge every move")
-    expect(page.locator(".spot.blunder title")).to_contain_text("gives away 100% of win chance")
+    expect(page.locator(".spot.blunder title")).to_contain_text("gives away 100% of the chance to win")
     expect(page.locator(".graph .seat-2 .leader")).to_have_text("Player 2 ahead")
     page.locator(".spot.blunder").click()
     expect(current_step(page)).to_have_text("1BF??")

@@ -1,7 +1,7 @@
 """Picks the few figures that tell why one move beats another."""
 
 from collections.abc import Mapping, Sequence
-from math import exp
+from math import copysign, exp
 from typing import Literal, Self
 
 import msgspec
@@ -29,8 +29,9 @@ KIND_NAMES: dict[Kind, str] = {
 # Some 20 figures are tried for each seat, so two errors would let noise through in most comparisons.
 CLEAR_ERRORS = 3.0
 LEAST_POINTS = 0.6
+MOST_GAMES = 0.65
 MOST_FOR, MOST_AGAINST = 3, 1
-PLAINER = 1.4  # a point counts this much more in this round, and again on the mover's own board: both are easier to see
+PLAINER = 1.6  # a point counts this much more in this round, and again on the mover's own board: both are easier to see
 RIVALS_REACH = 10  # an opponent who ends this many points behind the best one matters about a third as much
 
 _KINDS: dict[What, Kind] = {
@@ -48,6 +49,13 @@ _KINDS: dict[What, Kind] = {
     "ends": "ending",
 }
 _LATER: tuple[What, ...] = ("tiles", "floors", "rows", "columns", "colours")
+# What may explain a difference, the plainest first.
+_CAUSES: dict[What, tuple[What, ...]] = {
+    "tiles_now": ("line",),
+    "tiles": ("free", "placed", "runs"),
+    "floors": ("free",),
+    "unfinished": ("free",),
+}
 _TOTALS: dict[What, What] = {"column": "columns", "colour": "colours"}
 
 
@@ -165,15 +173,14 @@ class _Choice:
         )
 
     def _cause(self, figure: Figure) -> Figure | None:
-        """A line must be filled nearly always after one move, and seldom after the other."""
-        sign, least = 1 if self._gaps[figure].size > 0 else -1, 0.7 if figure.what == "tiles_now" else 0
-        wanted = {"tiles_now": ("line",), "tiles": ("placed", "runs")}.get(figure.what, ())
-        causes = {
-            each: gap.errors
-            for each, gap in self._gaps.items()
-            if each.what in wanted
-            and each.seat == figure.seat
-            and sign * gap.size > least
-            and gap.errors >= CLEAR_ERRORS
-        }
-        return max(causes, key=causes.__getitem__, default=None)
+        """One that goes the same way for that seat. What is said of a line must hold in most games."""
+        sign = copysign(1, self._gaps[figure].size * SCALES[figure.what].points)
+        for what in _CAUSES.get(figure.what, ()):
+            sizes = {
+                each: sign * gap.size
+                for each, gap in self._gaps.items()
+                if each[:2] == (what, figure.seat) and gap.errors >= CLEAR_ERRORS
+            }
+            if causes := [each for each, size in sizes.items() if size > MOST_GAMES * bool(each.number)]:
+                return max(causes, key=sizes.__getitem__)
+        return None

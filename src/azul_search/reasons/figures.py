@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from math import hypot, sqrt
+from operator import sub
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from azul_core.position import BONUSES
-from azul_search.rollouts.pairs import LINES, Outcome
+from azul_search.rollouts.pairs import LINES, STRENGTHS, Outcome
 from azul_search.rollouts.points import COLUMNS, FULL_COLOURS, SPACES, RoundEnd, average, points_of
 
+LEAST_AGREEMENT = 0.2  # the share of a difference that each player must show
+
 What = Literal[
-    "floor_now", "tiles_now", "line", "waiting", "unfinished", "marker", "ends", "lead",  # at this round's end
+    "floor_now", "tiles_now", "line", "free", "waiting", "unfinished", "marker", "ends", "lead",  # at this round's end
     "floors", "tiles", "placed", "runs", "rows", "columns", "column", "colours", "colour",  # at the game's end
 ]  # fmt: skip
 
@@ -32,6 +35,7 @@ SCALES: dict[What, Scale] = {
     "floor_now": Scale(-1, 1.5, 0.2),
     "tiles_now": Scale(1, 2, 0.35),
     "line": Scale(1, 0.5, 0.1),
+    "free": Scale(0, 0.5, 0.1),
     "waiting": Scale(0.5, 1.5, 0.3),
     "unfinished": Scale(-1, 0.7, 0.15),
     "lead": Scale(0, 3, 0.5),
@@ -40,7 +44,7 @@ SCALES: dict[What, Scale] = {
     "floors": Scale(-1, 1.5, 0.15),
     "tiles": Scale(1, 3, 0.3),
     "placed": Scale(0, 0.7, 0.08),
-    "runs": Scale(0, 0.3, 0.03),
+    "runs": Scale(0, 0.3, 0.04),
     "rows": Scale(BONUSES["row"], 0.4, 0.05),
     "columns": Scale(BONUSES["column"], 0.3, 0.025),
     "column": Scale(BONUSES["column"], 0.25, 0.025),
@@ -55,6 +59,7 @@ class Gap(NamedTuple):
     better: float
     worse: float
     error: float  # of their difference
+    is_steady: bool = True  # the players of every strength agree on its sign
 
     @property
     def size(self) -> float:
@@ -62,7 +67,7 @@ class Gap(NamedTuple):
 
     @property
     def errors(self) -> float:
-        return abs(self.size) / self.error
+        return abs(self.size) / self.error if self.is_steady else 0
 
 
 class Difference(msgspec.Struct, frozen=True, kw_only=True):
@@ -85,9 +90,12 @@ def gaps(better: Sequence[Outcome], worse: Sequence[Outcome]) -> dict[Figure, Ga
     for figure in ones[0]:
         one, other, scale = [each[figure] for each in ones], [each[figure] for each in others], SCALES[figure.what]
         means = average(one), average(other)
-        squares = sum([(a - b - means[0] + means[1]) ** 2 for a, b in zip(one, other, strict=True)])
+        sizes, size = list(map(sub, one, other)), means[0] - means[1]
+        squares = sum([(each - size) ** 2 for each in sizes])
+        by_player = [average(sizes[first :: len(STRENGTHS)]) for first in range(min(len(STRENGTHS), len(sizes)))]
+        is_steady = all(each * size > LEAST_AGREEMENT * size**2 for each in by_player)
         noise = sqrt(squares + scale.spread**2) / max(len(one) - 1, 1)
-        found[figure] = Gap(*means, hypot(noise, haste * scale.bias))
+        found[figure] = Gap(*means, hypot(noise, haste * scale.bias), is_steady)
     return found
 
 
@@ -120,7 +128,8 @@ def _in_the_round(end: RoundEnd) -> Iterator[tuple[Figure, float]]:
     for seat, (score, board) in enumerate(zip(end.scores, end.after.boards, strict=True), 1):
         yield Figure("floor_now", seat), score.floor
         yield Figure("tiles_now", seat), score.tiles
-        for line in range(1, len(board.lines) + 1):
+        for line, tiles in enumerate(board.lines, 1):
+            yield Figure("free", seat, line), not (goes_on and 0 < len(tiles) < line / 2)
             yield Figure("line", seat, line), line in score.lines
         waiting = [len(tiles) for size, tiles in enumerate(board.lines, 1) if goes_on and 0 < len(tiles) < size]
         yield Figure("waiting", seat), sum(waiting)

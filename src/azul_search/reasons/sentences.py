@@ -21,9 +21,10 @@ _WORDS: dict[What, tuple[str, str]] = {
     "marker": ("take the marker and start the next round {}", ""),
     "ends": ("see the game end with this round {}", ""),
 }
-# What makes a difference in tiles, if that is clear too: where there are more, and where there are fewer.
+# What makes a difference, if that is clear too: where the seat gains, and where it loses.
 _CAUSES: dict[What, tuple[str, str]] = {
     "line": ("line {} gets filled", "line {} does not get filled"),
+    "free": ("line {} does not get stuck with too few tiles", "line {} gets stuck with too few tiles"),
     "placed": ("more lines get filled", "fewer lines get filled"),
     "runs": ("the tiles join longer runs", "the tiles join shorter runs"),
 }
@@ -32,18 +33,20 @@ _CAUSES: dict[What, tuple[str, str]] = {
 def sentence(difference: Difference) -> str:
     (phrase, noun), number = _WORDS[difference.figure], difference.number or 1
     size = difference.better - difference.worse
-    if noun:
+    if difference.figure in ("tiles", "floors"):  # the totals of many rounds tell a player little
+        count = max(round(abs(size)), 1)
+        amount, rather = f"{count} {'more' if size > 0 else 'fewer'} {noun}{'s' * (count != 1)}", ""
+    elif noun:
         # Whole numbers, where they show the gap fairly.
         digits = 0 if abs(round(difference.better) - round(difference.worse) - size) < abs(size) / 3 else 1
         better, worse = (f"{round(abs(mean), digits):g}" for mean in (difference.better, difference.worse))
         amount = f"{'no' if better == '0' else better} {noun}{'s' * (better != '1')}"
+        rather = f", instead of {worse}"
     else:
-        amount, worse = f"in {difference.better:.0%} of games", f"{difference.worse:.0%}"
-    words = (
-        f"{phrase.format(amount, number=number, colour=list(COLOUR_NAMES.values())[number - 1])}, instead of {worse}"
-    )
+        amount, rather = f"in {difference.better:.0%} of games", f", instead of {difference.worse:.0%}"
+    words = phrase.format(amount, number=number, colour=list(COLOUR_NAMES.values())[number - 1]) + rather
     if difference.figure in _BONUSES:
         words += f" (a bonus of {SCALES[difference.figure].points:g} points{' each' * bool(noun)})"
     if difference.cause:
-        words += f": {_CAUSES[difference.cause][size < 0].format(number)}"
+        words += f": {_CAUSES[difference.cause][size * SCALES[difference.figure].points < 0].format(number)}"
     return f"{'Player' if difference.for_better else 'In return, player'} {difference.seat} would {words}."

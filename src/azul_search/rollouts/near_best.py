@@ -28,8 +28,8 @@ class Effort(NamedTuple):
 class NearBest:
     """Makes each search once, however many games pass through it."""
 
-    def __init__(self, search: SearchTop, effort: Effort) -> None:
-        self._search, self._effort = search, effort
+    def __init__(self, search: SearchTop, effort: Effort, shares: Sequence[float] = EFFORTS) -> None:
+        self._search, self._effort, self._shares = search, effort, shares
         self._found: dict[tuple[Position, int], Sequence[Candidate]] = {}
 
     def finish_round(self, position: Position, rng: Random) -> Position:
@@ -49,7 +49,7 @@ class NearBest:
         if position.player_count == 2 and position.last_round:
             top, nodes = 1, max(nodes, proof)
         else:
-            nodes = round(nodes * rng.choice(EFFORTS))
+            nodes = round(nodes * rng.choice(self._shares))
         if (position, nodes) not in self._found:
             self._found[position, nodes] = self._search(position, top, nodes).moves
         return self._found[position, nodes]

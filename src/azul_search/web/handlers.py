@@ -8,7 +8,7 @@ import msgspec
 from azul_core import AzulError
 from azul_core.machine.files import MAX_FILE_BYTES
 from azul_search.protocol import wire
-from azul_search.web import facts, games, learning, searches
+from azul_search.web import facts, games, learning, my_games, searches
 
 T = TypeVar("T")
 
@@ -69,6 +69,9 @@ HANDLERS = {
     "deep-review": Handler(_typed(searches.Review, searches.deep_review), searches=True, is_long=True),
     "rollout": Handler(_typed(searches.Rollout, searches.rollout), searches=True, is_long=True),
     "judge": Handler(_typed(searches.Try, searches.judge), searches=True),
+    "why": Handler(_typed(searches.Why, searches.why), searches=True),
+    "distinct-games": _bulky(my_games.Games, my_games.distinct),
+    "sort-decks": _bulky(my_games.Decks, my_games.sort_decks),
     "profile": _bulky(learning.Profile, learning.sum_up),
     "join-decks": _bulky(learning.Join, learning.join),
     "drill": _bulky(learning.Next, learning.drill, searches=True),

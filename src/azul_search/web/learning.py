@@ -10,15 +10,20 @@ from msgspec.structs import replace
 from azul_core import Position
 from azul_search import Engine, Stop
 from azul_search.review import Deck, Review, add_mistakes, add_puzzle, next_drill, profile, try_drill
-from azul_search.review.profiles import name_key
+from azul_search.review.json_values import to_json_values
+from azul_search.review.players import name_key
+from azul_search.review.profiles import costliest, kind_of
 from azul_search.web import figures
 from azul_search.web.figures import Reply
 from azul_search.web.searches import TRY_LIMITS, Job, Partial
+
+_LISTED = ("step", "round", "verdict", "text", "best_text", "loss", "points_lost")
 
 
 class Reviewed(Struct):
     review: dict[str, Any]
     names: list[str] | None = None  # as they are now: a player may have been renamed since the review
+    title: str = ""
 
 
 class Profile(Struct):
@@ -64,8 +69,12 @@ def sum_up(request: Profile) -> Reply:
     present = {name_key(each.name) for review in reviews for each in review.players}
     found = profile(reviews, request.player if request.player and name_key(request.player) in present else None)
     owner = name_key(found.player)
-    deck = add_mistakes(_deck(request.decks.get(owner)), reviews, found.player)
-    return {"profile": found.to_dict(), "owner": owner, **_with_counts(deck)}
+    deck = add_mistakes(_deck(request.decks.get(owner)), reviews, found.player, [game.title for game in request.games])
+    marked = [
+        {"game": index, "kind": kind_of(move) or "other", **{name: getattr(move, name) for name in _LISTED}}
+        for index, _, move in costliest(reviews, found.player)
+    ]
+    return {"profile": found.to_dict(), "marked": marked, "owner": owner, **_with_counts(deck)}
 
 
 def join(request: Join) -> Reply:
@@ -87,7 +96,8 @@ def drill(request: Next) -> Job:
                 return {"interrupted": True}
             due = deck.drills[-1]
         played = due.played and Position.from_line(due.position).describe(due.played)
-        return {"position": due.position, "played": played, "misses": due.misses, **_with_counts(deck)}
+        task = {"position": due.position, "played": played, "misses": due.misses, "origin": due.origin}
+        return {**task, "names": due.names, **_with_counts(deck)}
 
     return job
 
@@ -99,7 +109,8 @@ def attempt(request: Try) -> Job:
         tried = try_drill(deck, request.position, request.move, time.time(), TRY_LIMITS, engine=engine, stop=stop)
         if tried is None:
             return {"interrupted": True}
-        judged = figures.of_move(tried.judged)
-        return {"solved": tried.solved, "text": tried.text, "judged": judged, **_with_counts(tried.deck)}
+        judged, comparison = figures.of_move(tried.judged), tried.comparison and to_json_values(tried.comparison)
+        outcome = {"solved": tried.solved, "text": tried.text, "judged": judged, "comparison": comparison}
+        return {**outcome, **_with_counts(tried.deck)}
 
     return job

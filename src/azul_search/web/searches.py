@@ -9,7 +9,9 @@ from msgspec import Meta, Struct
 import azul_search.review
 from azul_core import Game, Move, Position
 from azul_search import Engine, Limits, Stop
+from azul_search.comparison import why_better
 from azul_search.review.analyst import DEEP_TIME_MS, Stopped, analyst_for
+from azul_search.review.json_values import to_json_values
 from azul_search.review.moves import judge_try
 from azul_search.web import figures
 from azul_search.web.figures import Reply
@@ -46,6 +48,13 @@ class Try(Struct):
     position: str
     move: str
     rivals: list[str] = []
+    quick: bool = False  # as in a review, since a game waits for it
+
+
+class Why(Struct):
+    position: str
+    better: str
+    worse: str
 
 
 class Choose(Struct):
@@ -96,17 +105,28 @@ def deep_review(request: Review) -> Job:
 
 def judge(request: Try) -> Job:
     position = Position.parse(request.position)
-    move, *rivals = map(Move.parse, (request.move, *request.rivals))
-    for each in move, *rivals:
-        position.play(each)  # refuses one that is illegal
+    move, *rivals = _legal(position, request.move, *request.rivals)
 
     def job(engine: Engine, stop: Stop, _: Partial) -> Reply:
         try:
-            return figures.of_move(judge_try(analyst_for(TRY_LIMITS, engine, stop, 1, 0), position, move, rivals))
+            analyst = analyst_for(None if request.quick else TRY_LIMITS, engine, stop, 1, 0)
+            return figures.of_move(judge_try(analyst, position, move, rivals))
         except Stopped:
             return {"interrupted": True}
 
     return job
+
+
+def why(request: Why) -> Job:
+    position = Position.parse(request.position)
+    better, worse = _legal(position, request.better, request.worse)
+    return lambda engine, stop, _: to_json_values(why_better(engine, position, better, worse, stop=stop))
+
+
+def _legal(position: Position, *texts: str) -> list[Move]:
+    for text in texts:
+        position.play(text)  # refuses one that is illegal
+    return list(map(Move.parse, texts))
 
 
 def choose(request: Choose) -> Job:

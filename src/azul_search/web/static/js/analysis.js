@@ -4,6 +4,7 @@ import { ask } from "./engine.js";
 import { endsAt } from "./game.js";
 import { enginesTurn } from "./opponent.js";
 import { complain, notify, state, update } from "./state.js";
+import { lessonHere } from "./tutor.js";
 
 const finished = new WeakMap(); // node -> Map of a question's text -> its reply
 let running = null; // {node, key, controller}
@@ -12,7 +13,7 @@ const askedHere = () => (state.asked?.node === state.node ? state.asked : null);
 
 // Asks about this position only, even with hints off: for a `hint`, the `threat`, or to `compare` a move.
 export function askHere(question) {
-  update({ asked: { ...askedHere(), node: state.node, ...question }, picked: null, pointed: null });
+  update({ asked: { ...askedHere(), node: state.node, ...question }, picked: null, pointed: null, walls: null });
 }
 
 export const toggleThreat = () => state.node.view.threat && askHere({ threat: !askedHere()?.threat });
@@ -34,18 +35,23 @@ async function analyse(node, { threat, compare }, signal) {
     update({ analysis: { ...state.analysis, ...changes } });
   };
   const remembered = finished.get(node) ?? finished.set(node, new Map()).get(node);
-  const hint = async (fields, slot) => {
-    const request = { position: (threat ? node.view.threat : node.view).line, time_ms: state.hints.timeMs, ...fields };
+  const find = async (route, request, slot) => {
     const key = JSON.stringify(request);
     const onPartial = (reply) => report({ [slot]: reply });
-    if (!remembered.has(key)) remembered.set(key, await ask("hint", request, { signal, onPartial }));
+    if (!remembered.has(key)) remembered.set(key, await ask(route, request, { signal, onPartial }));
     report({ [slot]: remembered.get(key) });
     return remembered.get(key);
   };
+  const position = (threat ? node.view.threat : node.view).line;
+  const hint = (fields, slot) => find("hint", { position, time_ms: state.hints.timeMs, ...fields }, slot);
   try {
     const { best, moves } = await hint({ top: state.hints.top }, "reply");
-    if (compare && !threat && !moves.some(({ move }) => move === compare))
-      await hint({ top: 2, only: [best, compare] }, "compared");
+    if (!compare || threat || compare === best) return;
+    const isListed = moves.some(({ move }) => move === compare);
+    const [better, worse] = isListed
+      ? [best, compare]
+      : (await hint({ top: 2, only: [best, compare] }, "compared")).moves.map(({ move }) => move);
+    if (worse) await find("why", { position, better, worse }, "why");
   } finally {
     report({ running: false });
   }
@@ -55,14 +61,20 @@ export function followAnalysis() {
   const { node, hints } = state;
   const asked = askedHere();
   const isIdle =
-    state.setup || state.puzzle || state.reviewing || enginesTurn() || endsAt(node) || !node.view.moves.length;
+    state.setup ||
+    state.puzzle ||
+    state.reviewing ||
+    lessonHere() ||
+    enginesTurn() ||
+    endsAt(node) ||
+    !node.view.moves.length;
   const question = { threat: Boolean(asked?.threat), compare: asked?.compare };
   const isWanted = hints.on || asked?.hint || asked?.threat;
   const key = !isIdle && isWanted ? JSON.stringify([hints.timeMs, hints.top, question]) : null;
   if (running?.node === node && running.key === key) return;
   running?.controller.abort();
   running = { node, key, controller: new AbortController() };
-  update({ analysis: key && { node, ...question, reply: null, compared: null, running: true } });
+  update({ analysis: key && { node, ...question, reply: null, compared: null, why: null, running: true } });
   const again = () => {
     running = null;
     update();

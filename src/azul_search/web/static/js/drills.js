@@ -4,7 +4,7 @@ import { changeDeck } from "./decks.js";
 import { ask, reach, startAt } from "./engine.js";
 import { complain, state, update } from "./state.js";
 
-const PUT_DOWN = { picked: null, pointed: null };
+const PUT_DOWN = { picked: null, pointed: null, walls: null };
 
 let running = null; // the controller of the sitting's requests
 
@@ -29,9 +29,19 @@ async function inDrill(first, step) {
 
 export function nextDrill() {
   inDrill({ task: null, tried: false, outcome: null }, async (drill) => {
-    const { position, played, misses, counts } = await askWithDeck("drill", { asked: drill.asked }, drill);
+    const { position, played, misses, origin, names, counts } = await askWithDeck(
+      "drill",
+      { asked: drill.asked },
+      drill,
+    );
     const start = await startAt(position, { signal: drill.controller.signal });
-    return { task: { position, played, misses }, counts, start, shown: start, asked: [...drill.asked, position] };
+    return {
+      task: { position, played, misses, origin, names },
+      counts,
+      start,
+      shown: start,
+      asked: [...drill.asked, position],
+    };
   });
 }
 
@@ -49,13 +59,13 @@ export function startDrills({ owner = "", player = null }) {
 // Null gives up. A move that solves the drill is played, and after any other the best one is shown.
 export function tryInDrill(move) {
   inDrill({ tried: true }, async (drill) => {
-    const { counts, solved, text, judged } = await askWithDeck(
+    const { counts, solved, text, judged, comparison } = await askWithDeck(
       "attempt",
       { position: drill.task.position, move },
       drill,
     );
     const shown = solved ? await reach(drill.start, [move]) : drill.start;
-    return { counts, shown, outcome: { solved, text, judged } };
+    return { counts, shown, outcome: { solved, text, judged, comparison } };
   });
 }
 

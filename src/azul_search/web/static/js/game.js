@@ -24,7 +24,7 @@ export function inTurn(action) {
 export function act(action, ...values) {
   const after = action(state.lines, ...values);
   if (!after.preview && !state.lines.preview) update({ examined: null });
-  update({ lines: after, ...(after.at !== state.node && { picked: null, pointed: null, asked: null }) });
+  update({ lines: after, ...(after.at !== state.node && { picked: null, pointed: null, asked: null, walls: null }) });
 }
 
 export const show = (node) => act(lines.show, node);

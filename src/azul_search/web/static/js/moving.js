@@ -7,6 +7,7 @@ import { enginesTurn } from "./opponent.js";
 import { tryMove } from "./retry.js";
 import { enterDeal } from "./setup.js";
 import { say, state, update } from "./state.js";
+import { tutor } from "./tutor.js";
 import { colourName } from "./words.js";
 
 export const canMove = () => !enginesTurn() && !state.puzzle?.tried && state.drill?.task !== null;
@@ -22,7 +23,8 @@ export function openMoves() {
 export async function play(move) {
   if (!canMove()) return;
   if (state.drill) tryInDrill(move);
-  else await (state.retry ? tryMove(move) : game.advance(move));
+  else if (state.retry) await tryMove(move);
+  else if (await game.advance(move)) tutor(state.node);
 }
 
 // A deal that is taken back is most likely mistyped, so it opens to be corrected.

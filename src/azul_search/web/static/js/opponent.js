@@ -4,6 +4,7 @@ import { ask, reach } from "./engine.js";
 import { act, endsAt, people } from "./game.js";
 import * as lines from "./model/lines.js";
 import { complain, notify, state, update } from "./state.js";
+import { lessonHere } from "./tutor.js";
 
 const THINK_MS = 300; // long enough for a person to see the move before
 const SHOW_MS = 900; // its tiles and their line are lit before it is made, unless the user wants less motion
@@ -43,7 +44,7 @@ async function answer(node, signal) {
 }
 
 export function followOpponent() {
-  const node = enginesTurn() || dealIsComing() ? state.node : null;
+  const node = (enginesTurn() || dealIsComing()) && !lessonHere() ? state.node : null;
   if (node === (running?.node ?? null)) return;
   running?.controller.abort();
   notify("opponent", null);

@@ -7,7 +7,7 @@ import { complain, say, state, update } from "./state.js";
 
 export function retry(mistake) {
   show(mistake.parent);
-  update({ retry: { mistake, tried: null, judged: null, revealed: false }, focus: ".table button" });
+  update({ retry: { mistake, tried: null, judged: null, revealed: false }, walls: null, focus: ".table button" });
 }
 
 // The game's own move keeps the review's verdict. Any other is searched beside the review's best move.

@@ -1,7 +1,7 @@
 // Has the game reviewed, and finds its judgements. A review is {result, last, isDeep}: it covers the path to `last`.
 
 import { ask } from "./engine.js";
-import { act, amendGame } from "./game.js";
+import { act, amendGame, yourSeat } from "./game.js";
 import { gameOf, show } from "./model/lines.js";
 import { leadsTo, path } from "./model/positions.js";
 import { recordOf } from "./model/stored.js";
@@ -10,6 +10,9 @@ import { complain, say, state, update } from "./state.js";
 let controller = null;
 
 export const markOf = (judged) => state.about.marks[judged?.verdict];
+
+// Without names, which the page puts in as it draws.
+export const reviewRequest = (record) => ({ game: { ...record, names: null }, fit_lid: true });
 
 export async function startReview(isDeep = false) {
   const last = gameOf(state.lines);
@@ -20,7 +23,7 @@ export async function startReview(isDeep = false) {
   update({ reviewing: { done: 0, total: 1, isDeep } });
   try {
     const onPartial = ({ done, total }) => update({ reviewing: { done, total, isDeep } });
-    const request = { game: recordOf(state.game, state.lines), fit_lid: true };
+    const request = reviewRequest(recordOf(state.game, state.lines));
     const result = await ask(isDeep ? "deep-review" : "review", request, { signal, onPartial });
     const { review } = state.game;
     if (result.complete || review?.last !== last || !review.result.complete)
@@ -58,7 +61,9 @@ export function currentReview() {
   const players = review.result.players.map(({ seat, verdicts }) => {
     const own = moves.filter((move) => move.seat === seat);
     const counts = Object.keys(verdicts).map((name) => [name, own.filter(({ verdict }) => verdict === name).length]);
+    const chosen = own.filter(({ accuracy }) => typeof accuracy === "number");
     const totals = {
+      accuracy: chosen.length ? sum(chosen, ({ accuracy }) => accuracy) / chosen.length : null,
       points_lost: sum(own, (move) => move.points_lost),
       luck: sum(deals, ({ luck }) => luck[seat - 1]),
     };
@@ -96,7 +101,8 @@ export function examinedHere() {
   return examined?.parent === node && !lines.preview && !puzzle && judgements().has(examined) ? examined : null;
 }
 
+// Against the engine, the user's own.
 export function nextMistake() {
-  const found = mistakes();
+  const found = mistakes(yourSeat());
   if (found.length) examine(firstAfter(found, examinedHere() ?? state.node) ?? found[0]);
 }

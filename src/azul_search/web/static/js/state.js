@@ -7,15 +7,17 @@ export const state = {
   // in place: a new one is what tells that it must be stored.
   game: null,
   slot: null, // the game's place in My games
-  hints: { on: true, timeMs: 3000, top: 3 },
+  hints: { on: true, timeMs: 3000, top: 3, tutor: false },
   asked: null, // {node, hint, threat, compare}: a question about one position only
-  analysis: null, // {node, threat, compare, reply, compared, running}
+  analysis: null, // {node, threat, compare, reply, compared, why, running}
   picked: null, // {source, colour}: a move half made
   pointed: null, // the move that is pointed at
   coming: null, // the node of the engine's move, while that is shown before it is made
   examined: null, // the node of a mistake, while the position before it is shown
   setup: null, // the editor, while it is open
   retry: null, // {mistake, tried, judged, revealed}
+  lesson: null, // the tutor's: see tutor.js
+  walls: null, // {node, comparison, side}: the move whose likely walls are shown
   drill: null, // {owner, player, asked, counts, task, start, shown, tried, outcome, controller}: no part of the game
   studying: null, // {done, total, share, controller}: the review of all of My games
   reviewing: null, // {done, total, isDeep}

@@ -1,45 +1,36 @@
 // Reviews all of My games, each once, and has the engine sum a player up.
 
-import { changeDeck } from "./decks.js";
+import { changeDeck, gamesWithMoves, sortDecks } from "./decks.js";
 import { ask } from "./engine.js";
 import { amendGame } from "./game.js";
 import * as library from "./library.js";
 import { gameOf } from "./model/lines.js";
 import { playOf, recordOf, reviewOf } from "./model/stored.js";
-import { notify, say, state, update } from "./state.js";
+import { reviewRequest } from "./review.js";
+import { complain, notify, say, state, update } from "./state.js";
 
 const PLAYER = "azul-board-2-player";
 
-// A game that was saved and opened again, or left behind by another tab, must not count twice. Of copies the longest
-// stays, and then one that has a review. In sorted order a game comes right before those that go on from it.
-function withoutCopies(games) {
-  const keyed = games.map((entry) => {
-    const { names, start, steps } = entry.record;
-    return { entry, key: JSON.stringify([names, start, ...steps]).replace(/]$/, ","), rank: reviewOf(entry) ? 1 : 0 };
-  });
-  keyed.sort((a, b) =>
-    a.key === b.key ? a.rank - b.rank || b.entry.created - a.entry.created : a.key < b.key ? -1 : 1,
-  );
-  return keyed.filter(({ key }, index) => !keyed[index + 1]?.key.startsWith(key)).map(({ entry }) => entry);
-}
-
-// The games with a move to judge, the oldest first.
+// The games with a move to judge, the oldest first. A copy does not count, whatever its names.
 async function playedGames() {
-  const games = (await library.list()).filter(
-    ({ kind, deleted, summary }) => kind === "game" && !deleted && summary.moves,
-  );
-  return withoutCopies(games).sort((a, b) => a.created - b.created);
+  const entries = (await gamesWithMoves()).filter(({ deleted }) => !deleted);
+  const { games } = await ask("distinct-games", { records: entries.map(({ record }) => record) });
+  return games.map(({ index, names }) => ({ ...entries[index], names }));
 }
 
-// Gives the dialog `findings`: {games, reviewed}, and once there is a review {profile, owner, counts}.
+export const titleOf = ({ title, created }) =>
+  title || new Date(created).toLocaleDateString("en", { month: "short", day: "numeric", year: "numeric" });
+
+// Gives the dialog `findings`: {games, reviewed}, and once there is a review {profile, marked, owner, counts}.
 export async function sumUp(dialog, player = dialog.player ?? library.readLocal("localStorage", PLAYER)) {
   const turn = {};
   Object.assign(dialog, { turn, player });
   try {
+    await sortDecks();
     const games = await playedGames();
     const reviewed = games.filter(reviewOf);
     const request = {
-      games: reviewed.map((entry) => ({ names: entry.record.names, review: reviewOf(entry) })),
+      games: reviewed.map((entry) => ({ names: entry.names, title: titleOf(entry), review: reviewOf(entry) })),
       player,
     };
     const { signal } = dialog.controller;
@@ -58,7 +49,7 @@ export function choosePlayer(dialog, player) {
 
 // The review goes beside the entry's content, so the list keeps its order and no tab finds its game changed.
 async function reviewEntry({ id, record }, options) {
-  const result = await ask("review", { game: record, fit_lid: true }, options);
+  const result = await ask("review", reviewRequest(record), options);
   await library.amend(id, { review: { of: playOf(record), result } });
   const last = gameOf(state.lines);
   const isOpen = state.slot.id === id && playOf(recordOf(state.game, state.lines)) === playOf(record);
@@ -75,7 +66,7 @@ export async function startStudy() {
   report();
   // The list is read again for each game: games come and go meanwhile, and another tab may be reviewing too.
   while (!signal.aborted) {
-    const games = await playedGames();
+    const games = await playedGames().catch((error) => complain(error) ?? []);
     const due = games.filter((entry) => !reviewOf(entry) && !tried.has(entry.id));
     if (!due.length) break;
     report({ done: games.length - due.length, total: games.length, share: 0 });

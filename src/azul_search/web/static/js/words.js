@@ -1,5 +1,6 @@
 // Words and figures that several views share.
 
+import { yourSeat } from "./game.js";
 import { state } from "./state.js";
 
 export const colours = () => Object.keys(state.about.colours);
@@ -8,9 +9,9 @@ export const colourName = (colour) => state.about.colours[colour];
 
 export function playerName(seat) {
   const { setup, drill, game } = state;
-  const ownDrill = drill?.task?.played && seat === drill.start.view.position.to_move && drill.player;
+  const own = drill?.task?.played && seat === drill.start.view.position.to_move && drill.player;
   if (setup?.whole) return setup.history.present.names?.[seat - 1] || `Player ${seat}`;
-  return (drill?.shown ? ownDrill : game?.names?.[seat - 1]) || `Player ${seat}`;
+  return (drill?.shown ? own || drill.task?.names[seat - 1] : game?.names?.[seat - 1]) || `Player ${seat}`;
 }
 
 export function earlyEnd({ forfeit }) {
@@ -26,9 +27,22 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 
 export const percent = (chance) => `${Math.round(100 * chance)}%`;
 
-// The first release's reviews have no errors, and so nothing `shown`.
-export function cost({ shown, loss, points_lost: points }) {
-  return `${shown?.loss ?? percent(loss)} of win chance and ${shown?.points_lost ?? points.toFixed(0)} points`;
+// What a move gives away, with no errors.
+export function cost({ loss, points_lost: points }) {
+  const parts = [
+    loss >= 0.005 && `${percent(loss)} of the chance to win`,
+    points > 0.5 && `about ${counted(Math.round(points), "point")}`,
+  ];
+  return parts.filter(Boolean).join(" and ") || "next to nothing";
+}
+
+// The engine's reasons say "player 2", so that they stay true when a player is renamed. A drill's have their names.
+export function named(sentence) {
+  if (state.drill) return sentence;
+  return sentence.replace(/\b[Pp]layer (\d)/g, (usual, digit, at) => {
+    if (Number(digit) === yourSeat()) return at ? "you" : "You";
+    return playerName(digit) === capital(usual) ? usual : playerName(digit);
+  });
 }
 
 export function signed(number, digits = 0) {

@@ -7,12 +7,14 @@ import * as game from "../game.js";
 import * as lines from "../model/lines.js";
 import { moveOf } from "../model/positions.js";
 import { canMove, play } from "../moving.js";
-import { examinedHere, judgements, markOf } from "../review.js";
-import { state } from "../state.js";
-import { brief, inPast, midSentence, percent, playerName, withoutVerb } from "../words.js";
+import { retry } from "../retry.js";
+import { examinedHere, judgements, nextMistake } from "../review.js";
+import { state, update } from "../state.js";
+import { brief, inPast, percent, playerName, withoutVerb } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { reasonList } from "./hints.js";
 import { moveLabel, seatName, tile } from "./pieces.js";
+import { betterMove, why } from "./why.js";
 
 const { act, inTurn } = game;
 const DOUBLE_TAP_MS = 400;
@@ -40,11 +42,7 @@ function news() {
   const mistake = examinedHere();
   if (mistake) {
     const judged = judgements().get(mistake);
-    const mark = h("span.mark", { class: judged.verdict, title: judged.verdict }, ` ${markOf(judged)}`);
-    return [
-      told(mistake, mark),
-      h("p", null, h("b.verdict.best", null, "Better:"), ` ${midSentence(judged.best_text)}.`),
-    ];
+    return [told(mistake, " ", h("span.verdict", { class: judged.verdict }, `${judged.verdict}.`)), betterMove(judged)];
   }
   const moves = game.latestMoves();
   return moves.length ? moves.map((node) => told(node)) : h("p.note", null, advice());
@@ -98,6 +96,22 @@ function wayBack() {
   );
 }
 
+// On a phone the review is out of sight while its mistake is on the board.
+function coaching(mistake) {
+  const small = { class: "small" };
+  const toReview = () => update({ focus: "#review" });
+  return [
+    h("div.coaching", { key: "why" }, why(judgements().get(mistake).comparison)),
+    h(
+      "div.row.coaching",
+      { key: "coaching" },
+      button("Try it again", () => retry(mistake), { class: "small primary" }),
+      button("Next one", nextMistake, small),
+      button("The review", toReview, small),
+    ),
+  ];
+}
+
 export function bar() {
   const best = !examinedHere() && !state.lines.preview && bestHere();
   // The engine's move is news until the user has asked for something else.
@@ -109,6 +123,7 @@ export function bar() {
     { id: "bar", key: "bar", "aria-label": "Latest move" },
     h("div.news", { key: "news", class: !isNews && "stale", vars, "aria-live": "polite" }, news()),
     best && hint(best),
+    examinedHere() && coaching(examinedHere()),
     wayBack(),
     stepper(),
   );

@@ -6,9 +6,10 @@ import { isLive } from "../model/lines.js";
 import { isDeal } from "../model/positions.js";
 import { openMoves, play } from "../moving.js";
 import { state } from "../state.js";
-import { range, signed } from "../words.js";
+import { percent, range, signed } from "../words.js";
 import { previewing } from "./controls.js";
 import { board, described, floorPieces, floorSpaces, marker, space, tile, wallColour } from "./pieces.js";
+import { wallsShown } from "./why.js";
 
 const ghost = (colour) => tile(colour, { class: "ghost" });
 
@@ -39,7 +40,17 @@ function line({ now, unseen, aim, targets }, row) {
   );
 }
 
-function wallRow({ position, now, before, aim, targets, tally }, row) {
+const NOTABLE_SHARE = 0.15;
+
+// How often a space gets filled after one move, beside how often after the other.
+function share([own, other], row, column) {
+  const [filled, otherwise] = [own, other].map((wall) => wall[row - 1][column - 1]);
+  const change = Math.abs(filled - otherwise) >= NOTABLE_SHARE && (filled > otherwise ? "more" : "less");
+  const title = `Filled in ${percent(filled)} of games, against ${percent(otherwise)} after the other move`;
+  return h("span.points.share", { class: change, title }, Math.round(100 * filled));
+}
+
+function wallRow({ position, now, before, aim, targets, tally, walls }, row) {
   const tiles = now.wall[row - 1];
   const cells = range(5).map((column) => {
     const colour = tiles[column - 1];
@@ -48,6 +59,7 @@ function wallRow({ position, now, before, aim, targets, tally }, row) {
     const target = targets.find(isHere);
     const preview = isHere(aim) && ghost(now.lines[row - 1][0]);
     if (target) return destination("space", target, {}, preview || h("span.points", null, column));
+    if (walls) return space({ class: wallColour(position, row, column) }, share(walls, row, column));
     const due = tally.placements.find(isHere);
     const classes = due ? [due.colour, "due"] : wallColour(position, row, column);
     return preview || space({ class: classes }, due && h("span.points", null, signed(due.points)));
@@ -110,6 +122,7 @@ export function boardInPlay(node, seat, aim) {
   const turn = toMove && !endsAt(node) && (seat === yourSeat() && isLive(state.lines) ? "your turn" : "to move");
   const badge = turn || (resultAt(node)?.winners.includes(seat) && "winner");
   const parts = { position, now, before, unseen, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
+  parts.walls = wallsShown(seat);
   const gain = now.score - before.score;
   const level = !state.drill?.shown && state.game.levels[seat - 1];
   return board(seat, {

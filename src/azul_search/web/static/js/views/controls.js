@@ -63,10 +63,10 @@ export function progressBar(label, share) {
   return h("div.bar", { ...props, vars: { share } });
 }
 
-// A figure as the engine worded it, with its error set smaller.
+// A figure as the engine worded it, with its error or its range set smaller.
 export function withError(text) {
-  const [value, error] = text.split(" ± ");
-  return [value, error && h("small.give", { title: "One standard error" }, ` ± ${error}`)];
+  const [value, error] = text.split(/(?= [±(])/);
+  return [value, error && h("small.give", { title: "One standard error" }, error)];
 }
 
 // Props that show a move on the board while the element is pointed at or has the focus.

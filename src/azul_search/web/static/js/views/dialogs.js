@@ -15,6 +15,7 @@ import { libraryDialog, refresh } from "./library.js";
 import { notices } from "./notices.js";
 import { seatDot } from "./pieces.js";
 import { playersDialog } from "./players.js";
+import { tutorSwitch } from "./tutor.js";
 import { welcomeDialog } from "./welcome.js";
 
 const DEALS = [
@@ -85,6 +86,7 @@ function newDialog(dialog) {
       !dialog.fromHere && rules,
       seats.map(seatChoice),
       choice("Deals", "autoDeal", DEALS),
+      levels.some(Boolean) && !levels.every(Boolean) && tutorSwitch(),
     ),
     submit: ["Start", (options) => newGame({ ...choices, levels, names, from: dialog.fromHere && view.line }, options)],
   };

@@ -6,6 +6,7 @@ import { state } from "../state.js";
 import { counted, playerName } from "../words.js";
 import { button } from "./controls.js";
 import { reasonList } from "./hints.js";
+import { why } from "./why.js";
 
 export function deckCounts(counts) {
   const states = { new: "new", due: "due again", waiting: "for a later day", learnt: "learnt" };
@@ -25,16 +26,13 @@ function question({ task, start, player }) {
   ];
 }
 
-function answer({ solved, text, judged }, { played }) {
+function answer({ solved, text, judged, comparison }, { played }) {
+  const rival = judged.comparison ? "your try" : "the game's move";
+  const reasons = why(comparison, { heading: `With the best move, rather than ${rival}:`, worse: "other move" });
   return [
     h("p.judgement", { class: solved ? "best" : "mistake" }, text),
-    h(
-      "div.judgement.best",
-      null,
-      h("b", null, `Best: ${judged.best_text}.`),
-      reasonList(judged.best_reasons),
-      played && h("p.note", null, `In the game: ${played}.`),
-    ),
+    played && h("p.note", null, `In the game: ${played}.`),
+    reasons ?? reasonList(judged.best_reasons),
   ];
 }
 
@@ -46,9 +44,14 @@ export function drillCard() {
     h(
       "header.row",
       null,
-      h("h2", null, task && !task.played ? "Puzzle" : "Drill"),
+      h(
+        "h2",
+        { class: outcome?.solved && "solved" },
+        outcome?.solved ? "Solved!" : task && !task.played ? "Puzzle" : "Drill",
+      ),
       counts && h("span.note.push", null, deckCounts(counts)),
     ),
+    task?.origin && h("p.note", { key: "origin" }, `From ${task.origin}.`),
     h(
       "div.stack",
       { key: "outcome", "aria-live": "polite" },

@@ -2,14 +2,16 @@
 
 import { askHere, setHints, toggleThreat } from "../analysis.js";
 import { h } from "../dom.js";
-import { enterLine, inTurn } from "../game.js";
+import { enterLine, inTurn, isPlaying } from "../game.js";
 import { canMove, play, point } from "../moving.js";
 import { rolloutHere, showRollout } from "../rollout.js";
 import { state } from "../state.js";
-import { brief, percent, playerName, range } from "../words.js";
+import { brief, midSentence, named, percent, playerName, range } from "../words.js";
 import { button, card, previewing, select, withError } from "./controls.js";
 import { moveLabel, seatName, tile } from "./pieces.js";
 import { rolloutPanel } from "./rollout.js";
+import { tutorSwitch } from "./tutor.js";
+import { why } from "./why.js";
 
 const TIMES = [1, 3, 10, 60].map((seconds) => [1000 * seconds, `${seconds} s`]);
 const TOPS = range(5).map((count) => [count, count > 1 ? `${count} moves` : "1 move"]);
@@ -28,7 +30,7 @@ export const reasonList = (reasons) =>
   h(
     "ul.reasons",
     null,
-    reasons.map((reason) => h("li", null, reason)),
+    reasons.map((reason) => h("li", null, named(reason))),
   );
 
 function candidate({ move, text, win, shown, pv, steps, reasons = [] }, { node, threat }, seat) {
@@ -73,12 +75,17 @@ function progress({ reply, running }) {
 const STANDINGS = { equal: "as good", close: "too close to call", worse: "worse" };
 
 // How a move stands to the best one. Both values come from one search, in which the move may have come first.
-function comparison(own, best) {
-  const figures = ({ shown }) => `${shown.win} and ${shown.margin} points`;
-  if (own === best) return `${own.move} is the best move.`;
+function comparison(own, best, { why: found, running }) {
+  const figures = ({ move, shown }) => `${move}: ${shown.win} to win, ${shown.margin} points.`;
+  if (own === best) return h("p", null, h("b", null, "That is the best move."));
   const standing =
     STANDINGS[own.standing] ?? (best.standing === "worse" ? "the better move" : STANDINGS[best.standing]);
-  return `${own.move} is ${standing}: ${figures(own)}, against ${figures(best)} for ${best.move}.`;
+  const heading = found?.better === best.move ? "With the hint's move:" : "With your move:";
+  return [
+    h("p", null, h("b", null, `That is ${standing}.`), ` The hint is to ${midSentence(best.text)}.`),
+    why(found, { heading, worse: "other move" }) ?? (running && h("p.note", null, "Playing both moves out…")),
+    h("p.note", null, `${figures(own)} ${figures(best)}`),
+  ];
 }
 
 function whyNotAnswer(analysis) {
@@ -91,7 +98,7 @@ function whyNotAnswer(analysis) {
   return h(
     "div.judgement",
     { key: "answer", id: "why-not-answer", role: "status" },
-    h("p", null, own && best ? comparison(own, best) : without),
+    own && best ? comparison(own, best, analysis) : h("p", null, without),
     own && !isListed && h("ol", null, candidate(own, analysis, reply.seat)),
   );
 }
@@ -157,9 +164,10 @@ export function hintsCard() {
     select(TOPS, hints.top, setting("top"), { class: "push", "aria-label": "Moves listed" }),
     select(TIMES, hints.timeMs, setting("timeMs"), { "aria-label": "Search time" }),
   );
-  if (analysis) return card("hints", "Hints", header, findings(analysis));
+  const tutor = isPlaying() && tutorSwitch();
+  if (analysis) return card("hints", "Hints", header, tutor, findings(analysis));
   if (state.reviewing) return card("hints", "Hints", header, h("p.note", null, "Hints wait for the review."));
   const canAsk = node.view.moves.length > 0 && canMove();
   const hint = button("Hint for this move", () => askHere({ hint: true }), { class: "small", disabled: !canAsk });
-  return card("hints", "Hints", header, h("div.row", { key: "off" }, hint, threatButton(false)));
+  return card("hints", "Hints", header, tutor, h("div.row", { key: "off" }, hint, threatButton(false)));
 }

@@ -4,12 +4,16 @@ import { h } from "../dom.js";
 import { startDrills } from "../drills.js";
 import { reopen } from "../files.js";
 import { list } from "../library.js";
-import { state } from "../state.js";
-import { choosePlayer, startStudy, stopStudy } from "../study.js";
-import { counted } from "../words.js";
+import { gameOf } from "../model/lines.js";
+import { path } from "../model/positions.js";
+import { examine } from "../review.js";
+import { state, update } from "../state.js";
+import { choosePlayer, startStudy, stopStudy, titleOf } from "../study.js";
+import { cost, counted, inPast } from "../words.js";
 import { attempt, button, progressBar, select, withError } from "./controls.js";
 import { deckCounts } from "./drill.js";
 import { lossBars, lossByGame } from "./losses.js";
+import { betterMove } from "./why.js";
 
 const NO_GAMES =
   "Play or open some games, and this shows where you lose most and drills your mistakes. Until then there are puzzles from the engine's games.";
@@ -27,16 +31,42 @@ function reviewing({ games, reviewed }) {
   }
   const due = games.length - reviewed.length;
   const start = button(`Review ${counted(due, "game")}`, null, { class: "primary push", onclick: () => startStudy() });
-  return due > 0 && row(`Reviewed: ${reviewed.length} of ${games.length}. Each takes about ten seconds, once.`, start);
+  return (
+    due > 0 && row(`Reviewed: ${reviewed.length} of ${games.length}. Each takes about twenty seconds, once.`, start)
+  );
 }
 
-function figures({ profile, reviewed, counts }, dialog) {
+// The costliest moves of the kind that was chosen. `open(game, step)` makes a click's handler.
+function movesOfKind({ profile, marked, reviewed }, kind, open) {
+  const moves = marked.filter((move) => move.kind === kind);
+  const item = (move) => {
+    const where = `${profile.games.find(({ key }) => Number(key) === move.game).label}, ${titleOf(reviewed[move.game])}`;
+    const said = [
+      h("span.verdict", null, move.verdict),
+      ` ${where}, round ${move.round}: ${inPast(move.text)}, and gave away ${cost(move)}.`,
+    ];
+    const props = { type: "button", class: move.verdict, onclick: open(move.game, move.step) };
+    return h("li", null, h("button.turn", props, h("p", null, said), betterMove(move)));
+  };
+  const title = profile.kinds.find(({ key }) => key === kind)?.label;
+  const props = { key: "kind", id: "kind", tabindex: -1 };
+  return moves.length > 0 && h("div.lead", props, h("h3", null, title), h("ol", null, moves.map(item)));
+}
+
+function figures(findings, dialog) {
+  const { profile, reviewed, counts } = findings;
   const { overall, verdicts, trend, games, players, player } = profile;
-  const open = ({ key }) =>
+  const open = (key, step = null) =>
     attempt(async (options) => {
       const entry = (await list()).find(({ id }) => id === reviewed[key].id); // as it is now, or a move would fork it
       await reopen(entry ?? reviewed[key], options);
+      const node = step !== null && path(gameOf(state.lines))[step + 1];
+      if (node) examine(node);
     });
+  const chooseKind = (kind) => {
+    dialog.kind = kind;
+    update({ focus: "#kind" });
+  };
   const names = players.map((name) => [name, name]);
   const marks = Object.entries(state.about.marks).map(([verdict, mark]) =>
     h("span", { title: verdict }, h("span.mark", { class: verdict }, mark), ` ${verdicts[verdict]}`),
@@ -53,8 +83,14 @@ function figures({ profile, reviewed, counts }, dialog) {
     ),
     h("p.headline", null, h("b", null, withError(overall.text)), " of win chance lost a move"),
     h("p.trend", { class: trend?.direction }, trend?.text ?? "A trend needs a few more games."),
-    lossByGame(profile, open),
-    h("div.sources", null, lossBars("By kind of mistake", profile.kinds), lossBars("By round", profile.rounds)),
+    lossByGame(profile, ({ key }) => open(key)),
+    h(
+      "div.sources",
+      null,
+      lossBars("By kind of mistake", profile.kinds, chooseKind),
+      lossBars("By round", profile.rounds),
+    ),
+    movesOfKind(findings, dialog.kind, open),
     h("p.note", { id: "deck" }, `Drills: ${deckCounts(counts) || "no clear mistake so far, so there are puzzles"}.`),
   );
 }

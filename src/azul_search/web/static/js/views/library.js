@@ -1,6 +1,7 @@
 // My games: the list of games and drafts.
 
 import { exportAll } from "../backup.js";
+import { sortDecks } from "../decks.js";
 import { h } from "../dom.js";
 import { exportEntry, newGame, openFiles, reopen } from "../files.js";
 import * as library from "../library.js";
@@ -76,10 +77,14 @@ function row(entry, dialog) {
     await leave(entry, dialog);
     await library.amend(entry.id, { deleted: true });
   };
+  const erase = async () => {
+    await library.erase(entry.id);
+    if (entry.kind === "game") await sortDecks([entry.record]);
+  };
   const controls = entry.deleted
     ? [
         control("Restore", () => change(() => library.amend(entry.id, { deleted: false }))),
-        control("Erase for good", () => change(() => library.erase(entry.id))),
+        control("Erase for good", () => change(erase)),
       ]
     : [
         control("Open", open, "primary"),

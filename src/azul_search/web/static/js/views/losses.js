@@ -43,14 +43,19 @@ export function lossByGame({ games, overall }, open) {
   );
 }
 
-export function lossBars(title, items) {
+// With `open`, a row that has marked moves is a button, which calls `open(key)`.
+export function lossBars(title, items, open) {
   const top = highest(items);
-  const row = ({ label, loss, loss_error: error, text, share, mistakes }) => {
+  const row = ({ key, label, loss, loss_error: error, text, share, mistakes }) => {
     const vars = { share: loss / top, from: Math.max(0, loss - error) / top, to: (loss + error) / top };
     return h(
       "tr",
       { title: `${percent(share)} of all the loss, in ${counted(mistakes, "marked move")}` },
-      h("th", { scope: "row" }, label),
+      h(
+        "th",
+        { scope: "row" },
+        open && mistakes ? h("button", { type: "button", onclick: () => open(key) }, `${label} (${mistakes})`) : label,
+      ),
       h("td", null, h("div.bar", { vars })),
       h("td", null, text),
     );

@@ -23,7 +23,7 @@ function entry(node, judged, inPreview = false) {
     return h("button.step.round", props, h("span.notation", null, label));
   }
   const { text } = moveOf(parent.view, step);
-  const mark = markOf(judged.get(node));
+  const mark = judged.get(node)?.only_good ? "!" : markOf(judged.get(node));
   const notation = [h("code", null, step), mark && h("span.mark", { class: judged.get(node).verdict }, mark)];
   const said = [seatName(parent.view.position.to_move), moveLabel(step, withoutVerb(text))];
   return h("button.step", { ...props, title: text }, said, h("span.notation", null, notation));

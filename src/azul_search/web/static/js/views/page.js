@@ -7,6 +7,7 @@ import { rolloutHere } from "../rollout.js";
 import { editPosition, setUpPosition } from "../setup.js";
 import { state } from "../state.js";
 import { site } from "../transport.js";
+import { lessonHere } from "../tutor.js";
 import { bar } from "./bar.js";
 import { dialogBox, openDialog } from "./dialogs.js";
 import { drillCard } from "./drill.js";
@@ -18,6 +19,7 @@ import { notices, toast } from "./notices.js";
 import { tile } from "./pieces.js";
 import { retryCard, reviewCard } from "./review.js";
 import { stageInPlay } from "./stage.js";
+import { tutorCard } from "./tutor.js";
 
 let drawn = {};
 let watchedDock = null;
@@ -52,7 +54,8 @@ function cards() {
   if (state.drill) return drillCard();
   if (state.retry) return retryCard();
   // The hints come last: their height changes as they stream in, and would move what is below.
-  return [bar(), movesCard(), reviewCard(), !resultAt(state.node) && hintsCard()];
+  const lesson = lessonHere();
+  return [lesson?.judged ? tutorCard(lesson) : bar(), movesCard(), reviewCard(), !resultAt(state.node) && hintsCard()];
 }
 
 const PLAY = [".own", ".status"]; // with the factories between them
@@ -65,6 +68,7 @@ function nextInSight(page) {
   const play = isDocked(page) ? PLAY : [".table, .result"];
   if (state.slot !== drawn.slot) return [".masthead", ...(setup || state.reviewing ? [] : play)];
   if (setup) return []; // the focus leads there
+  if (state.walls && state.walls !== drawn.walls) return [".own"];
   if (picked?.colour) return drawn.picked !== picked ? [".to-move"] : [];
   if (node !== drawn.node && node.view.phase === "tiling") return [".to-move"];
   const isElsewhere = [
@@ -99,7 +103,7 @@ function keepInSight(page) {
   if (rolled && rolled !== drawn.rolled) page.querySelector("#rollout")?.scrollIntoView({ block: "nearest" });
   drawn = { rolled, node, picked, retry, setup, slot, answered, preview: lines.preview, history: lines.history };
   Object.assign(drawn, { drilled: state.drill?.start, isJudged: Boolean(state.drill?.outcome) });
-  Object.assign(drawn, { current, dockHeight, examined: examinedHere() });
+  Object.assign(drawn, { current, dockHeight, walls: state.walls, examined: examinedHere() });
 }
 
 // On a phone one bar of controls is fixed to the bottom of the screen.

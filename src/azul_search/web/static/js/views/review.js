@@ -1,7 +1,7 @@
 // The review of the game, and the puzzles made of its mistakes.
 
 import { h } from "../dom.js";
-import { enterLine } from "../game.js";
+import { enterLine, yourSeat } from "../game.js";
 import { gameOf } from "../model/lines.js";
 import { path } from "../model/positions.js";
 import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
@@ -20,16 +20,24 @@ import { cost, inPast, midSentence, playerName, signed } from "../words.js";
 import { button, card, progressBar, withError } from "./controls.js";
 import { graph } from "./graph.js";
 import { reasonList } from "./hints.js";
+import { lead } from "./lead.js";
 import { seatDot } from "./pieces.js";
+import { betterMove, kindOf, why } from "./why.js";
 
 const small = { class: "small" };
 const signedPercent = (change) => `${signed(100 * change)}%`;
 
 function judgement(judged, ...more) {
-  const verdict = [h("span.verdict", null, judged.verdict), `: ${judged.text}.`];
-  const loss = judged.verdict !== "best" && ` It gives away ${cost(judged)}.`;
+  const kind = kindOf(judged) && ` (${midSentence(kindOf(judged))})`;
+  const verdict = [h("span.verdict", null, judged.verdict), kind, `: ${judged.text}.`];
+  const loss =
+    judged.verdict === "best" ? judged.only_good && " It was the only good move!" : ` It gives away ${cost(judged)}.`;
   return h("div.judgement", { key: "judgement", class: judged.verdict }, h("p", null, verdict, loss), more);
 }
+
+// The first release's reviews have no errors, and so nothing `shown`.
+const figures = ({ move, best, shown }) =>
+  shown && h("p.note", null, `${move} against ${best}: ${shown.loss} of win chance, ${shown.points_lost} points.`);
 
 // What the review says of the step that led here.
 function here({ result, last }) {
@@ -42,8 +50,8 @@ function here({ result, last }) {
       markOf(judged) && button("Retry", () => retry(node), small),
       button("Show the best move", showBest, small),
     ];
-    const better = markOf(judged) && h("p", null, h("b", null, "Better:"), ` ${midSentence(judged.best_text)}.`);
-    return judgement(judged, better, h("div.row", null, actions));
+    const better = markOf(judged) && [betterMove(judged), why(judged.comparison)];
+    return judgement(judged, better, h("div.row", null, actions), figures(judged));
   }
   const deal = result.deals.find(({ step }) => path(last)[(step ?? -1) + 1] === node);
   const lucks = deal?.luck.map(
@@ -93,12 +101,14 @@ export function reviewCard() {
       review.last !== last && start("Update"),
       review.last === last &&
         (review.isDeep ? h("span.note", null, "Deep") : button("Look deeper", () => void startReview(true), deeper)),
-      button("Next mistake", nextMistake, { ...small, disabled: !mistakes().length }),
+      button("Next mistake", nextMistake, { ...small, disabled: !mistakes(yourSeat()).length }),
     ),
+    examinedHere() && here(review),
+    lead(review.result),
     review.result.graph.length > 0 && graph(review),
     review.result.complete === false && h("p.note", null, "Time ran out, so the review covers the game's start only."),
     summary(review.result.players),
-    here(review),
+    !examinedHere() && here(review),
   );
 }
 
@@ -108,7 +118,17 @@ export function retryCard() {
   const all = mistakes(original.seat);
   const isSolved = judged && !markOf(judged);
   const { best_text: best, best_reasons: reasons } = judged ?? original;
-  const answer = h("div.judgement.best", { key: "answer" }, h("b", null, `Best: ${best}.`), reasonList(reasons));
+  const answer = h(
+    "div.judgement.best",
+    { key: "answer" },
+    judged?.verdict !== "best" && h("b", null, `Best: ${best}.`),
+    why(original.comparison, {
+      heading: `With ${original.best_text === best ? "the best move" : `"${original.best_text}"`}, rather than the game's:`,
+    }) ?? reasonList(reasons),
+  );
+  const clue =
+    judged?.comparison && h("details", { key: "clue" }, h("summary", null, "Why not? A clue"), why(judged.comparison));
+  const game = original.wins.map((_, index) => playerName(index + 1)).join(" v ");
   const isOver = isSolved || revealed;
   return h(
     "section.card.dock",
@@ -116,15 +136,19 @@ export function retryCard() {
     h(
       "header.row",
       null,
-      h("h2", null, "Find a better move"),
+      h("h2", { class: isSolved && "solved" }, isSolved ? "Solved!" : judged ? "Not yet" : "Find a better move"),
       h("span.note.push", null, `${all.indexOf(mistake) + 1} of ${all.length}`),
     ),
-    h("p", null, `${playerName(original.seat)} ${inPast(original.text)}, and gave away ${cost(original)}.`),
+    h(
+      "p",
+      { class: (tried || isOver) && "note" },
+      `In ${game}, round ${original.round}, ${playerName(original.seat)} ${inPast(original.text)}, and gave away ${cost(original)}.`,
+    ),
     h(
       "div.stack",
       { key: "outcome", "aria-live": "polite" },
       tried && (judged ? judgement(judged) : h("p.note", null, "Judging…")),
-      isOver && answer,
+      isOver ? answer : clue,
     ),
     h(
       "div.row",

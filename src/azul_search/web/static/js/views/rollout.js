@@ -6,6 +6,7 @@ import { brief } from "../words.js";
 import { button, previewing, progressBar, withError } from "./controls.js";
 import { moveLabel } from "./pieces.js";
 
+const DECIDED = 0.02; // a win chance this near 0 or 1 is not worth more games
 const COUNT = new Intl.NumberFormat("en");
 
 function outcome(rollout) {
@@ -16,11 +17,7 @@ function outcome(rollout) {
   const [first, second] = reply.moves;
   const lead = isSettled(rollout) ? "is clearly the best" : "leads";
   const verdict = reply.too_close ? `and ${brief(second.text)} are too close to call` : lead;
-  return [
-    !isWhole && "Stopped. ",
-    second && h("b", null, `${brief(first.text)} ${verdict}. `),
-    "The errors are those of the deals.",
-  ];
+  return [!isWhole && "Stopped. ", second && h("b", null, `${brief(first.text)} ${verdict}. `)];
 }
 
 function row({ move, text, shown, games }) {
@@ -37,7 +34,8 @@ function row({ move, text, shown, games }) {
 export function rolloutPanel(rollout) {
   const { only, games, reply, running, isWhole } = rollout;
   const small = (label, onclick) => button(label, null, { class: "small", onclick });
-  const canGoOn = !running && !isSettled(rollout) && gamesNext(rollout) > gamesPlayed(reply);
+  const isDecided = isWhole && reply.moves.every(({ win }) => win < DECIDED || win > 1 - DECIDED);
+  const canGoOn = !running && !isSettled(rollout) && !isDecided && gamesNext(rollout) > gamesPlayed(reply);
   const head = ["", "Win", "Lead", "Games"].map((title) => h("th", null, title));
   return h(
     "div.judgement.stack",

@@ -9,6 +9,7 @@ import { moveOf } from "../model/positions.js";
 import { enginesTurn } from "../opponent.js";
 import { examinedHere, judgements } from "../review.js";
 import { state } from "../state.js";
+import { lessonHere } from "../tutor.js";
 import { earlyEnd, playerName } from "../words.js";
 import { boardInPlay } from "./board.js";
 import { layout, supply } from "./pieces.js";
@@ -27,6 +28,7 @@ function heading({ phase, position, result }) {
   if (phase === "deal") return `Round ${position.round}: ${name} starts after the deal`;
   if (position.to_move === yourSeat() && isLive(state.lines)) return `Round ${position.round}: your turn`;
   if (isEngine(position.to_move) && isAside()) return `Round ${position.round}: you move for ${name}`;
+  if (lessonHere()) return `Round ${position.round}: ${lessonHere().judged ? "another try?" : "the tutor looks…"}`;
   const doing = isAway() || state.notices.opponent ? "waits for the engine" : "is thinking…";
   return `Round ${position.round}: ${name} ${enginesTurn() ? doing : "to move"}`;
 }

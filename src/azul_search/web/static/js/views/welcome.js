@@ -9,6 +9,7 @@ import { attempt, select } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { offlineNote, rules } from "./help.js";
 import { tile } from "./pieces.js";
+import { tutorSwitch } from "./tutor.js";
 
 function offer(colour, title, text, onclick, more) {
   const label = [tile(colour), h("b", null, title), h("span.note", null, text)];
@@ -31,7 +32,10 @@ export function welcomeDialog(dialog) {
       h(
         "ul.stack",
         null,
-        offer("B", "Play the computer", "A game for two, with a hint whenever you ask.", play, chooser),
+        offer("B", "Play the computer", "A game for two, with a hint whenever you ask.", play, [
+          chooser,
+          tutorSwitch(),
+        ]),
         offer("Y", "Analyse a position", "Copy the tiles from your table, and see the best move.", setUpPosition),
         offer("R", "Review a game", "Open a saved game, and see where it was won and lost.", review),
       ),
