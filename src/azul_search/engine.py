@@ -26,7 +26,7 @@ from azul_search.limits import (
 )
 from azul_search.play.game_clock import on_the_clock
 from azul_search.play.levels import find_level, hint_at
-from azul_search.request import Search, SearchRequest, checked_request
+from azul_search.request import SearchRequest, checked_request
 from azul_search.results import Evaluation, Hint
 from azul_search.rollouts.rollout import roll_out
 from azul_search.settings import Algorithm, EvaluationKind, Settings, checked_settings
@@ -106,11 +106,10 @@ class Engine:
         )
         games = check_number("games", games, 1, MAX_ROLLOUT_GAMES)
         depth = check_number("depth", depth, 1, MAX_ROLLOUT_DEPTH)
-        search: Search = self._search
-        if only is None and request.only:  # the best of the moves that are not excluded are played out, not all
-            request, search = replace(request, only=None), partial(self._search_among, request)
+        if request.only and only is not None:
+            request = replace(request, top=len(request.only))
         with self.workspace() as workspace:
-            return roll_out(request, games, depth, search, workspace.game_loops)
+            return roll_out(request, games, depth, self._search, workspace.game_loops)
 
     def evaluate(self, position: Position | str) -> Evaluation:
         """The evaluation alone, in any phase. An engine that evaluates by playouts gives the network's."""
@@ -137,9 +136,6 @@ class Engine:
     def _search(self, request: SearchRequest) -> Hint:
         with self.workspace() as workspace:
             return workspace.search(request)
-
-    def _search_among(self, root: SearchRequest, request: SearchRequest) -> Hint:
-        return self._search(replace(request, only=root.only) if request.position == root.position else request)
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_idle": []}

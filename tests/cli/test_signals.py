@@ -62,14 +62,17 @@ def test_a_closed_pipe_ends_the_engine_quietly(request_):
 
 
 @each_signal
-def test_a_signal_makes_azul_hint_print_the_best_so_far(number):
+@pytest.mark.parametrize("asked", [False, True])
+def test_a_signal_makes_azul_hint_print_the_best_so_far(number, asked):
     position = Position.from_dict(OPENING)
-    with running("hint", position.to_line(), "--infinite") as process:
+    only = ["--only", str(position.legal_moves()[-1])] * asked
+    with running("hint", position.to_line(), "--infinite", *only) as process:
         while not process.stdout.readline().startswith(b"Bag"):
             assert process.poll() is None
         time.sleep(0.5)
         process.send_signal(number)
-        assert b"Take " in process.stdout.read()
+        printed = process.stdout.read()
+        assert (b"Take " in printed, b"Yours" in printed) == (True, asked)
         assert (process.wait(), process.stderr.read()) == (0, b"")
 
 

@@ -9,7 +9,7 @@ from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.comparison import effort_within, why_better
 from azul_search.engine import Engine
-from azul_search.limits import MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, Limits, check_number
+from azul_search.limits import MAX_NODES, MAX_SEED, MAX_THREADS, MAX_TIME_MS, Limits, check_limits, check_number
 from azul_search.reasons.differences import Comparison
 from azul_search.results import Hint
 
@@ -84,12 +84,13 @@ class Analyst:
 
 
 def analyst_for(limits: Limits | None, engine: Engine | None, stop: Stop | None, threads: int, seed: int) -> Analyst:
-    if limits and limits.infinite:
+    limits = check_limits(limits)
+    if limits.infinite:
         raise AzulError("bad_request", "/infinite", "A review cannot be infinite: it would never leave the first move.")
-    if limits and limits.clock_ms is not None:
+    if limits.clock_ms is not None:
         raise AzulError("bad_request", "/clock_ms", "A review has no game clock: give time_ms for each move.")
     engine, stop = Engine() if engine is None else engine, Stop() if stop is None else stop
     threads, seed = check_number("threads", threads, 1, MAX_THREADS), check_number("seed", seed, 0, MAX_SEED)
-    if limits is None or (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
+    if (limits.time_ms, limits.nodes, limits.depth) == (None, None, None):
         return Analyst(engine, USUAL, stop, threads, seed, NODES_A_PLAYOUT)
     return Analyst(engine, limits, stop, threads, seed)

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from contextlib import suppress
 from math import hypot
+from typing import Unpack
 
 from msgspec.structs import replace
 
 from azul_core import Game, Move
 from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits
+from azul_search.limits import Limits, NamedLimits, check_limits
 from azul_search.review.analyst import Analyst, Stopped, analyst_for
 from azul_search.review.credit import accuracy, turning_points
 from azul_search.review.deals import before_first_deal, luck
@@ -31,6 +32,7 @@ def review(
     seed: int = 0,
     stop: Stop | None = None,
     progress: Callable[[int, int], None] | None = None,
+    **named: Unpack[NamedLimits],
 ) -> Review:
     """Judges each move and deal of a game.
 
@@ -38,7 +40,7 @@ def review(
     `progress` is called once for each of the game's steps, with the work done so far and its total, in steps. Once
     `stop` is set, the review returns what it has finished.
     """
-    walk = _Walk(game, analyst_for(limits, engine, stop, threads, seed), progress)
+    walk = _Walk(game, analyst_for(check_limits(limits, named), engine, stop, threads, seed), progress)
     complete = False
     with suppress(Stopped):
         walk.look_at_every_step()

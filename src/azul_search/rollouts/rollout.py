@@ -66,8 +66,8 @@ class Rollout:
         """By a hint. A move keeps its values from that until it has a game, and a proved one gets no games."""
         request, clock = self._request, self._request.clock.silent()
         nodes = CHOOSING_NODES[request.position.player_count > 2]
-        if request.only:
-            request, nodes = replace(request, top=len(request.only)), round(CHOOSING_SHARE * nodes)
+        if request.only and len(request.only) <= request.top:
+            nodes = round(CHOOSING_SHARE * nodes)
         clock.shorten(CHOOSING_SHARE * clock.remaining_ms())
         try:
             self._begin_with(self._search(replace(request, clock=clock, nodes=nodes, threads=1)))

@@ -29,6 +29,8 @@ from azul_search.play.levels import find_level
 from azul_search.request import move_key
 from azul_search.settings import Algorithm
 
+AFTER_CTRL_C = Limits(time_ms=200)  # for the moves that were asked about, which the user is still owed
+
 
 def _check_level(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
     if name is not None:
@@ -140,12 +142,14 @@ def _compare(
         except IllegalMove as error:
             raise error.under("/only") from None
     hint = search_until_interrupted(search, position, top or (1 if asked else 3), (), stop)
-    if not asked or stop.is_set():
+    if not asked:
         return Labelled(hint)
-    theirs = {move_key(position, move) for move in asked}
-    both = [*asked, *(found.move for found in hint.moves if move_key(position, found.move) not in theirs)]
+    if stop.is_set():
+        search, why, stop = partial(search, limits=AFTER_CTRL_C), None, Stop()
+    yours = {move_key(position, move) for move in asked}
+    both = [*asked, *(found.move for found in hint.moves if move_key(position, found.move) not in yours)]
     hint = search_until_interrupted(search, position, len(both), both, stop)
-    labels = ["Yours" if move_key(position, found.move) in theirs else "" for found in hint.moves]
+    labels = ["Yours" if move_key(position, found.move) in yours else "" for found in hint.moves]
     labels[0] = "Yours, best" if labels[0] else "Best"
     # Each of the user's moves is held against the best one. If theirs is the best, the runner-up is.
     worse = [found.move for found, label in zip(hint.moves, labels, strict=True) if label == "Yours"]
