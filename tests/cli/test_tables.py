@@ -121,11 +121,12 @@ def test_a_run_goes_on_after_its_last_whole_answer(tmp_path, name):
     whole = out.read_bytes()
     assert [each.identity for each in entries(whole)] == ["é", "bad", "é", "x"]
     assert "whose depth is 2, not 3" in go_on(more, 3)
-    assert "other positions, from position 3" in go_on(more.replace(B, C))
+    assert "other positions or notes, from position 3" in go_on(more.replace(B, C))
     assert "has 4 of the 4 answers" in go_on(more)
     assert out.read_bytes() == whole
     out.write_bytes(whole.replace(b"bad", b"sad"))
     assert "has been changed" in go_on(more)
+    assert "written as CSV" in run("hint", C, "--out", out.with_suffix(".xlsx"), status=2).stderr
 
 
 def test_a_file_of_the_users_is_not_written_over(tmp_path):

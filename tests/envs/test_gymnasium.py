@@ -196,6 +196,15 @@ def test_a_function_may_be_the_opponent():
         AzulEnv(seat=2, level=lambda _: "CB1").reset()
 
 
+def test_the_learner_never_takes_over_from_an_opponent_that_failed():
+    env = AzulEnv(seat=1, level=lambda _: 1 / 0)
+    env.reset(seed=1)
+    with pytest.raises(ZeroDivisionError):
+        env.step(env.action_masks().argmax())
+    with pytest.raises(gymnasium.error.ResetNeeded, match="opponent"):
+        env.step(env.actions.action(env.position.legal_moves()[0]))
+
+
 def test_the_picture_shows_the_tiles():
     env = AzulEnv(render_mode="rgb_array")
     env.reset(options={"position": "BBYR-0-0-0-0_0_0_0"})

@@ -1,6 +1,7 @@
 import json
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -202,3 +203,17 @@ def test_a_faulty_function_is_told_so(tmp_path):
     match(lambda position: position.legal_moves()[0], "random", games=2, out=tmp_path)
     with pytest.raises(AzulError, match="a function or a network file has changed"):
         match(lambda position: position.legal_moves()[1], "random", games=2, out=tmp_path)
+    late = match(lambda position: position.legal_moves()[0] if position.round < 2 else {}["x"], "random", games=2)
+    assert "KeyError('x') at test_match_play.py:" in late.faults[0].detail
+
+
+def nth(position, n):
+    return position.legal_moves()[n]
+
+
+@pytest.mark.parametrize("player", [lambda n: partial(nth, n=n), lambda n: lambda position: nth(position, n)])
+def test_a_function_with_other_arguments_is_another_side(tmp_path, player):
+    match(player(0), "random", games=2, out=tmp_path)
+    assert match(player(0), "random", games=4, out=tmp_path).games == 4
+    with pytest.raises(AzulError, match="has changed"):
+        match(player(-1), "random", games=6, out=tmp_path)

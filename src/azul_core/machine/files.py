@@ -25,7 +25,7 @@ _OTHER_FORMATS = {
     b"\x04\x22\x4d\x18": _COMPRESSED.format("LZ4"),
     b"7z\xbc\xaf": _COMPRESSED.format("7z"),
     b"Rar!": _COMPRESSED.format("RAR"),
-    b"PK\x03\x04": "is compressed (zip, or an office document). Unpack it, or save it as plain text",
+    b"PK\x03\x04": "is compressed (zip, or an office document). Unpack it, or save it as plain text or CSV",
     b"\xd0\xcf\x11\xe0": _NO_TEXT.format("an office document"),
     b"{\\rtf": _NO_TEXT.format("rich text (RTF)"),
     b"%PDF": _NO_TEXT.format("a PDF document"),
@@ -81,6 +81,7 @@ def decode(data: bytes) -> str:
         text = decoder.decode(data) + "\N{REPLACEMENT CHARACTER}" * bool(decoder.getstate()[0])
     except UnicodeDecodeError as error:
         message = f"The file is not {error.encoding.upper()} text, at byte {error.start + 1:,}. Save it as UTF-8"
+        message += ' (in a spreadsheet, as "CSV UTF-8")'
         raise AzulError("bad_json", "", message) from None
     return with_newlines(text).lstrip("\ufeff").rstrip("\x1a")
 

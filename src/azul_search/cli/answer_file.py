@@ -73,7 +73,7 @@ def _whole_answers(file: BinaryIO, journal: Path, header: dict[str, Any], entrie
             raise ValueError(f"holds a run whose {name} is {before.get(name)}, not {value}")
     for index, each in enumerate(written):
         if index == len(entries) or each.question != _question(entries[index]):
-            raise ValueError(f"holds the answers for other positions, from position {index + 1:,} on")
+            raise ValueError(f"holds the answers for other positions or notes, from position {index + 1:,} on")
         if len(data := file.read(each.size)) < each.size:
             return written[:index]
         if crc32(data) != each.checksum:

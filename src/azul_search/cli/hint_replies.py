@@ -45,6 +45,8 @@ def chosen_output(
         raise click.UsageError("Give --json or --csv, not both.")
     if out is not None and not (as_json or as_csv):
         as_csv = not out.lower().endswith((".json", ".jsonl", ".ndjson"))
+    if out is not None and out.lower().endswith((".tsv", ".xls", ".xlsx", ".ods")):
+        raise click.UsageError("A table is written as CSV, so end the name of --out in .csv.")
     return Output(as_csv, out, settings, extra_columns) if as_json or as_csv or out is not None else None
 
 

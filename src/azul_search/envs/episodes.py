@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from azul_core import AzulError
@@ -42,6 +43,7 @@ class Episodes:
         self._results = batch.results()
         self.masks = np.zeros((len(batch), len(batch.actions)), np.bool_)
         self.ended = np.ones(len(batch), np.bool_)
+        self._opponents_to_move = False  # stays true if one of them raises an exception
 
     def start(self, where: Flags, generators: Sequence[np.random.Generator], starts: States | None = None) -> None:
         """One number from a game's own generator decides its deals, the learner's seat and the opponents' errors.
@@ -65,6 +67,8 @@ class Episodes:
 
     def step(self, actions: NDArray[np.int64]) -> tuple[NDArray[np.float64], Flags, Flags]:
         """The rewards, and which games terminated or were truncated. Those that had ended before are left alone."""
+        if self._opponents_to_move:
+            raise ResetNeeded("An opponent did not finish its move. Call reset() to start again.")
         playing = ~self.ended
         legal = playing & self.masks[self._rows, np.where(playing, actions, 0)]
         self._forfeited |= playing & ~legal
@@ -79,6 +83,7 @@ class Episodes:
         return rewards, terminated, cut | late
 
     def _let_opponents_move(self) -> None:
+        self._opponents_to_move = True
         while True:
             self.batch.deal()
             self._results = self.batch.results()
@@ -88,6 +93,7 @@ class Episodes:
                 break
             self._seeds += theirs
             self.batch.step(replies(self.batch, theirs, self._level, self._seeds, self._threads), theirs)
+        self._opponents_to_move = False
         self.batch.legal_masks(self.masks)
         self.masks[self._forfeited] = False
 

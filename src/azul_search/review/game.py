@@ -7,7 +7,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from azul_core import Game, Move
+from azul_core import AzulError, Game, Move
 from azul_search.clock import Stop
 from azul_search.engine import Engine
 from azul_search.limits import Limits, NamedLimits, check_limits
@@ -40,6 +40,8 @@ def review(
     `progress` is called once for each of the game's steps, with the work done so far and its total, in steps. Once
     `stop` is set, the review returns what it has finished.
     """
+    if not isinstance(game, Game):
+        raise AzulError("bad_request", "/game", f"game must be a Game, such as Game.load(path), not {game!r:.60}")
     walk = _Walk(game, analyst_for(check_limits(limits, named), engine, stop, threads, seed), progress)
     complete = False
     with suppress(Stopped):

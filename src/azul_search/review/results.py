@@ -116,7 +116,7 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
 
     def __repr__(self) -> str:
         losses = ", ".join(f"{each.name[:40]!r} lost {each.loss:.0%}" for each in self.players)
-        return f"<{self._title()}: {losses}>"
+        return f"<{self._title()}: {losses}, in win chance over all their moves>"
 
     def _title(self) -> str:
         return f"Review of {len(self.moves)} moves{'' if self.complete else ', stopped early'}"

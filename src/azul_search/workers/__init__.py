@@ -99,4 +99,5 @@ def ordered_map(
                 raise
             yield from begun()
             return
-    raise ChildProcessError(f"Workers died {ATTEMPTS} times on one task. They may be short of memory.")
+    causes = 'They may be short of memory, or a script lacks its if __name__ == "__main__"'
+    raise ChildProcessError(f"Workers died {ATTEMPTS} times on one task. {causes}.")

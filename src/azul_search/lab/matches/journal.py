@@ -3,7 +3,9 @@
 import contextlib
 import hashlib
 import inspect
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -43,7 +45,7 @@ class Journal:
     def __init__(self, folder: Path, terms: Terms, policies: Sequence[Policy]) -> None:
         self._folder, self._terms, self._path = folder, terms, folder / "match.jsonl"
         networks = [_digest(Path(side.network)) for side in (terms.a, terms.b) if side.network]
-        networks += map(_source_digest, policies)
+        networks += map(_function_digest, policies)
         header = _Header(FORMAT, VERSION, terms, networks)
         self.sets = self._read(header) if self._path.exists() else {}
         (folder / "games").mkdir(exist_ok=True)
@@ -129,8 +131,19 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _source_digest(policy: Policy) -> str:
-    try:
-        return hashlib.sha256(inspect.getsource(policy).encode()).hexdigest()[:16]
-    except (OSError, TypeError):  # it has no source to read, so only its name is known
-        return ""
+def _function_digest(policy: Policy) -> str:
+    return hashlib.sha256("".join(_identity(policy)).encode()).hexdigest()[:16]
+
+
+def _identity(policy: Callable[..., object]) -> Iterator[str]:
+    """Its source, and the plain values that it carries. Other objects differ from run to run, or as it plays."""
+    if isinstance(policy, partial):
+        yield from _identity(policy.func)
+        carried = [*policy.args, *chain(*policy.keywords.items())]
+    elif inspect.isfunction(policy):
+        carried = [*inspect.getclosurevars(policy).nonlocals.values(), *(policy.__defaults__ or ())]
+    else:
+        carried = [*getattr(getattr(policy, "__self__", policy), "__dict__", {}).values()]
+    with contextlib.suppress(OSError, TypeError):  # it has no source to read
+        yield inspect.getsource(policy if inspect.isroutine(policy) else type(policy))
+    yield from (ascii(value) for value in carried if isinstance(value, int | float | str | Path))

@@ -1,7 +1,9 @@
 """Plays the games of a match. A set is the same deals played once with A in each seat: a pair, with two players."""
 
 import hashlib
+import os
 import time
+import traceback
 
 import msgspec
 
@@ -122,7 +124,8 @@ class Table:
             player.close()
             raise
         except Exception as error:
-            raise Forfeit("crash", repr(error)) from error
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            raise Forfeit("crash", f"{error!r} at {os.path.basename(place.filename)}:{place.lineno}") from error
         seconds = time.perf_counter() - began if warm else 0
         self.timed[mover] += warm
         self.seconds[mover] += seconds

@@ -183,7 +183,7 @@ def _check_importable(policy: Policy) -> None:
     with contextlib.suppress(pickle.PicklingError, AttributeError, TypeError):
         if b"__main__" not in pickle.dumps(policy) or hasattr(sys.modules["__main__"], "__file__"):
             return
-    cause = "With several jobs a function must stand at the top level of a file, not in a notebook"
+    cause = "With several jobs a function must stand at the top level of a file. A lambda or a notebook's does not"
     raise AzulError("bad_request", "", f"{cause}. Import it, or give jobs=1")
 
 
