@@ -143,7 +143,8 @@ def test_a_run_of_depth_1_hints_gets_the_replies_that_each_would_get_alone(usual
 def test_a_reply_has_every_field_of_the_apis_hint():
     reply = ask(position=OPENING, depth=1, algorithm="mcts")
     assert reply.keys() >= set(Hint.__struct_fields__)
-    assert reply["moves"][0].keys() >= set(Candidate.__struct_fields__) - {"games", "kingmaker", "own_errors"}
+    only_at_times = {"games", "points", "reached", "kingmaker", "own_errors"}
+    assert reply["moves"][0].keys() >= set(Candidate.__struct_fields__) - only_at_times
 
 
 def test_the_replies_for_a_file_read_back_as_its_positions():

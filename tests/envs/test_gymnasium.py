@@ -222,3 +222,12 @@ def test_stable_baselines_makes_and_trains_on_it_by_its_name():
     for env in make_vec_env("azul_search.envs:Azul-v0", 2), "azul_search.envs:Azul-v0":
         model = contrib.MaskablePPO("MlpPolicy", env, n_steps=8, batch_size=8, n_epochs=1, seed=1).learn(8)
         assert not model.rollout_buffer.rewards.any()  # an illegal move would have lost a game
+
+
+@pytest.mark.parametrize("count", [2, 9])
+def test_a_game_may_have_another_count_of_factories(count):
+    single, vector = AzulEnv(factory_count=count, render_mode="rgb_array"), AzulVectorEnv(2, factory_count=count)
+    single.reset(seed=1)
+    assert len(single.position.factories) == count
+    assert single.action_space.n == vector.single_action_space.n == 30 * (count + 1)
+    assert single.render().shape[1] > 3 * 16 * count

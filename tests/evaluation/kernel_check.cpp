@@ -20,13 +20,29 @@ static std::vector<int16_t> numbers(int count, int bits) {
     return values;
 }
 
+template <typename Numbers>
+static std::vector<int16_t> stored(Numbers block) {
+    std::vector<int16_t> values(azul::BLOCK);
+    block.store_at(values.data());
+    return values;
+}
+
 template <int OUTPUTS>
 static bool dense_agrees(int inputs, int bits) {
-    auto in = numbers(inputs, bits), weights = numbers(inputs * OUTPUTS, bits), plain = numbers(OUTPUTS, bits);
-    auto vector = plain;
-    azul::plain::dense<OUTPUTS>(plain.data(), in.data(), inputs, weights.data());
-    azul::vector::dense<OUTPUTS>(vector.data(), in.data(), inputs, weights.data());
-    return plain == vector;
+    auto in = numbers(inputs, bits), weights = numbers(inputs * OUTPUTS, bits), bias = numbers(azul::BLOCK, bits);
+    auto plain = azul::plain::dense<OUTPUTS>(in.data(), inputs, weights.data()) + bias.data();
+    auto vector = azul::vector::dense<OUTPUTS>(in.data(), inputs, weights.data()) + bias.data();
+    return stored(plain) == stored(vector) && stored(plain.clipped(1279)) == stored(vector.clipped(1279));
+}
+
+// Unlike dense(), these take inputs of any size.
+static bool products_agree(int inputs, int bits) {
+    auto in = numbers(inputs, bits), weights = numbers(inputs * 32, bits);
+    azul::plain::Products<32> plain;
+    azul::vector::Products<32> vector;
+    plain.add(in.data(), inputs, weights.data());
+    vector.add(in.data(), inputs, weights.data());
+    return stored(plain.result()) == stored(vector.result());
 }
 
 static bool update_agrees(int width, int bits) {
@@ -57,6 +73,6 @@ int main() {
     for (int width = 32; width <= 512; width += 32)
         for (int bits = 2; bits <= 16; bits++, cases++)
             agreed += dense_agrees<16>(width, bits) && dense_agrees<32>(width, bits) && update_agrees(width, bits) &&
-                      differences_agree(bits) && add_block_agrees(bits);
+                      products_agree(width, bits) && differences_agree(bits) && add_block_agrees(bits);
     std::printf("%d lanes: %d of %d\n", azul::vector::LANES, agreed, cases);
 }

@@ -4,9 +4,10 @@ from itertools import permutations
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from test_features import SHIPPED, cells, inputs_of
+from test_features import BY_SPACES, SHIPPED, cells, inputs_of, spaces_of
 
-from azul_search.evaluation.batches import BOARD_BLOCKS, MOVE_BLOCKS, moves_of
+from azul_search.evaluation import batches
+from azul_search.evaluation.batches import BOARD_BLOCKS, MOVE_BLOCKS, SPACE_BLOCKS, moves_of
 
 COLOURS, FIVE = "BYRKW", range(5)
 
@@ -43,15 +44,17 @@ def of_colour(colour):
 def test_a_board_knows_which_rows_columns_and_colours_can_be_completed(random_game, seed):
     for position in random_game(seed, variant="gray").positions():
         if position.phase == "deal":
-            inputs = inputs_of([position], 2)
+            inputs = inputs_of([position])
             board, features = position.boards[inputs.first_seats[0]], inputs.boards[0, 0]
-            for name, axis, wanted in (
-                ("open row", 1, map(of_row, FIVE)),
-                ("open column", 0, map(of_column, FIVE)),
-                ("open colour", 0, map(of_colour, COLOURS)),
-            ):
-                found = [cell[axis] for cell in cells(features, BOARD_BLOCKS, name)]
-                assert found == [hope(board.wall, board.lines, each) for each in wanted]
+            rows, columns, colours = (
+                [hope(board.wall, board.lines, each) for each in wanted]
+                for wanted in (map(of_row, FIVE), map(of_column, FIVE), map(of_colour, COLOURS))
+            )
+            for name, axis, wanted in ("open row", 1, rows), ("open column", 0, columns), ("open colour", 0, colours):
+                assert [cell[axis] for cell in cells(features, BOARD_BLOCKS, name)] == wanted
+            for (row, column, colour), own in spaces_of(batches.inputs_of(BY_SPACES, [position]).boards[0, 0]).items():
+                (cell,) = cells(own, SPACE_BLOCKS, "gray space")
+                assert cell[3:] == (rows[row], columns[column], colours[COLOURS.index(colour)])
 
 
 @settings(max_examples=15)

@@ -1,13 +1,13 @@
 import shutil
 import struct
 
-import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from azul_core import AzulError, Position
 from azul_search import Engine, Limits
-from azul_search.evaluation.batches import dequantised, inputs_of, kernels, quantised
+from azul_search.evaluation import outlook_of
+from azul_search.evaluation.batches import dequantised, quantised
 from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
 
@@ -15,20 +15,12 @@ KINDS = [(variant, players) for variant in ("standard", "gray") for players in (
 
 
 @pytest.mark.parametrize(("variant", "players"), KINDS)
-def test_incremental_updates_equal_a_fresh_start_and_the_search_sees_the_same(random_game, shipped, variant, players):
-    network = shipped(variant, players)
-    positions = list(random_game(3, players=players, variant=variant).positions()[:-1])
-    inputs, weights = (
-        inputs_of(Evaluator(network.weights()), positions, players),
-        np.frombuffer(bytes(network.weights()), np.int16),
-    )
-    in_turn = kernels.outputs(weights, network.width, inputs.boards, inputs.tables)
-    engine = Engine()
-    for row, position in enumerate(positions):
-        alone = kernels.outputs(weights, network.width, inputs.boards[row : row + 1], inputs.tables[row : row + 1])
-        assert alone[0].tolist() == in_turn[row].tolist()
-        margin = inputs.leads[row, 0] + 8 * int(alone[0, 0]) / kernels.ACTIVATION_ONE
-        assert engine.evaluate(position).margins[inputs.first_seats[row]] == pytest.approx(margin)
+def test_what_an_evaluator_keeps_never_changes_a_value(random_game, shipped, fixtures, variant, players):
+    older = replace(read_network(fixtures / "network-1.aznet"), variant=variant)
+    for weights in shipped(variant, players).weights(), older.weights():
+        used = Evaluator(weights)
+        for position in random_game(3, players=players, variant=variant).positions():
+            assert outlook_of(used, position) == outlook_of(Evaluator(weights), position)
 
 
 @pytest.mark.parametrize("evaluation", ["network", "handmade"])
@@ -71,12 +63,13 @@ def test_a_network_of_the_first_format_keeps_its_bytes_and_so_its_checksum(fixtu
     assert read_network(fixtures / "network-1.aznet").to_bytes() == (fixtures / "network-1.aznet").read_bytes()
 
 
-def test_a_network_of_the_second_format_keeps_its_values(fixtures, midgame, tmp_path):
-    shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
+@pytest.mark.parametrize(("version", "margins"), [(2, (8.546875, -2.515625)), (3, (8.390625, -3.203125))])
+def test_a_network_of_a_later_format_keeps_its_values(fixtures, midgame, tmp_path, version, margins):
+    shutil.unpack_archive(fixtures / f"training-{version}.zip", tmp_path)
     engine, end = Engine(network=tmp_path / "network.aznet"), midgame
     while end.phase == "draft":
         end = end.play(end.legal_moves()[0])
-    assert (engine.evaluate(midgame).margins[0], engine.evaluate(end).margins[0]) == (8.546875, -2.515625)
+    assert (engine.evaluate(midgame).margins[0], engine.evaluate(end).margins[0]) == margins
 
 
 @pytest.mark.parametrize(
@@ -86,7 +79,7 @@ def test_a_network_of_the_second_format_keeps_its_values(fixtures, midgame, tmp_
         (lambda content: content[:12], "cut short"),
         (lambda content: content[:-2], "checksum"),
         (lambda content: content[:5000] + bytes([content[5000] ^ 1]) + content[5001:], "checksum"),
-        (lambda content: content[:8] + struct.pack("<I", 4) + content[12:], "version 4"),
+        (lambda content: content[:8] + struct.pack("<I", 5) + content[12:], "version 5"),
         (lambda content: content[:8] + struct.pack("<I", 2) + content[12:], "bytes of weights"),
         (lambda content: content + bytes(9 << 20), "larger"),
     ],

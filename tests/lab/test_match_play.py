@@ -217,3 +217,12 @@ def test_a_function_with_other_arguments_is_another_side(tmp_path, player):
     assert match(player(0), "random", games=4, out=tmp_path).games == 4
     with pytest.raises(AzulError, match="has changed"):
         match(player(-1), "random", games=6, out=tmp_path)
+
+
+def test_a_match_may_have_another_count_of_factories(tmp_path):
+    match("random", "random", games=2, factory_count=3, out=tmp_path)
+    assert len(Game.load(tmp_path / "games" / "000001.json").start.factories) == 3
+    with pytest.raises(AzulError, match="its factory_count is 3"):
+        match("random", "random", games=4, out=tmp_path)
+    with pytest.raises(AzulError, match="factory_count is 3, but in the positions it is 5"):
+        match("random", "random", factory_count=3, positions=[Position.new(seed=1)])

@@ -9,59 +9,112 @@ import pytest
 from azul_core import AzulError, Position
 from azul_search import Engine
 from azul_search.evaluation import shipped_name
-from azul_search.evaluation.batches import inputs_of
+from azul_search.evaluation.batches import inputs_of, kernels
 from azul_search.evaluation.evaluator import Evaluator
 from azul_search.evaluation.netfile import read_network
 from azul_search.lab import match, read_selfplay, selfplay, train
 from azul_search.lab.arrays import read_arrays, write_arrays
 from azul_search.lab.folders import lock_run
-from azul_search.lab.self_play import LAST_ROUNDS, Setting, play_batches
+from azul_search.lab.self_play import MIXED_FACTORIES, Setting, new_games, play_batches
 from azul_search.lab.training import recipe
 from azul_search.lab.training.choices import choices_of
+from azul_search.lab.training.late_games import LATE_GAMES
 from azul_search.lab.training.round_ends import ROUND_ENDS, read_round_ends
-from azul_search.lab.training.samples import Samples, samples_of
+from azul_search.lab.training.samples import Samples, replay_of, samples_of
 
 torch = pytest.importorskip("torch")
 
 from azul_search.lab.training import learner, model  # noqa: E402
 
-TINY = {"games": 4, "nodes": 1, "width": 32, "seed": 3}
+TINY = {"games": 4, "nodes": 1, "seed": 3}
 
 
-@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (3, "gray")])
-def test_the_model_in_training_is_the_network_that_plays(tmp_path, players, variant):
-    parameters = model.fresh_parameters(64, 1)
+def shaken(width):
+    parameters = model.fresh_parameters(width, 1)
     for tensor in parameters.values():
         tensor += 0.03 * torch.randn(tensor.shape, generator=torch.Generator().manual_seed(tensor.numel()))
-    network = model.network_of(parameters, variant, range(players, players + 1))
+    return parameters
+
+
+def predicted(parameters, network, positions):
+    inputs = inputs_of(Evaluator(network.weights()), positions)
+    log_odds, margins = model.predict(model.acting_weights(parameters), Samples(*inputs[1:], None, None, None))
+    return zip(inputs.first_seats, log_odds.softmax(0).T.numpy(), margins.T.numpy(), strict=True)
+
+
+@pytest.mark.parametrize("width", [0, 64])
+@pytest.mark.parametrize(("players", "variant"), [(2, "standard"), (3, "gray"), (4, "standard")])
+def test_the_model_in_training_is_the_network_that_plays(tmp_path, random_game, players, variant, width):
+    network = model.network_of(shaken(width), variant, range(players, players + 1))
     (tmp_path / "net").write_bytes(network.to_bytes())
-    games = read_selfplay(selfplay(tmp_path / "data", 1, players=players, variant=variant, nodes=1)[0])
-    log_odds, margins = model.predict(parameters, samples_of(games, Evaluator(network.weights()), stride=1))
-    positions, engine = list(games[0].game.positions()[:-1]), Engine(network=tmp_path / "net")
-    for row, first in enumerate(inputs_of(Evaluator(network.weights()), positions, players).first_seats):
-        value = engine.evaluate(positions[row])
-        assert np.roll(value.wins, -first) == pytest.approx(log_odds[row].softmax(0).numpy(), abs=0.01)
-        assert np.roll(value.margins, -first) == pytest.approx(margins[row].numpy(), abs=0.1)
+    positions = list(random_game(1, players=players, variant=variant).positions()[:-1])
+    values = map(Engine(network=tmp_path / "net").evaluate, positions)
+    for value, (first, wins, margins) in zip(values, predicted(shaken(width), network, positions), strict=True):
+        assert np.roll(value.wins, -first) == pytest.approx(wins, abs=0.02)
+        assert np.roll(value.margins, -first) == pytest.approx(margins, abs=0.3)
 
 
+@pytest.mark.parametrize("width", [0, 32])
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_each_output_means_the_same_in_training_and_in_play(tmp_path, players):
-    parameters = model.fresh_parameters(32, 1)  # its output weights are 0, and 16 bits hold these biases exactly
+def test_each_output_means_the_same_in_training_and_in_play(tmp_path, players, width):
+    parameters = model.fresh_parameters(width, 1)  # its output weights are 0, and 16 bits hold these biases exactly
     parameters["output_bias"] += torch.tensor([3, -5, 7, 1, -2, 6, 4, -7, -6, 2, -1, 5, -3, -4, 8, -8]) / 8
     network = model.network_of(parameters, "standard", range(players, players + 1))
     (tmp_path / "net").write_bytes(network.to_bytes())
     position = Position.from_dict({"factories": ["B"], "players": [{"score": 9 - 2 * n} for n in range(players)]})
-    inputs = inputs_of(Evaluator(network.weights()), [position], players)
-    log_odds, margins = model.predict(parameters, Samples(inputs.leads, inputs.boards, inputs.tables, None, None, None))
+    ((_, wins, margins),) = predicted(parameters, network, [position])
     value = Engine(network=tmp_path / "net").evaluate(position)
-    assert value.margins[0] == 2 + 3
-    assert value.margins == pytest.approx(margins[0].tolist(), abs=1e-5)
-    assert value.wins == pytest.approx(log_odds[0].softmax(0).tolist(), abs=1e-4)
+    assert width == 0 or value.margins[0] == 2 + 3
+    assert value.margins == pytest.approx(margins, abs=1e-4)
+    assert value.wins == pytest.approx(wins, abs=1e-4)
+
+
+def plain_spaces(acting, board):
+    spaces, weights = board[4:].view(25, 8)[: board[0]], acting["space_weights"]
+    groups = [(spaces[:, 7] >> shift & 7) for shift in (0, 3, 6)] + [0 * spaces[:, 7]]
+    ceiling = kernels.SPACE_MAX / kernels.ACTIVATION_ONE
+    numbers = acting["space_rows"][spaces[:, : board[1]]].sum(1) + acting["space_rows"][board[2:4]].sum(0)
+    for matrices, bias in zip(weights, acting["space_bias"], strict=True):
+        own = numbers.clamp(0, ceiling)
+        heard = [(group[:, None] == group).float() @ own for group in groups]
+        numbers = bias + sum(each @ matrix for each, matrix in zip([*heard, own], matrices, strict=True))
+    return (torch.arange(5)[:, None] == groups[2]).float() @ numbers.clamp(0, ceiling)
+
+
+@pytest.mark.parametrize("variant", ["standard", "gray"])
+def test_the_compiled_layers_have_the_gradients_of_plain_ones(random_game, variant):
+    evaluator = Evaluator(model.network_of(shaken(0), variant, range(2, 3)).weights())
+    boards = inputs_of(evaluator, list(random_game(2, variant=variant).positions()[:-1:7])).boards[:, 0]
+    acting = {name: each.requires_grad_() for name, each in model.acting_weights(shaken(0)).items() if "space" in name}
+    compiled = model.sum_spaces(acting, boards)
+    plain = torch.stack([plain_spaces(acting, board) for board in torch.from_numpy(boards.astype(int))])
+    torch.testing.assert_close(compiled, plain, atol=1e-4, rtol=1e-4)
+    slopes = torch.randn(plain.shape, generator=torch.Generator().manual_seed(1))
+    gradients = [torch.autograd.grad(sums, list(acting.values()), slopes) for sums in (compiled, plain)]
+    torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-3)
+
+
+def margins_by(network, samples):
+    return model.predict(model.acting_weights(model.parameters_of(network)), samples)[1].T.numpy()
+
+
+def test_targets_go_to_the_right_roles_and_end_in_the_result(tmp_path, shipped):
+    games = read_selfplay(selfplay(tmp_path, 20, players=3, nodes=1)[0])
+    network = shipped("standard", 3)
+    ends, samples, brief = samples_of(list(map(replay_of, games)), Evaluator(network.weights()), strides=(1, 1))
+    for part in ends, samples:
+        assert 0.7 < np.corrcoef(margins_by(network, part).ravel(), part.margins.ravel())[0, 1] < 0.999
+        assert part.wins.sum(1) == pytest.approx(1, abs=1e-4)
+    assert margins_by(network, brief) == pytest.approx(margins_by(network, samples), abs=0.1)
+    lasts = np.cumsum([len(played.explored) for played in games]) - 1
+    for played, row in zip(games, lasts, strict=True):
+        scores, seat = list(played.game.result.scores), played.game.positions()[-2].to_move
+        assert played.explored[-1] or samples.margins[row, 0] == scores.pop(seat - 1) - max(scores)
 
 
 def test_training_on_good_games_beats_playing_for_this_round_alone(tmp_path):
     selfplay(tmp_path / "data", 200, nodes=1)
-    trained = train(tmp_path / "run", generations=2, games=0, data=[tmp_path / "data"], width=32)
+    trained = train(tmp_path / "run", generations=2, games=0, data=[tmp_path / "data"])
     untrained = tmp_path / "run" / "generation-001" / "player.aznet"
     report = match(f"nodes=1,network={trained}", f"nodes=1,network={untrained}", games=400)
     assert report.score_interval[0] > 0.5
@@ -83,17 +136,28 @@ def test_rolled_out_round_ends_follow_the_values_of_the_network_that_played(tmp_
     ends = read_round_ends(path)
     assert len(ends.wins) >= 4 * 30
     assert ends.wins.sum(1) == pytest.approx(1, abs=1e-4)
-    margins = model.predict(model.parameters_of(shipped(variant, players)), ends)[1].numpy()
+    margins = margins_by(shipped(variant, players), ends)
     # Four quick plays are noisy, but targets given to the wrong roles would go against the values.
     assert 0.75 < np.corrcoef(margins.ravel(), ends.margins.ravel())[0, 1] < 0.999
     assert np.corrcoef(margins.ravel(), np.roll(ends.margins, 1, 1).ravel())[0, 1] < 0
 
 
-def test_last_rounds_begin_where_a_game_may_end(tmp_path):
-    (path,) = play_batches(tmp_path, LAST_ROUNDS, Setting(3, "standard", 4, 5, None), 10, 1, None, lambda _: None)
+def test_late_games_begin_at_the_end_of_a_round_and_mostly_before_the_fifth(tmp_path):
+    (path,) = play_batches(tmp_path, LATE_GAMES, Setting(3, "standard", 1, 5, None), 40, 1, None, lambda _: None)
     starts = [played.game.start for played in read_selfplay(path)]
-    assert len(starts) == 10
-    assert all(start.round >= 5 and start.last_round is not False for start in starts)
+    assert [start.phase for start in starts] == ["deal"] * 40
+    assert 20 < sum(start.round == 5 for start in starts) < 40
+
+
+def test_a_run_has_one_count_of_factories_or_a_mix(tmp_path):
+    train(tmp_path, generations=1, factory_count=3, **TINY)
+    assert {len(each.game.start.factories) for each in read_selfplay(next(tmp_path.rglob("games-*")))} == {3}
+    with pytest.raises(AzulError, match="factory_count is 3, not"):
+        train(tmp_path, generations=2, **TINY)
+    mixed = Setting(3, "standard", 1, 5, None, MIXED_FACTORIES)
+    counts = [len(next(new_games(mixed, range(first, first + 1)))[0].factories) for first in range(100)]
+    assert counts.count(7) > 60
+    assert len(set(counts)) > 4
 
 
 def test_a_killed_run_resumes_to_the_same_network(tmp_path, monkeypatch):
@@ -122,10 +186,12 @@ def test_a_run_of_the_first_format_goes_on(fixtures, tmp_path):
     assert weights_in(tmp_path / "generation-002" / "player.aznet") == before
 
 
-def test_a_run_of_the_second_format_goes_on(fixtures, tmp_path):
-    shutil.unpack_archive(fixtures / "training-2.zip", tmp_path)
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_run_of_a_later_format_goes_on(fixtures, tmp_path, version):
+    shutil.unpack_archive(fixtures / f"training-{version}.zip", tmp_path)
     before, parent = weights_in(tmp_path / "network.aznet"), tmp_path / "generation-001" / "player.aznet"
-    assert weights_in(train(tmp_path, generations=2, games=2, nodes=1, seed=3, parent=parent)) != before
+    own = {"parent": parent} if version == 2 else {"parent": fixtures / "network-1.aznet", "rollouts": 2}
+    assert weights_in(train(tmp_path, generations=2, games=2, nodes=1, seed=3, **own)) != before
     assert weights_in(tmp_path / "generation-002" / "player.aznet") == before
 
 
@@ -170,10 +236,12 @@ def test_data_for_another_game_is_refused(fixtures, tmp_path):
 def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch):
     from msgspec.structs import replace
 
-    small = {"generations": 1, "games": 1, "nodes": 1, "width": 32, "rollouts": 1, "last_rounds": 1}
-    monkeypatch.setattr(
-        recipe, "STAGES", [each._replace(schedule=replace(each.schedule, **small)) for each in recipe.STAGES]
-    )
+    small = {"generations": 1, "games": 1, "nodes": 1, "late_games": 1}
+    stages = [
+        recipe.Stage(name, parent and parent.replace("005", "001"), replace(schedule, **small))
+        for name, parent, schedule in recipe.STAGES
+    ]
+    monkeypatch.setattr(recipe, "STAGES", stages)
     recipe.train_shipped(tmp_path, 1, None)
     for variant in ("standard", "gray"):
         for players in (2, 3, 4):

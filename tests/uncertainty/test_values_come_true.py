@@ -113,6 +113,6 @@ def test_a_search_on_a_clock_takes_no_more_threads_than_there_are_cores(monkeypa
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1}, raising=False)
 
     def threads(limits):
-        return checked_request(TWO_LEADS, limits, 1, None, 64, 0, None, None, 0).threads
+        return checked_request(TWO_LEADS, limits, 1, None, None, 64, 0, None, None, 0).threads
 
     assert [threads(each) for each in (Limits(clock_ms=50), Limits(time_ms=5), Limits(nodes=9))] == [2, 2, 64]

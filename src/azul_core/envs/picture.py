@@ -15,7 +15,7 @@ _DIGITS = ("75557", "26227", "71747", "71717", "55711", "74717", "74757", "71111
 
 def picture(position: Position) -> NDArray[np.uint8]:
     """The factories above the center, and below them the boards. The score of the player to move is underlined."""
-    width = _BOARD_CELLS * position.player_count + 1
+    width = max(_BOARD_CELLS * position.player_count, 3 * len(position.factories)) + 1
     pixels = np.full((15 * _CELL, width * _CELL, 3), _rgb(_PAGE), np.uint8)
 
     def tiles(row: int, column: int, letters: str) -> None:

@@ -109,10 +109,11 @@ def env(
     players: int = 2,
     variant: str = "standard",
     *,
+    factory_count: int | None = None,
     reward: str = "win",
     round_limit: int = ROUND_LIMIT,
     render_mode: str | None = None,
 ) -> AECEnv:
     """A PettingZoo environment, whose agents `player_0`, `player_1`... sit at seats 1, 2..."""
-    batch = Batch(1, players, variant=variant, round_limit=round_limit)
+    batch = Batch(1, players, variant=variant, factory_count=factory_count, round_limit=round_limit)
     return OrderEnforcingWrapper(Turns(batch, reward, render_mode))

@@ -118,10 +118,11 @@ def search_settings(engine: Engine, limits: Limits | None, **others: Any) -> dic
 
 
 def game_options(command: Command) -> Command:
-    """Adds --players and --variant."""
+    """Adds --players, --variant and --factory-count."""
     players = click.option("--players", type=click.IntRange(2, 4), default=2, show_default=True, help="Seats.")
     variant = click.option("--variant", default="standard", metavar="WALL", help="standard (the default) or gray.")
-    return players(variant(command))
+    factories = click.option("--factory-count", type=int, metavar="N", help="1 to 9, in place of the usual 5, 7 or 9.")
+    return players(variant(factories(command)))
 
 
 def worker_options(command: Command) -> Command:

@@ -26,13 +26,14 @@ class AzulEnv(gymnasium.Env[Observation, np.int64]):
         players: int = 2,
         variant: str = "standard",
         *,
+        factory_count: int | None = None,
         level: Opponent = "easy",
         seat: int | None = None,
         reward: str = "win",
         round_limit: int = ROUND_LIMIT,
         render_mode: str | None = None,
     ) -> None:
-        batch = Batch(1, players, variant=variant, round_limit=round_limit)
+        batch = Batch(1, players, variant=variant, factory_count=factory_count, round_limit=round_limit)
         self._episodes = Episodes(batch, level, seat, reward, threads=1)
         self.render_mode = check_render_mode(render_mode)
         self.actions, self.observation_fields = batch.actions, batch.observation_fields

@@ -35,6 +35,7 @@ class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
         players: int = 2,
         variant: str = "standard",
         *,
+        factory_count: int | None = None,
         level: Opponent = "easy",
         seat: int | None = None,
         reward: str = "win",
@@ -44,7 +45,7 @@ class AzulVectorEnv(VectorEnv[Observations, Any, Any]):
         threads: int = 1,
         max_episode_steps: int | None = None,
     ) -> None:
-        batch = Batch(num_envs, players, variant=variant, round_limit=round_limit)
+        batch = Batch(num_envs, players, variant=variant, factory_count=factory_count, round_limit=round_limit)
         if max_episode_steps is not None:
             max_episode_steps = check_number("max_episode_steps", max_episode_steps, 1, 10**18)
         self._episodes = Episodes(batch, level, seat, reward, threads, max_episode_steps)

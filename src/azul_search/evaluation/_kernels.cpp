@@ -1,10 +1,12 @@
-// The network on NumPy batches: the very code that the search runs, and the sparse layer that training needs.
+// The layers that PyTorch is slow at, on NumPy batches, and the numbers that training shares with network.h.
 #include <pybind11/numpy.h>
 #include <pybind11/pybind11.h>
 
+#include <memory>
 #include <vector>
 
 #include "azul_search/evaluation/network.h"
+#include "azul_search/evaluation/space_gradients.h"
 
 namespace py = pybind11;
 using namespace azul;
@@ -25,34 +27,63 @@ void require_features(const Shorts& features, int lowest, py::ssize_t count) {
     require(low >= lowest && high < count, "a feature is out of range");
 }
 
-Shorts outputs(const Shorts& weights, int width, const Shorts& boards, const Shorts& tables) {
-    require(width > 0 && width <= MAX_WIDTH && width % BLOCK == 0 && weights.size() == weight_count(width),
-            "the weights do not fit the width");
-    bool gray = boards.ndim() == 3 && boards.shape(2) == BOARD_SLOTS;
-    require(boards.ndim() == 3 && boards.shape(1) >= 2 && boards.shape(1) <= ROLES &&
-                boards.shape(2) == board_slots(gray),
-            "boards must be [position][role][slot]");
-    require(tables.ndim() == 2 && tables.shape(0) == boards.shape(0), "tables must be [position][slot]");
-    require_features(boards, 0, BOARD_FEATURES);
-    require_features(tables, -1, TABLE_FEATURES);
+constexpr int LAYER_WEIGHTS = SPACE_LAYERS * MATRICES * MATRIX, BIASES = SPACE_LAYERS * SPACE_WIDTH;
+constexpr int SPACE_WEIGHTS = SPACE_FEATURES * SPACE_WIDTH + LAYER_WEIGHTS + BIASES;
 
-    Network network = network_at(weights.data(), width);
-    Accumulator accumulators[ROLES] = {};
-    int16_t embeddings[ROLES][HEAD];
-    const int16_t* by_role[ROLES] = {embeddings[0], embeddings[1], embeddings[2], embeddings[3]};
-    int players = int(boards.shape(1));
-    Shorts result({boards.shape(0), py::ssize_t(OUTPUTS)});
-    std::vector<uint16_t> features;
-    for (py::ssize_t i = 0; i < boards.shape(0); i++) {
-        for (int role = 0; role < players; role++)
-            embed_board(&network, &accumulators[role], gray, reinterpret_cast<const uint16_t*>(boards.data(i, role)),
-                        role, embeddings[role]);
-        features.clear();
-        for (py::ssize_t slot = 0; slot < tables.shape(1); slot++)
-            if (tables.at(i, slot) >= 0) features.push_back(uint16_t(tables.at(i, slot)));
-        run_head(&network, by_role, players, features.data(), int(features.size()), result.mutable_data(i));
+// The rows, the matrices and the biases, one after another. A copy is aligned, which NumPy's arrays are not.
+struct alignas(64) SpaceFloats {
+    float values[SPACE_WEIGHTS];
+
+    training::Weights weights() {
+        auto* rows = reinterpret_cast<training::Numbers*>(values);
+        return {rows, rows + SPACE_FEATURES, rows + SPACE_FEATURES + LAYER_WEIGHTS / SPACE_WIDTH};
     }
-    return result;
+};
+
+std::unique_ptr<SpaceFloats> copy_of(const Floats& weights) {
+    require(weights.size() == SPACE_WEIGHTS, "the weights must be the rows, the matrices and the biases");
+    auto copy = std::make_unique<SpaceFloats>();
+    std::memcpy(copy->values, weights.data(), sizeof copy->values);
+    return copy;
+}
+
+const Spaces& board_at(const Shorts& boards, py::ssize_t index) {
+    require(boards.ndim() == 2 && boards.shape(1) * sizeof(int16_t) == sizeof(Spaces), "boards must be [board][Spaces]");
+    const Spaces& board = reinterpret_cast<const Spaces*>(boards.data())[index];
+    require(board.count <= SPACES && board.slots <= SPACE_SLOTS, "a board has too many spaces or features");
+    int feature = std::max(board.shared[0], board.shared[1]), places = 0;
+    for (int at = 0; at < board.count; at++) {
+        for (int slot = 0; slot < board.slots; slot++) feature = std::max<int>(feature, board.spaces[at].features[slot]);
+        for (int kind = 0; kind < BY_WALL; kind++) places |= board.spaces[at].group(kind) >= 5 * kind + 5;
+    }
+    require(feature < SPACE_FEATURES && !places, "a feature is out of range");
+    return board;
+}
+
+Floats sum_spaces(const Floats& weights, const Shorts& boards) {
+    auto aligned = copy_of(weights);
+    training::Pass pass;
+    Floats sums({boards.shape(0), py::ssize_t(5), py::ssize_t(SPACE_WIDTH)});
+    for (py::ssize_t i = 0; i < boards.shape(0); i++)
+        std::memcpy(sums.mutable_data(i), pass.forward(aligned->weights(), board_at(boards, i)), 5 * sizeof(training::Numbers));
+    return sums;
+}
+
+// To run each board again is quicker than to fetch its numbers from memory.
+Floats spread_spaces(const Floats& weights, const Shorts& boards, const Floats& slopes) {
+    require(slopes.size() == boards.shape(0) * 5 * SPACE_WIDTH, "each board needs a slope for each of its sums");
+    auto aligned = copy_of(weights), transposed = copy_of(weights), gradients = std::make_unique<SpaceFloats>();
+    for (int first = SPACE_FEATURES * SPACE_WIDTH; first < SPACE_WEIGHTS - BIASES; first += MATRIX)
+        for (int at = 0; at < MATRIX; at++)
+            transposed->values[first + at] = aligned->values[first + at % SPACE_WIDTH * SPACE_WIDTH + at / SPACE_WIDTH];
+    training::Pass pass;
+    for (py::ssize_t i = 0; i < boards.shape(0); i++) {
+        const Spaces& board = board_at(boards, i);
+        pass.forward(aligned->weights(), board);
+        auto* by_colour = reinterpret_cast<const training::Numbers*>(slopes.data()) + 5 * i;
+        pass.backward(transposed->weights(), board, by_colour, gradients->weights());
+    }
+    return Floats(SPACE_WEIGHTS, gradients->values);
 }
 
 // One block of every row. Side by side they fit the processor's cache, which whole rows do not.
@@ -115,16 +146,27 @@ Floats spread_rows(const Floats& sums, const Shorts& features, py::ssize_t rows)
 }  // namespace
 
 PYBIND11_MODULE(_kernels, module) {
-    module.def("outputs", &outputs, "The network's raw outputs for each position.");
+    module.def("sum_spaces", &sum_spaces, "For each board, its last layer's sum for each colour.");
+    module.def("spread_spaces", &spread_spaces, "The gradient of sum_spaces.");
     module.def("sum_rows", &sum_rows, "For each list of features, the sum of their rows.");
     module.def("spread_rows", &spread_rows, "The gradient of sum_rows.");
-    module.def("board_slots", &board_slots, "How many features a gray or a standard board has.");
     module.attr("ACTIVATION_ONE") = ACTIVATION_ONE;
     module.attr("ACTIVATION_MAX") = ACTIVATION_MAX;
     module.attr("WEIGHT_ONE") = 1 << WEIGHT_SHIFT;
     module.attr("BOARD_FEATURES") = BOARD_FEATURES;
     module.attr("TABLE_FEATURES") = TABLE_FEATURES;
     module.attr("MOVE_FEATURES") = MOVE_FEATURES;
+    module.attr("SPACE_FEATURES") = SPACE_FEATURES;
+    module.attr("COLOUR_FEATURES") = COLOUR_FEATURES;
+    module.attr("COLOUR_SLOTS") = COLOUR_SLOTS;
+    module.attr("SPACE_WIDTH") = SPACE_WIDTH;
+    module.attr("SPACE_LAYERS") = SPACE_LAYERS;
+    module.attr("SPACE_MAX") = SPACE_MAX;
+    module.attr("MATRICES") = int(MATRICES);
+    module.attr("NEEDS") = NEEDS;
+    module.attr("WHOLE") = WHOLE;
+    module.attr("GAIN_POINTS") = GAIN_POINTS;
+    module.attr("DOUBT") = DOUBT;
     module.attr("BLOCK") = BLOCK;
     module.attr("MAX_WIDTH") = MAX_WIDTH;
     module.attr("ROLES") = ROLES;

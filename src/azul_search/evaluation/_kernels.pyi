@@ -7,6 +7,17 @@ WEIGHT_ONE: int
 BOARD_FEATURES: int
 TABLE_FEATURES: int
 MOVE_FEATURES: int
+SPACE_FEATURES: int
+COLOUR_FEATURES: int
+COLOUR_SLOTS: int
+SPACE_WIDTH: int
+SPACE_LAYERS: int
+SPACE_MAX: int
+MATRICES: int
+NEEDS: int
+WHOLE: int
+GAIN_POINTS: float
+DOUBT: float
 BLOCK: int
 MAX_WIDTH: int
 ROLES: int
@@ -21,9 +32,9 @@ LEAST_SHARPNESS: float
 USUAL_ROOT: float
 ROOT_STEP: float
 
-def outputs(
-    weights: NDArray[np.int16], width: int, boards: NDArray[np.int16], tables: NDArray[np.int16], /
-) -> NDArray[np.int16]: ...
-def board_slots(gray: bool, /) -> int: ...
+def sum_spaces(weights: NDArray[np.float32], boards: NDArray[np.int16], /) -> NDArray[np.float32]: ...
+def spread_spaces(
+    weights: NDArray[np.float32], boards: NDArray[np.int16], slopes: NDArray[np.float32], /
+) -> NDArray[np.float32]: ...
 def sum_rows(rows: NDArray[np.float32], features: NDArray[np.int16], /) -> NDArray[np.float32]: ...
 def spread_rows(sums: NDArray[np.float32], features: NDArray[np.int16], rows: int, /) -> NDArray[np.float32]: ...

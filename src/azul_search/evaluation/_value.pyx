@@ -1,22 +1,29 @@
 """The evaluation as Python sees it: values for the engine, and inputs for training."""
 from cpython.bytearray cimport PyByteArray_AS_STRING
-from libc.stdint cimport int16_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t
+from libcpp.vector cimport vector
 
+from azul_core.machine.rng cimport Rng, random_below, seeded_rng
 from azul_core.move cimport Move, move_for
 from azul_core.position cimport Position
-from azul_core.rules.board cimport Board
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode, distinct_moves, play
-from azul_core.rules.state cimport State
+from azul_core.rules.state cimport DEAL, State, add_bonuses, phase_of
 
 from azul_search.evaluation.evaluator cimport Evaluator
-from azul_search.evaluation.features.blocks cimport LAST_OF_A_BOARD, LAST_OF_A_MOVE, LAST_OF_THE_TABLE, MAX_AXES, Block
-from azul_search.evaluation.features.board cimport board_features
-from azul_search.evaluation.features.table cimport table_features, table_slots
-from azul_search.evaluation.network cimport board_slots
+from azul_search.evaluation.features.blocks cimport (
+    LAST_OF_A_BOARD,
+    LAST_OF_A_COLOUR,
+    LAST_OF_A_MOVE,
+    LAST_OF_A_SPACE,
+    LAST_OF_THE_TABLE,
+    MAX_AXES,
+    Block,
+)
+from azul_search.evaluation.inputs cimport board_columns, input_columns, write_inputs
 from azul_search.evaluation.noisy_move cimport noisy_choice
 from azul_search.evaluation.policy cimport MAX_MOVE_SLOTS, move_features, score_moves
-from azul_search.evaluation.summary cimport Summary, summarise
-from azul_search.evaluation.value cimport Outlook, Roles, assign_roles, evaluate
+from azul_search.evaluation.targets cimport DEALT, EXPLORED, SEARCHED, Step, Traces, average_deal, value_of, work_back
+from azul_search.evaluation.value cimport Outlook, evaluate, final_outlook
 
 
 cdef dict blocks_up_to(const Block* last):
@@ -27,6 +34,8 @@ cdef dict blocks_up_to(const Block* last):
     return blocks_up_to(last.previous) | {last.name.decode(): (last.start, shape)}
 
 
+SPACE_BLOCKS = blocks_up_to(&LAST_OF_A_SPACE)
+COLOUR_BLOCKS = blocks_up_to(&LAST_OF_A_COLOUR)
 BOARD_BLOCKS = blocks_up_to(&LAST_OF_A_BOARD)
 TABLE_BLOCKS = blocks_up_to(&LAST_OF_THE_TABLE)
 MOVE_BLOCKS = blocks_up_to(&LAST_OF_A_MOVE)
@@ -63,35 +72,97 @@ def noisy_move(
     return move_for(noisy_choice(&evaluator.state, &position.state, codes, count, noise, blocks, seed))
 
 
-def inputs_of(Evaluator evaluator not None, list positions not None, int players, bint gray):
-    """A row of 16-bit numbers a position: the first role's seat, the leads by role, each board's features by role,
-    and the table's features, padded with -1."""
-    cdef Py_ssize_t columns = 1 + players * (1 + board_slots(gray)) + table_slots(players)
-    cdef bytearray rows = bytearray(b"\xff") * (2 * columns * len(positions))
-    cdef uint16_t* cell = <uint16_t*>PyByteArray_AS_STRING(rows)
-    cdef Position position
-    cdef Roles roles
-    cdef Board tiled
-    cdef uint16_t* features
-    cdef const int16_t* move_weights = evaluator.state.network.move_weights
-    cdef Summary summary
-    cdef int role
-    if not evaluator.state.network.width:
+def columns_of(Evaluator evaluator not None, Position kind not None, bint brief):
+    """How many numbers inputs.pxd gives each board of such a game, and the whole position."""
+    if not evaluator.state.network.table_rows:
         raise ValueError("The hand-made evaluation has no inputs")
-    for position in positions:
-        if position is None or position.state.players != players or position.state.gray != gray:
-            raise ValueError(f"Every position must have {players} players and the same wall")
-        assign_roles(&evaluator.state, &position.state, players, &roles)
-        cell[0] = roles.first_seat
-        for role in range(players):
-            cell[1 + role] = <int16_t>roles.leads[role]
-            summarise(roles.boards[role], gray, move_weights, &tiled, &summary)
-            features = cell + 1 + players + role * board_slots(gray)
-            board_features(&position.state, gray, roles.boards[role], &tiled, &summary, features)
-        cell += columns - table_slots(players)
-        table_features(&position.state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, cell)
-        cell += table_slots(players)
+    return board_columns(&evaluator.state, &kind.state, brief), input_columns(&evaluator.state, &kind.state, brief)
+
+
+cdef const State* state_like(Position position, Position kind) except NULL:
+    if position is None or position.state.players != kind.state.players or position.state.gray != kind.state.gray:
+        raise ValueError(f"Every position must have {kind.state.players} players and the same wall")
+    return &position.state
+
+
+def inputs_of(Evaluator evaluator not None, list positions not None, Position kind not None):
+    """A row for each position."""
+    cdef Py_ssize_t at, columns = columns_of(evaluator, kind, False)[1]
+    cdef bytearray rows = bytearray(2 * columns * len(positions))
+    cdef uint16_t* cells = <uint16_t*>PyByteArray_AS_STRING(rows)
+    for at in range(len(positions)):
+        write_inputs(&evaluator.state, state_like(positions[at], kind), False, cells + at * columns)
     return rows
+
+
+cdef class Lessons:
+    """Positions that are taken from games: a row of inputs for each, and its target as an Outlook."""
+
+    cdef readonly bytearray rows, targets
+    cdef bytearray row
+    cdef vector[size_t] due  # the steps of the present game that were taken
+    cdef bint brief
+
+    def __cinit__(self, Evaluator evaluator, Position kind, bint brief):
+        self.rows, self.targets, self.brief = bytearray(), bytearray(), brief
+        self.row = bytearray(2 * columns_of(evaluator, kind, brief)[1])
+
+    cdef take(self, Evaluator evaluator, const State* state, size_t step):
+        write_inputs(&evaluator.state, state, self.brief, <uint16_t*>PyByteArray_AS_STRING(self.row))
+        self.rows += self.row
+        self.due.push_back(step)
+
+    cdef end_game(self, const Step* steps):
+        cdef size_t at
+        for at in self.due:
+            self.targets += (<char*>&steps[at].value)[:sizeof(Outlook)]
+        self.due.clear()
+
+
+def lessons_of(
+    Evaluator evaluator not None, list games not None, Position kind not None, Traces traces, strides, uint64_t seed
+):
+    """Replays games, for three Lessons: every round's end, and at random one in so many of the other positions, in full
+    and in brief.
+
+    A game is its start, its legal moves with the position after each deal, and a byte for each move: 1 if random.
+    """
+    cdef Lessons ends = Lessons(evaluator, kind, False), full = Lessons(evaluator, kind, False)
+    cdef Lessons brief = Lessons(evaluator, kind, True), lessons
+    cdef int full_stride = strides[0], brief_stride = strides[1], moves
+    cdef vector[Step] steps
+    cdef Rng rng = seeded_rng(seed)
+    cdef State state
+    cdef Step step
+    cdef Outlook result
+    cdef tuple played
+    cdef bytes explored
+    for start, played, explored in games:
+        state, moves = state_like(start, kind)[0], 0
+        steps.clear()
+        for each in played:
+            step.value = value_of(&evaluator.state, &state)
+            if type(each) is Position:
+                ends.take(evaluator, &state, steps.size())
+                step.kind, step.average_deal = DEALT, average_deal(&evaluator.state, &state, traces.deals, &rng)
+                state = state_like(each, kind)[0]
+            else:
+                if not random_below(&rng, full_stride):
+                    full.take(evaluator, &state, steps.size())
+                if not random_below(&rng, brief_stride):
+                    brief.take(evaluator, &state, steps.size())
+                step.kind = EXPLORED if explored[moves] else SEARCHED
+                play(&state, (<Move?>each).code)
+                moves += 1
+            steps.push_back(step)
+        result = value_of(&evaluator.state, &state)
+        if phase_of(&state) == DEAL:  # stopped at the round limit
+            add_bonuses(&state)
+            final_outlook(&state, &result)
+        work_back(steps.data(), steps.size(), result, &traces)
+        for lessons in ends, full, brief:
+            lessons.end_game(steps.data())
+    return ends, full, brief
 
 
 def moves_of(Evaluator evaluator not None, Position position not None):

@@ -16,11 +16,13 @@ from azul_search.evaluation.network cimport (
     TABLE_FEATURES_FOR_TWO,
     TAKE_FEATURES,
     network_at,
+    wall_weight_count,
     weight_count,
 )
 
 # By the file format's version: how many features a board, the table and a move have. Later ones follow the earlier.
 FEATURES = {1: (2708, 1691, 0), 2: (4437, 11051, 0), 3: (<int>BOARD_FEATURES, <int>TABLE_FEATURES, <int>MOVE_FEATURES)}
+FEATURES[4] = FEATURES[3]  # it allows a width of 0
 VERSION = max(FEATURES)
 
 
@@ -38,7 +40,7 @@ cdef tuple lacking_bytes(int width, tuple features):
 
 
 def check_size(size, int width, tuple features not None):
-    if not 0 < width <= MAX_WIDTH or width % BLOCK:
+    if not 0 <= width <= MAX_WIDTH or width % BLOCK:
         raise ValueError(f"its width is {width}, not a multiple of {<int>BLOCK} up to {<int>MAX_WIDTH}")
     expected = 2 * weight_count(width) - sum(lacking_bytes(width, features))
     if size != expected:
@@ -57,7 +59,7 @@ cdef class Weights:
         if not self.memory:
             raise MemoryError
         self.start = <char*>align_to_cache_line(self.memory)
-        cdef size_t boards_end = 2 * features[0] * width, done = 0, end, lacking
+        cdef size_t boards_end = 2 * (wall_weight_count(width) + features[0] * width), done = 0, end, lacking
         cdef size_t tables_end = boards_end + 2 * (ROLES * width + features[1]) * HEAD
         cdef char* into = self.start
         for end, lacking in zip((boards_end, tables_end, len(values)), lacking_bytes(width, features)):

@@ -2,6 +2,7 @@
 #pragma once
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 
 #include "azul_core/machine/builtins.h"
 #include "azul_search/evaluation/registers.h"
@@ -30,17 +31,48 @@ inline void update(int16_t* sums, const int16_t* rows, int width, const uint16_t
     }
 }
 
-// out += weights x clipped(in). Weights are laid out [input / 2][output][input % 2].
-template <int OUTPUTS>
-inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* weights) {
-    uint32_t sums[OUTPUTS] = {};
-    for (int i = 0; i < inputs; i += 2, weights += 2 * OUTPUTS) {
-        int16_t a = std::clamp<int16_t>(in[i], 0, ACTIVATION_MAX), b = std::clamp<int16_t>(in[i + 1], 0, ACTIVATION_MAX);
-        if (!(a | b)) continue;
-        for (int o = 0; o < OUTPUTS; o++) sums[o] += uint32_t(a * weights[2 * o] + b * weights[2 * o + 1]);
+// One block, which the vector kernels keep in registers.
+struct Numbers {
+    int16_t values[BLOCK] = {};
+
+    Numbers() = default;
+    Numbers(const int16_t* from) { std::copy_n(from, BLOCK, values); }
+    void store_at(int16_t* to) const { std::copy_n(values, BLOCK, to); }
+    Numbers operator+(Numbers other) const {
+        for (int i = 0; i < BLOCK; i++) other.values[i] = int16_t(values[i] + other.values[i]);
+        return other;
     }
-    for (int o = 0; o < OUTPUTS; o++)
-        out[o] = int16_t(out[o] + (int32_t(sums[o] + (1u << (WEIGHT_SHIFT - 1))) >> WEIGHT_SHIFT));
+    Numbers clipped(int16_t most) const {
+        Numbers result;
+        for (int i = 0; i < BLOCK; i++) result.values[i] = std::clamp<int16_t>(values[i], 0, most);
+        return result;
+    }
+};
+
+// The sums of a dense layer. Weights are laid out [input / 2][output][input % 2].
+template <int OUTPUTS>
+struct Products {
+    uint32_t sums[OUTPUTS] = {};
+
+    void add(const int16_t* in, int inputs, const int16_t* weights) {
+        for (int i = 0; i < inputs; i += 2, weights += 2 * OUTPUTS)
+            for (int o = 0; o < OUTPUTS; o++) sums[o] += uint32_t(in[i] * weights[2 * o]) + uint32_t(in[i + 1] * weights[2 * o + 1]);
+    }
+    Numbers result() const {  // fewer outputs than a block are repeated
+        Numbers numbers;
+        for (int o = 0; o < BLOCK; o++)
+            numbers.values[o] = int16_t(int32_t(sums[o % OUTPUTS] + (1u << (WEIGHT_SHIFT - 1))) >> WEIGHT_SHIFT);
+        return numbers;
+    }
+};
+
+// weights x clipped(in).
+template <int OUTPUTS>
+inline Numbers dense(const int16_t* in, int inputs, const int16_t* weights) {
+    Products<OUTPUTS> products;
+    for (int at = 0; at < inputs; at += BLOCK)
+        products.add(Numbers(in + at).clipped(ACTIVATION_MAX).values, BLOCK, weights + at * OUTPUTS);
+    return products.result();
 }
 
 // A bit for each place in a block where the two differ.

@@ -25,7 +25,7 @@ class Network(msgspec.Struct, frozen=True):
 
     variant: str
     players: range
-    width: int
+    width: int  # of its board layer, or 0
     values: bytes  # those of the file, in this machine's byte order
     confidence: float = 1.0  # see evaluator.pxd
     version: int = VERSION  # kept, since runs and matches know their networks by checksum
@@ -74,6 +74,8 @@ def _read(file: BinaryIO) -> Network:
     if gray > 1 or not 2 <= fewest <= most <= 4:
         raise ValueError("its header names no kind of game")
     variant, players = "gray" if gray else "standard", range(fewest, most + 1)
+    if not width and version < 4:
+        raise ValueError("its width is 0")
     check_size(len(values), width, stored_features(version, variant, players))
     (hundredths,) = _CONFIDENCE.unpack_from(header, _HEADER.size) if version > 1 else (100,)
     if not 25 <= hundredths <= 400:

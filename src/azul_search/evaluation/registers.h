@@ -7,7 +7,7 @@
 //   differing16       a bit for each 16-bit lane in which two registers differ
 //   positive32        a bit for each 32-bit lane above 0
 //   add_products      each 32-bit sum += its two 16-bit lanes of a x those of b, wrapping. sums_of starts them.
-//   add_narrowed      NARROWED 16-bit numbers in memory += the low halves of as many sums, shifted right
+//   narrowed          the low halves of two registers of sums, shifted right
 //   add_floats        a register's worth of floats in memory += as many others
 #pragma once
 #include <cstdint>
@@ -21,7 +21,6 @@
 namespace azul::vector {
 using Register = __m512i;
 using Sums = Register;
-constexpr int NARROWED = 16;
 inline Register load(const void* from) { return _mm512_loadu_si512(from); }
 inline void store(void* to, Register a) { _mm512_storeu_si512(to, a); }
 inline Register all32(int32_t value) { return _mm512_set1_epi32(value); }
@@ -38,12 +37,10 @@ inline uint32_t positive32(Register a) { return _mm512_cmpgt_epi32_mask(a, all32
 inline Sums sums_of(int32_t value) { return all32(value); }
 inline Sums add_products(Sums sums, Register a, Register b) { return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b)); }
 template <int SHIFT>
-inline void add_narrowed(int16_t* to, const Sums* sums) {
-    Register low_halves = _mm512_set_epi32(0, 0, 0, 0, 0, 0, 0, 0,  // the even 16-bit lanes
+inline Register narrowed(const Sums* sums) {
+    Register even_lanes = _mm512_set_epi32(0x3e003c, 0x3a0038, 0x360034, 0x320030, 0x2e002c, 0x2a0028, 0x260024, 0x220020,
                                            0x1e001c, 0x1a0018, 0x160014, 0x120010, 0xe000c, 0xa0008, 0x60004, 0x20000);
-    __m256i narrow = _mm512_castsi512_si256(_mm512_permutexvar_epi16(low_halves, _mm512_srli_epi32(sums[0], SHIFT)));
-    auto* half = reinterpret_cast<__m256i*>(to);
-    _mm256_storeu_si256(half, _mm256_add_epi16(_mm256_loadu_si256(half), narrow));
+    return _mm512_permutex2var_epi16(_mm512_srli_epi32(sums[0], SHIFT), even_lanes, _mm512_srli_epi32(sums[1], SHIFT));
 }
 inline void add_floats(float* to, const float* from) {
     _mm512_storeu_ps(to, _mm512_add_ps(_mm512_loadu_ps(to), _mm512_loadu_ps(from)));
@@ -55,7 +52,6 @@ inline void add_floats(float* to, const float* from) {
 namespace azul::vector {
 using Register = __m256i;
 using Sums = Register;
-constexpr int NARROWED = 16;
 inline Register load(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 inline void store(void* to, Register a) { _mm256_storeu_si256(static_cast<__m256i*>(to), a); }
 inline Register all32(int32_t value) { return _mm256_set1_epi32(value); }
@@ -74,10 +70,10 @@ inline uint32_t positive32(Register a) {
 inline Sums sums_of(int32_t value) { return all32(value); }
 inline Sums add_products(Sums sums, Register a, Register b) { return _mm256_add_epi32(sums, _mm256_madd_epi16(a, b)); }
 template <int SHIFT>
-inline void add_narrowed(int16_t* to, const Sums* sums) {
+inline Register narrowed(const Sums* sums) {
     auto low_half = [](Sums a) { return _mm256_srli_epi32(_mm256_slli_epi32(a, 16 - SHIFT), 16); };
     Register interleaved = _mm256_packus_epi32(low_half(sums[0]), low_half(sums[1]));
-    store(to, add16(load(to), _mm256_permute4x64_epi64(interleaved, 0b11'01'10'00)));
+    return _mm256_permute4x64_epi64(interleaved, 0b11'01'10'00);
 }
 inline void add_floats(float* to, const float* from) {
     _mm256_storeu_ps(to, _mm256_add_ps(_mm256_loadu_ps(to), _mm256_loadu_ps(from)));
@@ -89,7 +85,6 @@ inline void add_floats(float* to, const float* from) {
 namespace azul::vector {
 using Register = v128_t;
 using Sums = Register;
-constexpr int NARROWED = 8;
 inline Register load(const void* from) { return wasm_v128_load(from); }
 inline void store(void* to, Register a) { wasm_v128_store(to, a); }
 inline Register all32(int32_t value) { return wasm_i32x4_splat(value); }
@@ -103,9 +98,9 @@ inline uint32_t positive32(Register a) { return wasm_i32x4_bitmask(wasm_i32x4_gt
 inline Sums sums_of(int32_t value) { return all32(value); }
 inline Sums add_products(Sums sums, Register a, Register b) { return wasm_i32x4_add(sums, wasm_i32x4_dot_i16x8(a, b)); }
 template <int SHIFT>
-inline void add_narrowed(int16_t* to, const Sums* sums) {
+inline Register narrowed(const Sums* sums) {
     auto low_half = [](Sums a) { return wasm_i32x4_shr(wasm_i32x4_shl(a, 16 - SHIFT), 16); };
-    store(to, add16(load(to), wasm_i16x8_narrow_i32x4(low_half(sums[0]), low_half(sums[1]))));
+    return wasm_i16x8_narrow_i32x4(low_half(sums[0]), low_half(sums[1]));
 }
 inline void add_floats(float* to, const float* from) { store(to, wasm_f32x4_add(load(to), load(from))); }
 }  // namespace azul::vector
@@ -115,7 +110,6 @@ inline void add_floats(float* to, const float* from) { store(to, wasm_f32x4_add(
 namespace azul::vector {
 using Register = __m128i;
 using Sums = Register;
-constexpr int NARROWED = 8;
 inline Register load(const void* from) { return _mm_loadu_si128(static_cast<const __m128i*>(from)); }
 inline void store(void* to, Register a) { _mm_storeu_si128(static_cast<__m128i*>(to), a); }
 inline Register all32(int32_t value) { return _mm_set1_epi32(value); }
@@ -131,9 +125,9 @@ inline uint32_t positive32(Register a) { return _mm_movemask_ps(_mm_castsi128_ps
 inline Sums sums_of(int32_t value) { return all32(value); }
 inline Sums add_products(Sums sums, Register a, Register b) { return _mm_add_epi32(sums, _mm_madd_epi16(a, b)); }
 template <int SHIFT>
-inline void add_narrowed(int16_t* to, const Sums* sums) {
+inline Register narrowed(const Sums* sums) {
     auto low_half = [](Sums a) { return _mm_srai_epi32(_mm_slli_epi32(a, 16 - SHIFT), 16); };
-    store(to, add16(load(to), _mm_packs_epi32(low_half(sums[0]), low_half(sums[1]))));
+    return _mm_packs_epi32(low_half(sums[0]), low_half(sums[1]));
 }
 inline void add_floats(float* to, const float* from) {
     _mm_storeu_ps(to, _mm_add_ps(_mm_loadu_ps(to), _mm_loadu_ps(from)));
@@ -148,7 +142,6 @@ using Register = int16x8_t;
 struct Sums {
     int32x4_t low, high;
 };
-constexpr int NARROWED = 8;
 inline Register load(const void* from) { return vld1q_s16(static_cast<const int16_t*>(from)); }
 inline void store(void* to, Register a) {
     vst1q_u8(static_cast<uint8_t*>(to), vreinterpretq_u8_s16(a));  // bytes alias any type
@@ -177,9 +170,9 @@ inline Sums add_products(Sums sums, Register a, Register b) {
     return {vmlal_s16(sums.low, vget_low_s16(a), vget_low_s16(b)), vmlal_high_s16(sums.high, a, b)};
 }
 template <int SHIFT>
-inline void add_narrowed(int16_t* to, const Sums* sums) {
+inline Register narrowed(const Sums* sums) {
     auto low_half = [](Sums a) { return vshrn_n_s32(vpaddq_s32(a.low, a.high), SHIFT); };
-    store(to, add16(load(to), vcombine_s16(low_half(sums[0]), low_half(sums[1]))));
+    return vcombine_s16(low_half(sums[0]), low_half(sums[1]));
 }
 inline void add_floats(float* to, const float* from) { vst1q_f32(to, vaddq_f32(vld1q_f32(to), vld1q_f32(from))); }
 }  // namespace azul::vector

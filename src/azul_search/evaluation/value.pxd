@@ -2,17 +2,23 @@
 from libc.stdint cimport int16_t, int32_t, uint16_t, uint64_t
 from libc.string cimport memcpy
 
-from azul_core.machine.bits cimport mix, most, popcount
+from azul_core.machine.bits cimport least, mix, most, popcount
 from azul_core.rules.board cimport Board
 from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
+from azul_core.rules.tiles cimport COLOURS
 
 from azul_search.evaluation.evaluator cimport CACHE_BITS, CachedBoard, EvalState
 from azul_search.evaluation.features.board cimport board_features
+from azul_search.evaluation.features.spaces cimport space_features
 from azul_search.evaluation.features.table cimport MAX_TABLE_SLOTS, table_features
 from azul_search.evaluation.handmade cimport FIRST_MOVE_WORTH, handmade_sharpness, promise, promise_share
 from azul_search.evaluation.network cimport (
     ACTIVATION_ONE,
     BOARD_SLOTS,
+    COLOUR_SLOTS,
+    DOUBT,
+    GAIN_POINTS,
+    HEAD,
     LEAST_SHARPNESS,
     OUTPUTS,
     RESIDUALS,
@@ -21,7 +27,12 @@ from azul_search.evaluation.network cimport (
     SHARPNESS,
     TILTS,
     USUAL_ROOT,
+    Prospects,
+    Spaces,
+    add_up_boards,
     embed_board,
+    embed_spaces,
+    run_contest,
     run_head,
 )
 from azul_search.evaluation.summary cimport Summary, standing, summarise
@@ -37,11 +48,19 @@ cdef struct Roles:
     int leads[MAX_PLAYERS]  # over the best other player, if the game ended now
     const Board* boards[MAX_PLAYERS]
     const Summary* summaries[MAX_PLAYERS]
-    const int16_t* embeddings[MAX_PLAYERS]
+    const int16_t* embeddings[MAX_PLAYERS]  # with a board layer
+    const Prospects* prospects[MAX_PLAYERS]  # without
 
 cdef struct Prediction:  # by role; with 2 players only role 0 is filled, and role 1 has log-odds 0
     float log_odds[MAX_PLAYERS]
     float margin[MAX_PLAYERS]
+
+
+cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) noexcept nogil:
+    cdef int seat
+    for seat in range(MAX_PLAYERS):
+        total.win[seat] += weight * more.win[seat]
+        total.margin[seat] += weight * more.margin[seat]
 
 
 cdef inline float exponential(float x) noexcept nogil:
@@ -58,10 +77,14 @@ cdef inline void refresh_board(
 ) noexcept nogil:
     cdef Board tiled
     cdef uint16_t features[BOARD_SLOTS]
+    cdef Spaces spaces
     summarise(&state.boards[seat], gray, evaluator.network.move_weights, &tiled, &cached.summary)
-    if evaluator.network.width:
+    if evaluator.network.wall:
+        space_features(state, gray, &state.boards[seat], &tiled, &cached.summary, &spaces)
+        embed_spaces(&evaluator.network.wall.spaces, &spaces, &cached.embedding.prospects)
+    elif evaluator.network.width:
         board_features(state, gray, &state.boards[seat], &tiled, &cached.summary, features)
-        embed_board(&evaluator.network, &evaluator.accumulators[seat], gray, features, role, cached.embedding)
+        embed_board(&evaluator.network, &evaluator.accumulators[seat], gray, features, role, cached.embedding.sums)
     else:
         cached.summary.promise = promise(&tiled, &cached.summary, gray)
 
@@ -70,8 +93,9 @@ cdef inline const CachedBoard* cached_board(
     EvalState* evaluator, const State* state, int players, int seat, int role
 ) noexcept nogil:
     cdef const Board* board = &state.boards[seat]
+    role = seat if evaluator.network.wall else role  # only a board layer minds the role
     cdef uint64_t key = <uint64_t>board.lines << 32 | role << 25 | board.wall
-    key ^= (<uint64_t>state.factories << 32 | state.bag) * 0xD6E8FEB86659FD93ULL
+    key ^= (<uint64_t>(players << 4 | state.factories) << 32 | state.bag) * 0xD6E8FEB86659FD93ULL
     if state.gray:
         key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
     # Each role has a part of its own, so that the boards of one position never push each other out.
@@ -106,7 +130,8 @@ cdef inline void assign_roles(EvalState* evaluator, const State* state, int play
         cached = cached_board(evaluator, state, players, seat, role)
         roles.boards[role] = &state.boards[seat]
         roles.summaries[role] = &cached.summary
-        roles.embeddings[role] = &cached.embedding[0]
+        roles.embeddings[role] = &cached.embedding.sums[0]
+        roles.prospects[role] = &cached.embedding.prospects
         standings[role] = standing(&state.boards[seat], &cached.summary)
         seat = next_seat(state, seat)
     leads_of(standings, players, roles.leads)
@@ -132,25 +157,63 @@ cdef inline void handmade_prediction(
         prediction.log_odds[role] = prediction.margin[role] * handmade_sharpness(longest_row, players)
 
 
+cdef inline float rounded_max(float a, float b, float width) noexcept nogil:
+    # The mean of the higher of two uncertain numbers.
+    cdef float overlap = max(width - max(a - b, b - a), <float>0)
+    return max(a, b) + overlap * overlap * (<float>0.25 / width)
+
+
+cdef inline void margins_of(const float* scores, int players, float width, float* margins) noexcept nogil:
+    cdef float pairs[2]
+    cdef int role
+    if players == 2:
+        margins[0] = scores[0] - scores[1]
+    elif players == 3:
+        for role in range(3):
+            margins[role] = scores[role] - rounded_max(scores[(role + 1) % 3], scores[(role + 2) % 3], width)
+    else:
+        pairs[0], pairs[1] = rounded_max(scores[2], scores[3], width), rounded_max(scores[0], scores[1], width)
+        for role in range(4):
+            margins[role] = scores[role] - rounded_max(scores[role ^ 1], pairs[role >> 1], width)
+
+
 cdef inline void predict(
     EvalState* evaluator, const State* state, int players, Roles* roles, Prediction* prediction
 ) noexcept nogil:
     # For a game that goes on. network.h explains the outputs.
     cdef uint16_t features[MAX_TABLE_SLOTS]
+    cdef uint16_t by_colour[COLOURS * COLOUR_SLOTS]
+    cdef uint16_t* colours = &by_colour[0] if evaluator.network.wall else NULL
+    cdef int16_t sums[HEAD]
     cdef int16_t outputs[OUTPUTS]
+    cdef float scores[MAX_PLAYERS]
     cdef int role, count
     cdef float unit = <float>1 / <int>ACTIVATION_ONE, root, sharpness
-    if not evaluator.network.width:
+    if not evaluator.network.table_rows:
         handmade_prediction(state, players, roles, prediction)
         return
-    count = table_features(state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, features)
-    run_head(&evaluator.network, roles.embeddings, players, features, count, outputs)
+    count = table_features(
+        state, players, roles.boards, roles.summaries, roles.leads, roles.first_seat, features, colours
+    )
+    if colours:
+        run_contest(evaluator.network.wall, roles.prospects, players, colours, sums)
+    else:
+        add_up_boards(roles.embeddings, players, sums)
+    run_head(&evaluator.network, sums, features, count, outputs)
     root = USUAL_ROOT + ROOT_STEP * unit * outputs[<int>SHARPNESS]
     sharpness = LEAST_SHARPNESS + root * root
+    for role in range(players):
+        scores[role] = RESIDUAL_POINTS * unit * outputs[RESIDUALS + role]
+        if colours:
+            scores[role] += least(roles.leads[role], 0) + GAIN_POINTS * unit * roles.prospects[role].gain
+        else:
+            scores[role] = prediction.margin[role] = roles.leads[role] + scores[role]
+    if colours:
+        margins_of(scores, players, DOUBT / sharpness, prediction.margin)
+    if players == 2:
+        scores[0] = prediction.margin[0]
     for role in range(1 if players == 2 else players):
-        prediction.margin[role] = roles.leads[role] + RESIDUAL_POINTS * unit * outputs[RESIDUALS + role]
-        prediction.log_odds[role] = sharpness * prediction.margin[role] + unit * outputs[TILTS + role]
-        prediction.log_odds[role] *= evaluator.confidence
+        prediction.log_odds[role] = (sharpness * scores[role] + unit * outputs[TILTS + role]) * evaluator.confidence
 
 
 cdef inline void final_outlook(const State* state, Outlook* outlook) noexcept nogil:

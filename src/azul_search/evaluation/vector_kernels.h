@@ -28,32 +28,76 @@ inline void update(int16_t* sums, const int16_t* rows, int width, const uint16_t
         update_block<BLOCK / LANES>(sums + at, rows + at, width, added, adds, removed, removes);
 }
 
+struct Numbers {
+    Register parts[BLOCK / LANES];
+
+    Numbers() {
+        for (Register& part : parts) part = all32(0);
+    }
+    Numbers(const int16_t* from) {
+        for (int r = 0; r < BLOCK / LANES; r++) parts[r] = load(from + r * LANES);
+    }
+    void store_at(int16_t* to) const {
+        for (int r = 0; r < BLOCK / LANES; r++) store(to + r * LANES, parts[r]);
+    }
+    Numbers operator+(Numbers other) const {
+        for (int r = 0; r < BLOCK / LANES; r++) other.parts[r] = add16(parts[r], other.parts[r]);
+        return other;
+    }
+    Numbers clipped(int16_t most) const {
+        Numbers result;
+        for (int r = 0; r < BLOCK / LANES; r++) result.parts[r] = clipped16(parts[r], most);
+        return result;
+    }
+};
+
 template <int OUTPUTS>
-inline void dense(int16_t* out, const int16_t* in, int inputs, const int16_t* weights) {
-    constexpr int REGISTERS = 2 * OUTPUTS / LANES;
+struct Products {
+    static constexpr int REGISTERS = 2 * OUTPUTS / LANES;
     Sums sums[REGISTERS];
-    for (Sums& sum : sums) sum = sums_of(1 << (WEIGHT_SHIFT - 1));
+
+    Products() {
+        for (Sums& sum : sums) sum = sums_of(1 << (WEIGHT_SHIFT - 1));
+    }
+    void add(const int16_t* in, int inputs, const int16_t* weights) {
+        for (int i = 0; i < inputs; i += 2, weights += 2 * OUTPUTS) {
+            int32_t pair;
+            std::memcpy(&pair, in + i, sizeof pair);
+            for (int r = 0; r < REGISTERS; r++) sums[r] = add_products(sums[r], all32(pair), load(weights + r * LANES));
+        }
+    }
+    Numbers result() const {
+        Numbers numbers;
+        for (int r = 0; r < BLOCK / LANES; r++) {
+            const Sums pair[] = {sums[2 * r % REGISTERS], sums[(2 * r + 1) % REGISTERS]};
+            numbers.parts[r] = narrowed<WEIGHT_SHIFT>(pair);
+        }
+        return numbers;
+    }
+};
+
+template <int OUTPUTS>
+inline Numbers dense(const int16_t* in, int inputs, const int16_t* weights) {
+    Products<OUTPUTS> products;
     for (int at = 0; at < inputs; at += 4 * BLOCK) {
-        alignas(64) int32_t pairs[2 * BLOCK];
+        alignas(64) int16_t clipped[4 * BLOCK];
         int count = std::min(inputs - at, 4 * BLOCK);
         uint64_t active = 0;
         for (int i = 0; i < count; i += LANES) {
             Register activations = clipped16(load(in + at + i), ACTIVATION_MAX);
-            store(pairs + i / 2, activations);
+            store(clipped + i, activations);
             active |= uint64_t(positive32(activations)) << i / 2;
         }
-        auto add_pair = [&](int pair) {
-            const int16_t* row = weights + (at + 2 * pair) * OUTPUTS;
-            for (int r = 0; r < REGISTERS; r++)
-                sums[r] = add_products(sums[r], all32(pairs[pair]), load(row + r * LANES));
-        };
         // Skipping the inputs that are 0 pays only in a wide layer.
         if (inputs <= BLOCK)
-            for (int pair = 0; pair < BLOCK / 2; pair++) add_pair(pair);
+            products.add(clipped, BLOCK, weights);
         else
-            for (; active; active &= active - 1) add_pair(azul_lowest_bit(active));
+            for (; active; active &= active - 1) {
+                int pair = 2 * azul_lowest_bit(active);
+                products.add(clipped + pair, 2, weights + (at + pair) * OUTPUTS);
+            }
     }
-    for (int o = 0; o < OUTPUTS; o += NARROWED) add_narrowed<WEIGHT_SHIFT>(out + o, sums + 2 * o / LANES);
+    return products.result();
 }
 
 inline uint32_t differences(const uint16_t* a, const uint16_t* b) {

@@ -25,17 +25,26 @@ def claim_folder(folder: Path, settings: dict[str, Any]) -> Iterator[None]:
         yield
 
 
+def stored_setting(folder: Path, name: str) -> Any:
+    """None if the folder holds no run."""
+    path = folder / "settings.json"
+    return _read(path).get(name) if path.exists() else None
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
+    except (msgspec.MsgspecError, ValueError) as error:
+        raise AzulError("bad_request", "/folder", f"{str(path)!r} is damaged: {error}") from None
+
+
 def _settle(folder: Path, settings: dict[str, Any]) -> None:
     path = folder / "settings.json"
     content = msgspec.json.encode({"format": FORMAT, "version": VERSION, **settings})
     if not path.exists():
         write_atomically(path, content)
         return
-    try:
-        before = msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
-    except (msgspec.MsgspecError, ValueError) as error:
-        raise AzulError("bad_request", "/folder", f"{str(path)!r} is damaged: {error}") from None
-    now = msgspec.json.decode(content)
+    before, now = _read(path), msgspec.json.decode(content)
     upgrading = before.get("version") == 1
     if upgrading:  # it knew the data by its files' names alone, so their content is taken on trust this once
         before |= {"version": VERSION, "data_digest": now.get("data_digest")}

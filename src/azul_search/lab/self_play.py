@@ -3,16 +3,16 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
-from azul_core import ROUND_LIMIT, Deal, Game, Move, Position
+from azul_core import Deal, Game, Move, Position
 from azul_core.machine.files import write_atomically
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
@@ -27,6 +27,8 @@ from azul_search.workers.processes import MAX_JOBS, Processes
 
 BATCH_GAMES = 100
 MAX_GAMES = 10**8
+GAMES_AN_OPENING = 2  # which costs about as much as a late game does
+MIXED_FACTORIES = 0  # in place of a count: mostly the usual one, and now and then any other
 EXPLORATION = 0.05  # the search looks at poor moves too, so the network must know where they lead
 
 
@@ -38,6 +40,7 @@ class Setting(msgspec.Struct, frozen=True):
     nodes: int
     seed: int
     network: Network | None  # None: the shipped one
+    factory_count: int | None = None
 
 
 class Batches(NamedTuple):
@@ -53,12 +56,19 @@ def usual_nodes(players: int) -> int:
     return 500 if players == 2 else 4
 
 
+def unusual_factories(kind: Position) -> int | None:
+    """None for the usual count, so that a run is the same whether or not that was spelled out."""
+    count = len(kind.factories)
+    return None if count == len(Position.new(kind.player_count, seed=0).factories) else count
+
+
 def selfplay(
     folder: str | os.PathLike[str],
     games: int,
     *,
     players: int = 2,
     variant: str = "standard",
+    factory_count: int | None = None,
     nodes: int | None = None,
     seed: int = 0,
     network: str | os.PathLike[str] | None = None,
@@ -73,12 +83,12 @@ def selfplay(
     games = check_number("games", games, 1, MAX_GAMES)
     seed = check_number("seed", seed, 0, MAX_SEED)
     check_number("jobs", jobs, 1, MAX_JOBS)
-    first = Position.new(players, variant=variant, seed=0)
+    first = Position.new(players, variant=variant, factory_count=factory_count, seed=0)
     nodes = usual_nodes(first.player_count) if nodes is None else nodes
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     own = None if network is None else read_network(network)
     Evaluators(own).get(first)  # refuses a network for another kind of game
-    setting = Setting(first.player_count, first.variant, nodes, seed, own)
+    setting = Setting(first.player_count, first.variant, nodes, seed, own, unusual_factories(first))
     advance = (lambda _: None) if progress is None else progress
     settings = asdict(setting) | {"games": games, "network": own and own.checksum()}
     with claim_folder(Path(folder), settings):
@@ -116,34 +126,41 @@ def play_batches(
     return list(paths.values())
 
 
-def loop_for(setting: Setting) -> tuple[GameLoop, Clock]:
+def loop_for(setting: Setting) -> tuple[Evaluators, GameLoop, Clock]:
     """The clock ends a game only on Ctrl-C."""
     kind = Position.new(setting.players, variant=setting.variant, seed=0)
-    clock = Clock()
-    return game_loop(Evaluators(setting.network).get(kind), clock), clock
+    evaluators, clock = Evaluators(setting.network), Clock()
+    return evaluators, game_loop(evaluators.get(kind), clock), clock
 
 
-def game_seed(setting: Setting, number: int) -> int:
-    return int.from_bytes(hashlib.blake2b(f"{setting.seed}/{number}".encode(), digest_size=8).digest())
-
-
-def _play_batch(task: tuple[Setting, range], *, last_rounds: bool = False) -> bytes:
-    setting, numbers = task
-    (loop, clock), games = loop_for(setting), []
+def new_games(setting: Setting, numbers: range) -> Iterator[tuple[Position, int]]:
+    """Each one's first position and its seed. The games of one file have one count of factories."""
+    count = setting.factory_count
+    if count == MIXED_FACTORIES:
+        rng, fewer = Random(f"{setting.seed}/{numbers.start}"), max(2 * setting.players - 1, 5)
+        (count,) = rng.choices([None, fewer, rng.randint(2, 9)], [8, 1, 1])
     for number in numbers:
-        seed = game_seed(setting, number)
-        start: Position | None = Position.new(setting.players, variant=setting.variant, seed=seed)
-        while last_rounds and start and start.last_round is False and start.round < ROUND_LIMIT:
-            start = loop.finish_round(start, 1, MAX_NODES)
-            start = start and start.deal(seed=seed ^ start.round)
+        seed = int.from_bytes(hashlib.blake2b(f"{setting.seed}/{number}".encode(), digest_size=8).digest())
+        yield Position.new(setting.players, variant=setting.variant, factory_count=count, seed=seed), seed
+
+
+Opening = Callable[[Evaluators, GameLoop, Position, int], Position | None]  # plays a game up to where its record begins
+
+
+def play_batch(task: tuple[Setting, range], opening: Opening | None = None) -> bytes:
+    setting, numbers = task
+    (evaluators, loop, clock), games = loop_for(setting), []
+    start: Position | None = None
+    for first, seed in new_games(setting, numbers):
+        if not opening or len(games) % GAMES_AN_OPENING == 0:
+            start = opening(evaluators, loop, first, seed) if opening else first
         if start is None or (played := _play_game(loop, setting, start, seed)) is None:
             raise clock.error or KeyboardInterrupt
         games.append(played)
     return games_to_bytes(games)
 
 
-GAMES = Batches("games", BATCH_GAMES, _play_batch)
-LAST_ROUNDS = Batches("games", 5 * BATCH_GAMES, partial(_play_batch, last_rounds=True))  # or rounds that may be
+GAMES = Batches("games", BATCH_GAMES, play_batch)
 
 
 def _play_game(loop: GameLoop, setting: Setting, start: Position, seed: int) -> SelfPlayGame | None:

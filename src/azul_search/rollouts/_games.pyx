@@ -17,10 +17,10 @@ from azul_search.alphabeta.tuning cimport Tuning
 from azul_search.alphabeta.worker cimport Worker
 from azul_search.clock cimport Clock
 from azul_search.evaluation.evaluator cimport Evaluator
-from azul_search.evaluation.value cimport Outlook
+from azul_search.evaluation.value cimport Outlook, add_outlook
 from azul_search.mcts.expand cimport Worker as MctsWorker
 from azul_search.mcts.nodes cimport FIRST_BLOCK, Arena, Block, Tuning as MctsTuning
-from azul_search.rollouts.game_loop cimport Method, Played, add_outlook, outlook_at, play_game, play_round
+from azul_search.rollouts.game_loop cimport Method, Played, outlook_at, play_game, play_round
 from azul_search.rollouts.ledger cimport Ledger, fill_ledger
 from azul_search.rollouts.move_choice cimport forget_boards
 from azul_search.rollouts.recording cimport Record

@@ -11,10 +11,10 @@ from azul_core.machine.rng cimport Rng, random_below, seeded_rng
 from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport play
 from azul_core.rules.projection cimport NO, is_last_round
-from azul_core.rules.state cimport DEAL, MAX_PLAYERS, Phase, State, phase_of
+from azul_core.rules.state cimport DEAL, Phase, State, phase_of
 
 from azul_search.alphabeta.worker cimport Line, Worker
-from azul_search.evaluation.value cimport Outlook, evaluate
+from azul_search.evaluation.value cimport Outlook, add_outlook, evaluate
 from azul_search.mcts.expand cimport Worker as MctsWorker
 from azul_search.rollouts.ledger cimport add_floors
 from azul_search.rollouts.move_choice cimport choose_line, forget_boards, forget_round
@@ -33,13 +33,6 @@ cdef struct Played:
     Outlook luck
     State end
     int floors[4]  # the points that each seat paid for them
-
-
-cdef inline void add_outlook(Outlook* total, const Outlook* more, float weight) noexcept nogil:
-    cdef int seat
-    for seat in range(MAX_PLAYERS):
-        total.win[seat] += weight * more.win[seat]
-        total.margin[seat] += weight * more.margin[seat]
 
 
 cdef inline Outlook outlook_at(Worker* worker, const State* state) noexcept nogil:

@@ -87,7 +87,7 @@ def command(
         for name in "players", "variant":
             if click.get_current_context().get_parameter_source(name) is ParameterSource.DEFAULT:
                 options[name] = None
-    players, _ = kind_of_game(options["players"], options["variant"], starts)
+    players = kind_of_game(options["players"], options["variant"], options["factory_count"], starts).player_count
     total = planned_games(games, players, options["sprt"], len(starts))
     latest: MatchReport | None = None
     try:

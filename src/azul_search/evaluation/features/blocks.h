@@ -39,7 +39,30 @@ private:
     }
 };
 
-// One tiled board: board.pxd.
+// Each open space of a tiled board: spaces.pxd. The tiles that it misses are 0 if its line has another colour.
+constexpr Shaped<3, 10> GAME{"game"};                           // players - 2, factories
+constexpr Shaped<7, 26> PROGRESS{"progress", GAME};             // bag_class(), tiles on the wall
+constexpr Shaped<5, 32> ACROSS{"across", PROGRESS};             // column, its row's filled columns
+constexpr Shaped<5, 32> DOWN{"down", ACROSS};                   // row, its column's filled rows
+constexpr Shaped<5, 32> OF_COLOUR{"of colour", DOWN};           // row, the rows that have its colour
+constexpr Shaped<5, 2, 5, 5> ITS_LINE{"its line", OF_COLOUR};   // row, has another colour, its tiles, tiles in the row
+constexpr Shaped<7, 6, 28> EXPECTED{"expected", ITS_LINE};      // bag_class(), tiles missing, half tiles in the next deal
+constexpr Shaped<6, 11, 5> WORTH{"worth", EXPECTED};            // tiles missing, points, tiles in its column
+// Colours that it takes, the row's spaces that take its colour, it takes that colour (2: it takes its started line's),
+// and the hope_class() of its row, its column and its colour.
+constexpr Shaped<4, 4, 3, 3, 3, 3> GRAY_SPACE{"gray space", WORTH};
+
+constexpr Block LAST_OF_A_SPACE = GRAY_SPACE;
+
+// Each colour that the players contest: table.pxd. Two features at a round's end, and two others inside a round.
+constexpr Shaped<7, 14> TO_COME{"to come"};                  // bag_class(), tiles expected in the next deal
+constexpr Shaped<3, 10> DEAL_SIZE{"deal size", TO_COME};     // players - 2, factories
+constexpr Shaped<13, 7, 5> GROUPED{"grouped", DEAL_SIZE};    // tiles on the table, in the center, the largest group up to 4
+constexpr Shaped<3, 13, 10> REMAINING{"remaining", GROUPED};  // players - 2, tiles on the table, factories left
+
+constexpr Block LAST_OF_A_COLOUR = REMAINING;
+
+// One tiled board, for a network with a board layer: board.pxd.
 constexpr Shaped<5, 32> ROW{"row"};                  // row, its filled columns
 constexpr Shaped<5, 32> COLUMN{"column", ROW};       // column, its filled rows
 constexpr Shaped<5, 32> COLOUR{"colour", COLUMN};    // colour, the rows that have it

@@ -17,7 +17,9 @@ cdef extern from "azul_search/evaluation/features/blocks.h" namespace "azul::fea
         int at(...) noexcept  # the C++ compiler checks that there is an index for each axis
         uint64_t cells(...) noexcept
 
-    const Block LAST_OF_A_BOARD, LAST_OF_THE_TABLE, LAST_OF_A_MOVE
+    const Block LAST_OF_A_SPACE, LAST_OF_A_COLOUR, LAST_OF_A_BOARD, LAST_OF_THE_TABLE, LAST_OF_A_MOVE
+    Shaped GAME, PROGRESS, ACROSS, DOWN, OF_COLOUR, ITS_LINE, EXPECTED, WORTH, GRAY_SPACE
+    Shaped TO_COME, DEAL_SIZE, GROUPED, REMAINING
     Shaped ROW, COLUMN, COLOUR, LINE, POINTS, BONUSES, CHOICE
     Shaped BEST_SPACE, ROW_NEED, COLUMN_NEED, COLOUR_NEED, BAG
     Shaped ROOM, USE, STARTED, OFFER

@@ -12,7 +12,7 @@ from azul_core.rules.wall cimport ROWS, row_bits, standard_column
 
 from azul_search.evaluation.features.blocks cimport CONTEST, GLUT, OFFER, ROOM, STARTED, USE
 from azul_search.evaluation.features.next_deal cimport Layout, NextDeal, is_deal_fixed, worth_class
-from azul_search.evaluation.features.offers cimport gain_of
+from azul_search.evaluation.features.offers cimport gain_of, stake_class
 from azul_search.evaluation.summary cimport Summary
 
 
@@ -75,8 +75,7 @@ cdef inline void colour_features(
         features[15 + colour] = OFFER.at(colour * (not gray), offer)
         summary.uses[colour] = ((worth >= 4) + (worth >= 7) + (worth >= 12)) << 6 | missing << 3 | room
     for row in range(ROWS):
-        worth = worths[row]
-        summary.worths[row] = (worth >= 2) + (worth >= 4) + (worth >= 6) + (worth >= 9) + (worth >= 14)
+        summary.worths[row] = stake_class(worths[row])
 
 
 cdef inline int contest_features(

@@ -50,6 +50,12 @@ cdef inline bint is_deal_fixed(const State* state) noexcept nogil:
     return 3 * wanted <= 4 * total(state.bag) <= 5 * wanted
 
 
+cdef inline int bag_class(const State* state) noexcept nogil:
+    # By the deals that it holds: about 0, a half, 1, a little more, 2, 3, or more.
+    cdef int tenths = <unsigned>(10 * total(state.bag)) // <unsigned>(FACTORY_TILES * state.factories)
+    return (tenths >= 4) + (tenths >= 8) + (tenths >= 11) + (tenths >= 14) + (tenths >= 24) + (tenths >= 34)
+
+
 cdef inline void lay_out(const Board* tiled, bint gray, Layout* layout) noexcept nogil:
     cdef int i
     for i in range(COLOURS):

@@ -24,6 +24,10 @@ cdef inline uint32_t gain_of(int colour, int worth) noexcept nogil:
     return tiles_of(colour, (1 << (0x6666_5555_4443_3210ULL >> 4 * least(worth, 15) & 7)) - 1)
 
 
+cdef inline int stake_class(int worth) noexcept nogil:
+    return (worth >= 2) + (worth >= 4) + (worth >= 6) + (worth >= 9) + (worth >= 14)
+
+
 cdef inline uint64_t widened(uint32_t by_colour) noexcept nogil:
     # Twelve bits a colour, which hold a feature's number. The colours change places.
     return by_colour & 0o77_00_77_00_77 | <uint64_t>(by_colour & 0o77_00_77_00) << 30

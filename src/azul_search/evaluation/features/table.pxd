@@ -1,7 +1,7 @@
 # The inputs of the table, and of each board against it.
 from libc.stdint cimport uint16_t, uint32_t
 
-from azul_core.machine.bits cimport clamp, least, lowest_bit, most, popcount
+from azul_core.machine.bits cimport clamp, highest_bit, least, lowest_bit, most, popcount
 from azul_core.rules.board cimport Board, floor_cost
 from azul_core.rules.lines cimport line_colour, line_room
 from azul_core.rules.state cimport IN_CENTER, State
@@ -21,17 +21,22 @@ from azul_core.rules.wall cimport ROWS, row_bits
 
 from azul_search.evaluation.features.blocks cimport (
     DANGER,
+    DEAL_SIZE,
     FIT,
     FLOORED,
+    GROUPED,
     LEAD,
     LEFTOVER,
     MARKER,
+    REMAINING,
     STAGE,
     STAKE,
     SUPPLY,
+    TO_COME,
     TURNS,
 )
 from azul_search.evaluation.features.colours cimport contest_features
+from azul_search.evaluation.features.next_deal cimport bag_class
 from azul_search.evaluation.features.offers cimport offer_features
 from azul_search.evaluation.summary cimport Summary, floor_spaces
 
@@ -157,6 +162,36 @@ cdef inline int last_round_features(
     return count + 5
 
 
+cdef inline int round_end_features(
+    const State* state,
+    int players,
+    const Board** boards,
+    const Summary** summaries,
+    uint16_t* features,
+    uint16_t* colours,
+) noexcept nogil:
+    cdef Tiles supply, held = 0
+    cdef int role, line, colour, score, count = 0, bag = bag_class(state)
+    for role in range(players):
+        held += summaries[role].held
+        score = boards[role].score + summaries[role].points - floor_cost(floor_spaces(boards[role], summaries[role]))
+        features[count] = FLOORED.at(role, 8, clamp(score, 0, 9))
+        count += 1
+    supply = expected_deal(state, held)
+    if colours:
+        for colour in range(COLOURS):
+            colours[2 * colour] = TO_COME.at(bag, least(count_of(supply, colour), 13))
+            colours[2 * colour + 1] = DEAL_SIZE.at(players - 2, state.factories)
+        return count
+    for role in range(players):
+        for line in range(ROWS):
+            features[count + line] = FIT.at(role, line, fit_next(boards[role], line, supply))
+        count += 5
+    for colour in range(COLOURS):
+        features[count + colour] = SUPPLY.at(1, colour * (not state.gray), least(count_of(supply, colour), 9))
+    return count + 5 + contest_features(state, players, summaries, supply, features + count + 5)
+
+
 cdef inline int table_features(
     const State* state,
     int players,
@@ -165,30 +200,20 @@ cdef inline int table_features(
     const int* leads,
     int first_seat,
     uint16_t* features,
+    uint16_t* colours,
 ) noexcept nogil:
-    # The arrays are by role. Returns the number of features.
+    # The arrays are by role. Returns the number of features. `colours` is NULL for a network with a board layer.
     cdef uint32_t sources = state.table.sources, groups = 0, enough
-    cdef Tiles supply = 0, held = 0, center = state.table.heaps[CENTER]
+    cdef Tiles supply = 0, center = state.table.heaps[CENTER]
     cdef int role, line, colour, spaces, score, tiles, takes, count = 0, coloured = not state.gray
+    cdef int factories = popcount(sources & ~(1U << CENTER))
     for role in range(1 if players == 2 else players):
         features[count] = LEAD.at(role, 32 + clamp(leads[role], -32, 31))
         count += 1
-    features[count] = STAGE.at(popcount(sources & ~(1U << CENTER)), popcount(colours_in(center)))
+    features[count] = STAGE.at(factories, popcount(colours_in(center)))
     count += 1
     if not sources:
-        for role in range(players):
-            held += summaries[role].held
-        supply = expected_deal(state, held)
-        for role in range(players):
-            for line in range(ROWS):
-                features[count + line] = FIT.at(role, line, fit_next(boards[role], line, supply))
-            score = boards[role].score + summaries[role].points
-            score -= floor_cost(floor_spaces(boards[role], summaries[role]))
-            features[count + 5] = FLOORED.at(role, 8, clamp(score, 0, 9))
-            count += 6
-        for colour in range(COLOURS):
-            features[count + colour] = SUPPLY.at(1, colour * coloured, least(count_of(supply, colour), 9))
-        return count + 5 + contest_features(state, players, summaries, supply, features + count + 5)
+        return count + round_end_features(state, players, boards, summaries, features + count, colours)
 
     while sources:
         supply += state.table.heaps[lowest_bit(sources)]
@@ -211,13 +236,18 @@ cdef inline int table_features(
             clamp(tiles - count_of(summaries[1].room, colour), 0, 4),
         )
         count += 2
+        if colours:
+            tiles = least(tiles, 12)
+            colours[2 * colour] = GROUPED.at(
+                tiles, least(count_of(center, colour), 6), highest_bit(2 * (count_of(groups, colour) & 15) + 1)
+            )
+            colours[2 * colour + 1] = REMAINING.at(players - 2, tiles, factories)
     role = state.marker - first_seat
     features[count] = MARKER.at(0 if state.marker == IN_CENTER else 1 + role + players * (role < 0))
     count += 1
     if players == 2:
         return count
-    takes = popcount(state.table.sources & ~(1U << CENTER))
-    takes += popcount(colours_in(supply)) - (takes > 0)
+    takes = factories + popcount(colours_in(supply)) - (factories > 0)
     count += offer_features(players, summaries, center, supply, groups, takes, features + count)
     for role in range(players):
         if summaries[role].may_end:

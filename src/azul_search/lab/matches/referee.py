@@ -27,9 +27,11 @@ class Terms(msgspec.Struct, frozen=True):
     variant: str
     seed: int
     positions: str | None = None  # a digest of those that the games start from
+    factory_count: int | None = None  # None for the usual count
 
     def start(self, number: int) -> Position:
-        return Position.new(self.players, variant=self.variant, seed=self.derive(number, "deal", 1))
+        seed = self.derive(number, "deal", 1)
+        return Position.new(self.players, variant=self.variant, factory_count=self.factory_count, seed=seed)
 
     def derive(self, number: int, purpose: str, count: int) -> int:
         """A seed of its own for each use, so that a search's seed says nothing of a later deal."""

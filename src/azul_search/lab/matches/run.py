@@ -21,6 +21,7 @@ from azul_search.lab.matches.referee import SIDES, Outcome, Table, Terms
 from azul_search.lab.matches.report import MatchReport, Standings
 from azul_search.lab.matches.sides import parse_side
 from azul_search.lab.matches.starts import Starts, digest, read_starts
+from azul_search.lab.self_play import unusual_factories
 from azul_search.limits import MAX_SEED, Limits, NamedLimits, check_limits, check_number
 from azul_search.play.policies import Policy
 from azul_search.workers import ordered_map
@@ -66,6 +67,7 @@ def match(
     games: int | None = None,
     players: int | None = None,
     variant: str | None = None,
+    factory_count: int | None = None,
     seed: int = 0,
     sprt: tuple[float, float] | None = None,
     out: str | os.PathLike[str] | None = None,
@@ -81,7 +83,7 @@ def match(
 
     `sprt=(elo0, elo1)` stops as soon as A's lead is shown to be nearer one than the other. `out` is a folder for the
     records, from which the same call resumes. `progress` gets the report after each set. `positions`, a file or a list,
-    are where the sets start, in turn. They decide `players` and `variant`, which are else 2 and standard.
+    are where the sets start, in turn. They decide the kind of game, which is else 2 players on the standard wall.
     """
     seed = check_number("seed", seed, 0, MAX_SEED)
     timeout = check_number("timeout", timeout, 0, MAX_TIMEOUT, whole=False)
@@ -89,7 +91,8 @@ def match(
         raise AzulError("bad_request", "/timeout", "timeout must be more than 0")
     sprt = _checked_sprt(sprt)
     starts = [] if positions is None else read_starts(positions)
-    players, variant = kind_of_game(players, variant, starts)
+    kind = kind_of_game(players, variant, factory_count, starts)
+    players = kind.player_count
     limits = check_limits(limits, named)
     if limits.infinite:
         raise AzulError("bad_request", "/limits", "A match's searches cannot be infinite")
@@ -97,7 +100,9 @@ def match(
         side_a = parse_side(a, limits)
     with _blaming("b"):
         side_b = parse_side(b, limits)
-    terms = Terms(side_a, side_b, players, variant, seed, digest(starts) if starts else None)
+    terms = Terms(
+        side_a, side_b, players, kind.variant, seed, digest(starts) if starts else None, unusual_factories(kind)
+    )
     start = terms.start(1)
     sets = planned_games(games, players, sprt, len(starts)) // players
     policies = a if callable(a) else None, b if callable(b) else None
@@ -139,15 +144,22 @@ def match(
     return replace(report, played=tuple(standings.played))
 
 
-def kind_of_game(players: int | None, variant: str | None, starts: list[Position]) -> tuple[int, str]:
-    """The players and the wall of a match."""
+def kind_of_game(
+    players: int | None, variant: str | None, factory_count: int | None, starts: list[Position]
+) -> Position:
+    """A first position with the players and the wall of a match, and with its factories if no starts decide those."""
     usual = (starts[0].player_count, starts[0].variant) if starts else (2, "standard")
-    variant = usual[1] if variant is None else variant
-    asked = Position.new(usual[0] if players is None else players, variant=variant, seed=0)
-    for name, wanted, found in zip(("players", "variant"), (asked.player_count, asked.variant), usual, strict=True):
-        if starts and wanted != found:
-            raise AzulError("bad_request", f"/{name}", f"{name} is {wanted}, but in the positions it is {found}")
-    return asked.player_count, asked.variant
+    players, variant = usual[0] if players is None else players, usual[1] if variant is None else variant
+    asked = Position.new(players, variant=variant, factory_count=factory_count, seed=0)
+    for start in starts:
+        found = {"players": start.player_count, "variant": start.variant, "factory_count": len(start.factories)}
+        wanted = {"players": asked.player_count, "variant": asked.variant, "factory_count": factory_count}
+        for name, value in wanted.items():
+            if value not in (None, found[name]):
+                raise AzulError(
+                    "bad_request", f"/{name}", f"{name} is {value}, but in the positions it is {found[name]}"
+                )
+    return Position.new(players, variant=variant, seed=0) if starts else asked
 
 
 def planned_games(games: int | None, players: int, sprt: tuple[float, float] | None, starts: int) -> int:

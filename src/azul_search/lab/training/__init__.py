@@ -7,8 +7,9 @@ from pathlib import Path
 from azul_core import AzulError, Position
 from azul_search.evaluation.batches import kernels
 from azul_search.evaluation.netfile import read_network
-from azul_search.lab.self_play import MAX_GAMES, data_files, usual_nodes
-from azul_search.lab.training.loop import NETWORK_NAME, USUAL_WIDTH, Schedule, training_loop
+from azul_search.lab.folders import stored_setting
+from azul_search.lab.self_play import MAX_GAMES, data_files, unusual_factories, usual_nodes
+from azul_search.lab.training.loop import NETWORK_NAME, Schedule, training_loop
 from azul_search.limits import MAX_NODES, MAX_SEED, check_number
 from azul_search.workers.processes import MAX_JOBS
 
@@ -20,6 +21,7 @@ def train(
     *,
     players: int = 2,
     variant: str = "standard",
+    factory_count: int | None = None,
     generations: int = 20,
     games: int = 1000,
     nodes: int | None = None,
@@ -36,7 +38,7 @@ def train(
     `rollouts` is a number of quick games more in each generation, whose round ends are rolled out.
     With `games=0` it trains on `data` alone. Called again on the same folder, it resumes.
     """
-    kind = Position.new(players, variant=variant, seed=0)
+    kind = Position.new(players, variant=variant, factory_count=factory_count, seed=0)
     files = [file for path in data for file in data_files(Path(path))]
     try:
         start = None if parent is None else read_network(parent)
@@ -44,7 +46,8 @@ def train(
         raise AzulError(error.code, "/parent", error.message) from None
     if start and width not in (None, start.width):
         raise AzulError("bad_request", "/width", f"width must be that of the network to start from, {start.width}")
-    width = start.width if start else USUAL_WIDTH if width is None else width
+    if width is None:
+        width = start.width if start else stored_setting(Path(folder), "width") or 0
     nodes = usual_nodes(kind.player_count) if nodes is None else nodes
     generations = check_number("generations", generations, 1, MAX_GENERATIONS)
     games = check_number("games", games, 0, MAX_GAMES)
@@ -53,11 +56,20 @@ def train(
     rollouts = check_number("rollouts", rollouts, 0, MAX_GAMES)
     nodes = check_number("nodes", nodes, 1, MAX_NODES)
     seed = check_number("seed", seed, 0, MAX_SEED)
-    width = check_number("width", width, kernels.BLOCK, kernels.MAX_WIDTH)
+    width = check_number("width", width, 0, kernels.MAX_WIDTH)
     check_number("jobs", jobs, 1, MAX_JOBS)
     if width % kernels.BLOCK:
         raise AzulError("bad_request", "/width", f"width must be a multiple of {kernels.BLOCK}, not {width}")
-    counts = (kind.player_count,)
-    schedule = Schedule(kind.variant, counts, generations, games, nodes, width=width, seed=seed, rollouts=rollouts)
+    schedule = Schedule(
+        kind.variant,
+        (kind.player_count,),
+        generations,
+        games,
+        nodes,
+        width=width,
+        seed=seed,
+        rollouts=rollouts,
+        factory_count=unusual_factories(kind),
+    )
     training_loop(Path(folder), schedule, start, files, jobs, scheduler)
     return Path(folder, NETWORK_NAME)

@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from azul_search.evaluation.batches import BOARD_BLOCKS, TABLE_BLOCKS, Shorts
+from azul_search.evaluation.batches import BOARD_BLOCKS, COLOUR_BLOCKS, SPACE_BLOCKS, TABLE_BLOCKS, Shorts
 
 # For each block of features/blocks.h: a cell's factors, from its index on each axis.
 _Factors = dict[str, Callable[..., list[Hashable]]]
@@ -65,6 +65,38 @@ def _lead(role: int, lead: int) -> list[Hashable]:
     return [(role, step) for step in (range(32, lead + 1, 2) if lead >= 32 else range(lead + 1 - lead % 2, 32, 2))]
 
 
+def _placed(at: int, pattern: int) -> list[Hashable]:
+    return [("at", at), ("count", pattern.bit_count()), ("beside", pattern << 1 >> at & 5), ("pattern", pattern)]
+
+
+def _expected(bag: int, missing: int, halves: int) -> list[Hashable]:
+    spare = min(halves - 2 * missing, 10) if missing else None
+    bands = [(missing, halves // 2), ("wide", missing, (halves + 1) // 4), ("bag", bag, halves // 3)]
+    return [*bands, ("spare", spare), ("bag spare", bag, spare), ("missing", missing)]
+
+
+def _tiles(tiles: int, *rest: int) -> list[Hashable]:
+    """Neighbouring counts share a factor."""
+    return [tiles, ("pair", tiles // 2), *enumerate(rest), *((tiles, each) for each in enumerate(rest))]
+
+
+_SPACE: _Factors = {
+    "game": _parts,
+    "progress": lambda bag, tiles: [bag, ("tiles", tiles), ("band", tiles // 3)],
+    "across": lambda column, pattern: [*_placed(column, pattern), ("side", min(column, 4 - column))],
+    "down": _placed,
+    "of colour": lambda row, pattern: [pattern, ("count", pattern.bit_count())],
+    "its line": _parts,
+    "expected": _expected,
+    "worth": _parts,
+    "gray space": lambda *cell: [part for size in (1, 2) for part in combinations(enumerate(cell), size)],
+}
+_COLOUR: _Factors = {
+    "to come": lambda bag, tiles: _tiles(tiles, bag),
+    "deal size": _parts,
+    "grouped": _tiles,
+    "remaining": lambda players, tiles, factories: _tiles(tiles, players, factories),
+}
 _BOARD: _Factors = {
     "row": _pattern,
     "column": _pattern,
@@ -119,5 +151,9 @@ def _factor_lists(blocks: dict[str, tuple[int, tuple[int, ...]]], factors: _Fact
     return np.array([row + [-1] * (longest - len(row)) for row in lists], np.int16)
 
 
-BOARD_FACTORS = _factor_lists(BOARD_BLOCKS, _BOARD)
-TABLE_FACTORS = _factor_lists(TABLE_BLOCKS, _TABLE)
+FACTORS = {
+    "space": _factor_lists(SPACE_BLOCKS, _SPACE),
+    "colour": _factor_lists(COLOUR_BLOCKS, _COLOUR),
+    "board": _factor_lists(BOARD_BLOCKS, _BOARD),
+    "table": _factor_lists(TABLE_BLOCKS, _TABLE),
+}

@@ -1,6 +1,6 @@
 """Fits a network to samples, and keeps what it needs to go on after a break."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +9,18 @@ import torch
 from azul_search.evaluation.netfile import Network
 from azul_search.lab.arrays import damaged, read_arrays, write_arrays
 from azul_search.lab.training.choices import Choices
-from azul_search.lab.training.model import fresh_parameters, loss_of, network_of, parameters_of, policy_loss_of
+from azul_search.lab.training.model import (
+    acting_weights,
+    fresh_parameters,
+    loss_of,
+    network_of,
+    parameters_of,
+    policy_loss_of,
+)
 from azul_search.lab.training.samples import Samples
 
 FORMAT = "azul-checkpoint"
-VERSION = 3
+VERSION = 4  # it may have no board layer
 # Versions 1 and 2 had only so many rows, and no policy. All that they lack starts at 0.
 EARLIER_ROWS = {
     "board_rows": (2708, 4437),
@@ -24,7 +31,8 @@ EARLIER_ROWS = {
 POLICY_RATE = 0.015
 POLICY_PASSES = 2
 ROW_DECAY = 0.25  # a feature's own row must earn its difference from its factors
-AVERAGE_EVERY = 8  # steps
+TABLE_RATE = 0.5  # of the others: its many rows see few samples each
+AVERAGE_EVERY, AVERAGE_OVER = 8, 32  # steps, and so many times those
 
 
 def _settings_of(name: str) -> dict[str, float]:
@@ -36,12 +44,13 @@ def _settings_of(name: str) -> dict[str, float]:
 class Learner:
     def __init__(self, parent: Network | None, width: int, seed: int) -> None:
         torch.set_num_threads(1)  # the same seed then gives the same network on any number of cores
-        self.generations = 0
+        self.generations = self._steps = 0
         self._parameters = parameters_of(parent) if parent else fresh_parameters(width, seed)
         # What plays is the mean over the latest steps, which is steadier than the last step.
         self._mean = {name: tensor.clone() for name, tensor in self._parameters.items()}
         groups = [
-            {"params": [tensor.requires_grad_()], **_settings_of(name)} for name, tensor in self._parameters.items()
+            {"name": name, "params": [tensor.requires_grad_()], **_settings_of(name)}
+            for name, tensor in self._parameters.items()
         ]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         for tensor in self._parameters.values():
@@ -51,27 +60,22 @@ class Learner:
     def network(self, variant: str, players: range) -> Network:
         return network_of(self._mean, variant, players)
 
-    def fit(
-        self, pools: list[Samples], steps: int, size: int, rate: float, seed: int, advance: Callable[[int], object]
-    ) -> None:
-        """Takes batches of this size from each pool in turn."""
-        rng = np.random.default_rng([seed, self.generations])
+    def fit(self, batches: Iterable[list[Samples]], rate: float) -> None:
         for group in self._optimizer.param_groups:
-            group["lr"] = rate
-        for step in range(steps):
-            pool = pools[step % len(pools)]
-            rows = rng.integers(len(pool.leads), size=size)
+            group["lr"] = rate * (TABLE_RATE if group["name"].startswith("table") else 1)
+        for batch in filter(None, batches):
             self._optimizer.zero_grad()
-            batch = Samples._make(column.take(rows, 0) for column in pool)
-            loss_of(self._parameters, batch).backward()  # type: ignore[no-untyped-call]
+            acting = acting_weights(self._parameters)
+            torch.stack([loss_of(acting, part) for part in batch]).sum().backward()  # type: ignore[no-untyped-call]
             self._optimizer.step()
-            left = steps - 1 - step
-            if left % AVERAGE_EVERY == 0 and left <= steps // 2:
-                taken = (steps // 2 - left) // AVERAGE_EVERY + 1
+            self._steps += 1
+            if self._steps < AVERAGE_EVERY or self._steps % AVERAGE_EVERY == 0:
+                share = max(2 / (self._steps // AVERAGE_EVERY + 2), 1 / AVERAGE_OVER)
                 for name, tensor in self._parameters.items():
-                    self._mean[name].lerp_(tensor.detach(), 1 / taken)
-            advance(1)
-        self.generations += 1
+                    self._mean[name].lerp_(tensor.detach(), share)
+
+    def end_generation(self) -> None:
+        self.generations, self._steps = self.generations + 1, 0
 
     def fit_policy(self, batches: list[Choices], seed: int) -> None:
         """Its rate falls to nothing, so the last step is what plays."""

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from azul_core import ROUND_LIMIT, Position
-from azul_search.evaluation import Evaluators
+from azul_core import ROUND_LIMIT
+from azul_search.evaluation.batches import inputs_of
 from azul_search.lab.arrays import damaged, packed, read_arrays
-from azul_search.lab.self_play import Batches, Setting, game_seed, loop_for
+from azul_search.lab.self_play import Batches, Setting, loop_for, new_games
 from azul_search.lab.training.samples import Samples, labelled
 from azul_search.limits import MAX_NODES
 from azul_search.rollouts.game_loops import Method
@@ -26,10 +26,8 @@ ONE_AHEAD = Method(depth=1, rounds=1, deals=DEALS)  # for 3 and 4 players
 
 def _roll_out(task: tuple[Setting, range]) -> bytes:
     setting, numbers = task
-    (loop, clock), ends, targets = loop_for(setting), [], []
-    for number in numbers:
-        seed = game_seed(setting, number)
-        start = Position.new(setting.players, variant=setting.variant, seed=seed)
+    (evaluators, loop, clock), ends, targets = loop_for(setting), [], []
+    for start, seed in new_games(setting, numbers):
         usual, maybe_last = (USUAL, MAYBE_LAST) if setting.players == 2 else (ONE_AHEAD, ONE_AHEAD)
         end = loop.finish_round(start, usual.depth, MAX_NODES)
         while end and end.phase == "deal" and end.round <= ROUND_LIMIT:
@@ -40,9 +38,9 @@ def _roll_out(task: tuple[Setting, range]) -> bytes:
             end = played[2] if played else None
         if end is None:
             raise clock.error or KeyboardInterrupt
-    evaluator, weights = Evaluators(setting.network).get(ends[0]), np.full(len(ends), WEIGHT, np.float32)
+    inputs, by_seat = inputs_of(evaluators.get(ends[0]), ends), np.array(targets, np.float32).reshape(len(ends), 2, -1)
     # As features, since to read a position back would cost a third of what its rollouts do.
-    return packed(FORMAT, VERSION, labelled(evaluator, ends, np.array(targets, np.float32), weights)._asdict())
+    return packed(FORMAT, VERSION, labelled(inputs, by_seat, WEIGHT)._asdict())
 
 
 ROUND_ENDS = Batches("ends", 1000, _roll_out)
