@@ -104,7 +104,7 @@ def test_it_then_waits_one_three_and_seven_days_of_the_calendar(in_berlin):
 
 
 def test_a_puzzle_is_new_and_a_longer_search_agrees_with_it():
-    deck = add_puzzle(add_puzzle(Deck(), 1, Limits(nodes=10_000)), 1, Limits(nodes=10_000))
+    deck = add_puzzle(add_puzzle(Deck(), 1, Limits(nodes=10_000)), 1, nodes=10_000)
     assert len({drill.position for drill in deck.drills}) == 2
     for drill in deck.drills:
         hint = Engine().hint(Position.parse(drill.position), Limits(nodes=400_000), top=2)

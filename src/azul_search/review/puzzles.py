@@ -2,11 +2,12 @@
 
 import random
 from contextlib import suppress
+from typing import Unpack
 
 from azul_core import AzulError, Move, Position
 from azul_search.clock import Stop
 from azul_search.engine import Engine
-from azul_search.limits import Limits
+from azul_search.limits import Limits, NamedLimits, check_limits
 from azul_search.play.games import turns
 from azul_search.request import move_key
 from azul_search.results import Hint, is_clear
@@ -23,13 +24,19 @@ _EFFORTS = (0.1, 1, 6)  # a position must pass each search in turn
 
 
 def add_puzzle(
-    deck: Deck, seed: int, limits: Limits | None = None, *, engine: Engine | None = None, stop: Stop | None = None
+    deck: Deck,
+    seed: int,
+    limits: Limits | None = None,
+    *,
+    engine: Engine | None = None,
+    stop: Stop | None = None,
+    **named: Unpack[NamedLimits],
 ) -> Deck:
     """Adds, as the last drill, a new position of 2 players whose best move is clear but not seen one move ahead.
 
     If `stop` is set first, the deck comes back as it was.
     """
-    analyst, rng = analyst_for(limits, engine, stop, 1, 0), random.Random(seed)
+    analyst, rng = analyst_for(check_limits(limits, named), engine, stop, 1, 0), random.Random(seed)
     known = {drill.position for drill in deck.drills}
     with suppress(Stopped):
         for _ in range(MOST_GAMES):
