@@ -7,7 +7,7 @@ from typing import Any, get_args
 import click
 
 from azul_core import AzulError, IllegalMove, Move, Position
-from azul_search import Comparison, Engine, Limits, Stop
+from azul_search import Candidate, Comparison, Engine, Hint, Limits, Stop
 from azul_search.cli.drawn_hints import Labelled, draw_hints
 from azul_search.cli.hint_replies import Search, chosen_output, print_replies, search_until_interrupted
 from azul_search.cli.options import (
@@ -30,6 +30,7 @@ from azul_search.request import move_key
 from azul_search.settings import Algorithm
 
 AFTER_CTRL_C = Limits(time_ms=200)  # for the moves that were asked about, which the user is still owed
+_LABELS = {(False, False): "", (False, True): "Best", (True, False): "Yours", (True, True): "Yours, best"}
 
 
 def _check_level(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
@@ -127,6 +128,12 @@ def _play(search: Search, top: int | None, asked: Sequence[Move], position: Posi
     return Labelled(search_until_interrupted(search, position, top or 3, asked, stop))
 
 
+def _is_best(found: Candidate, hint: Hint) -> bool:
+    """The first move, and any that is proved to tie with it."""
+    first = hint.moves[0]
+    return found is first or (hint.exact and (found.win, found.margin) == (first.win, first.margin))
+
+
 def _compare(
     why: Callable[..., Comparison] | None,
     search: Search,
@@ -149,10 +156,9 @@ def _compare(
     yours = {move_key(position, move) for move in asked}
     both = [*asked, *(found.move for found in hint.moves if move_key(position, found.move) not in yours)]
     hint = search_until_interrupted(search, position, len(both), both, stop)
-    labels = ["Yours" if move_key(position, found.move) in yours else "" for found in hint.moves]
-    labels[0] = "Yours, best" if labels[0] else "Best"
+    labels = [_LABELS[move_key(position, found.move) in yours, _is_best(found, hint)] for found in hint.moves]
     # Each of the user's moves is held against the best one. If theirs is the best, the runner-up is.
     worse = [found.move for found, label in zip(hint.moves, labels, strict=True) if label == "Yours"]
-    worse = worse or [found.move for found in hint.moves[1:2]]
+    worse = worse or [found.move for found in hint.moves[1:2] if not _is_best(found, hint)]
     comparisons = [why(position, hint.best, move, stop=stop) for move in worse] if why else []
     return Labelled(hint, labels, [each.with_names(as_you(position)) for each in comparisons if each.games])
