@@ -8,8 +8,10 @@ from azul_search import Engine, Limits, Stop, compare
 from azul_search.cli.group import azul
 from azul_search.comparison import why_better
 from azul_search.protocol.answer import answer
+from azul_search.reasons.differences import _Choice
+from azul_search.reasons.figures import Figure, Gap
 from azul_search.reasons.names import named
-from azul_search.reasons.sentences import NOTHING_CLEAR
+from azul_search.reasons.sentences import NOTHING_CLEAR, sentence
 from azul_search.review import Deck, Review, add_mistakes, review, try_drill
 from azul_search.review.page import render_page
 from azul_search.review.players import with_names
@@ -28,11 +30,30 @@ def test_the_figures_of_a_last_take_can_be_counted_by_eye(last_take):
     found = compare(last_take, "CWF", "CW3", names=["Ada", "Bo"], effort=0.5, engine=ENGINE)
     assert (str(found.better), str(found.worse), found.kind) == ("CW3", "CWF", "open_line")
     assert found.sentences == (
-        "Ada would score 10 points on the wall this round, instead of 5: line 3 gets filled.",
+        "Ada would score 10 points on the wall this round, instead of 5: Ada's line 3 gets filled.",
         "Ada would finish column 2 in 100% of games, instead of 0% (a bonus of 7 points).",
         "Ada would lose no points on the floor this round, instead of 4.",
     )
     assert (found.better_reached[0].wall[2][1], found.worse_reached[0].wall[2][1]) == (1, 0)
+
+
+def test_a_total_with_no_cause_follows_what_is_concrete_and_the_price_is_named():
+    means = {
+        Figure("tiles", 1): (30, 24),
+        Figure("colour", 1, 4): (0.38, 0.05),
+        Figure("colours", 1): (0.4, 0.1),
+        Figure("tiles_now", 2): (2, 4),
+        Figure("line", 2, 3): (0, 1),
+        Figure("column", 1, 2): (0.17, 0.95),
+        Figure("columns", 1): (0.5, 1),
+    }
+    found = _Choice(1, {figure: Gap(*pair, 0.01) for figure, pair in means.items()}, [50, 50]).differences()
+    assert named(map(sentence, found), ["You", "Bo"]) == (
+        "You would get all five black tiles onto the wall in 38% of games, instead of 5% (a bonus of 10 points).",
+        "Bo would score 2 points on the wall this round, instead of 4: Bo's line 3 does not get filled.",
+        "You would score 6 more points on the wall in later rounds.",
+        "The price: you would finish column 2 in only 17% of games, instead of 95% (a bonus of 7 points).",
+    )
 
 
 def test_nothing_is_said_for_a_move_that_nothing_speaks_for(last_take):
@@ -78,6 +99,31 @@ def test_a_name_may_be_one_of_the_games_words():
         "Denies you the red to complete line 3 this round",
         "You would lose",
     )
+
+
+def test_every_name_in_a_sentence_follows_a_renaming():
+    usual = (
+        "Ends the round with 1 point, against 4 for player 1, 3 for player 2 and 0 for player 3",
+        "In return, player 1 would lose 2 points: player 1's line 5 gets stuck with too few tiles.",
+    )
+    told = named(usual, ["You", "Bo", "Cy"])
+    assert told == (
+        "Ends the round with 1 point, against 4 for you, 3 for Bo and 0 for Cy",
+        "In return, you would lose 2 points: your line 5 gets stuck with too few tiles.",
+    )
+    assert named(told, ["Player 1", "Player 2", "Player 3"], ["You", "Bo", "Cy"]) == usual
+
+
+def test_a_reviews_page_says_the_expected_reply(case):
+    game = Game(case(COLUMN, {"score": 35}, center="WWWK"), ["CWF"], names=["Ada", "<Bo>"])
+    page = render_page(game, review(game, nodes=500, engine=ENGINE))
+    assert "Then &lt;Bo&gt; can take 1 black from the center to line 1." in page
+
+
+def test_a_proved_tie_has_no_better_move(case):
+    line = case({"score": 20, "lines": ["W"], "wall": ["BYRK."]}, {"score": 9}, center="K").to_line()
+    printed = CliRunner().invoke(azul, ["hint", line, "--only", "CK5", "--nodes", "500"]).stdout
+    assert "Best " in printed and "Yours, best" in printed and "rather than" not in printed
 
 
 def test_a_review_leads_with_it_and_its_drill_says_where_it_is_from(last_take):

@@ -114,10 +114,16 @@ def brings(line, number, count, size):
     assert int(count) == line.move.line - room(line.start, line.move) + taken(line.start, line.move)
 
 
+def is_take(position, move, words):
+    return position.describe(move).startswith(f"Take {words} to ")
+
+
 def completes_later(line, number, text, worth):
-    assert int(number) == line.move.line == Move.parse(text).line
+    assert int(number) == line.move.line
     assert any(
-        str(move) == text and before.to_move == line.seat and taken(before, move) >= room(before, move)
+        is_take(before, move, text)
+        and (before.to_move, move.line) == (line.seat, line.move.line)
+        and taken(before, move) >= room(before, move)
         for before, move in line.plies[1:]
     )
     line.check_worth(int(number), worth)
@@ -173,8 +179,8 @@ def forces(line, seat, count):
 
 
 def other_drops(line, seat, count, text, cost):
-    before, move = next((at, move) for at, move in line.plies[1:] if at.to_move == int(seat) and str(move) == text
-                        and dropped(at, move) == int(count))  # fmt: skip
+    before, move = next((at, move) for at, move in line.plies[1:] if at.to_move == int(seat)
+                        and is_take(at, move, text) and dropped(at, move) == int(count))  # fmt: skip
     assert int(seat) != line.seat
     check_penalty(before, move, cost)
 
@@ -187,27 +193,28 @@ def last_round(line):
 def ends(line, verb, what, own, others):
     assert (verb == "Ends") == (len(line.plies) == 1)
     assert line.end.phase == {"game": "over", "round": "deal"}[what]
-    scores = [int(score) for score in others.split(", ")]
-    scores.insert(line.seat - 1, int(own))
-    assert tuple(scores) == line.end.scores
+    whose = re.findall(r"(\d+) for player (\d)", others) or [(others, 3 - line.seat)]
+    scores = {int(seat): int(score) for score, seat in [*whose, (own, line.seat)]}
+    assert scores == dict(enumerate(line.end.scores, 1))
 
 
 WORTH = r"(|, for (?:at least )?\d+ points?|, but it finds no wall space and falls to the floor)"
 PENALTY = r"(|: a penalty of \d+|: no penalty, as the floor is full)"
+TAKE = r"(\d+ \w+ from (?:the center|factory \d))"
 CLAIMS = {
     rf"Completes line (\d){WORTH}": completes,
     rf"Tiles row (\d){WORTH}": tiles_row,
     r"Brings line (\d) to (\d) of (\d)": brings,
-    rf"Expects to complete line (\d) with (\w+){WORTH}": completes_later,
+    rf"Expects to complete line (\d) with {TAKE}{WORTH}": completes_later,
     r"Its tile finishes (.+) on the wall: a bonus of (\d+)": finishes,
     rf"Takes the marker(?: and drops (\d+) tiles? to the floor)?{PENALTY}": marker,
     rf"Drops (\d+) tiles? to the floor{PENALTY}": drops,
     r"Starts the next round": starts,
     r"Denies player (\d) the (\w+) to complete line (.+) this round": denies,
     r"Forces player (\d) to drop at least (\d+) tiles? to the floor": forces,
-    rf"Expects player (\d) to drop (\d+) tiles to the floor with (\w+){PENALTY}": other_drops,
+    rf"Expects player (\d) to drop (\d+) tiles to the floor by taking {TAKE}{PENALTY}": other_drops,
     r"Makes this the last round": last_round,
-    r"(Ends|Expects to end) the (game|round) with (\d+) points? against (.+)": ends,
+    r"(Ends|Expects to end) the (game|round) with (\d+) points?,? against (.+)": ends,
 }
 
 

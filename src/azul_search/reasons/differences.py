@@ -2,29 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from math import copysign, exp
-from typing import Literal, Self
+from typing import Self
 
 import msgspec
 from msgspec.structs import replace
 
 from azul_core import Move, Position
-from azul_search.reasons.figures import SCALES, Difference, Figure, Gap, What, gaps, gaps_in_the_round
+from azul_search.reasons.figures import LATER_TOTALS, SCALES, Difference, Figure, Gap, What, gaps, gaps_in_the_round
+from azul_search.reasons.kinds import Kind
 from azul_search.reasons.names import named
 from azul_search.reasons.sentences import NOTHING_CLEAR, sentence
 from azul_search.results import Reached
 from azul_search.rollouts.pairs import Outcome, mean_of
 from azul_search.rollouts.points import SCORE, reached_of, round_end
-
-Kind = Literal["floor", "open_line", "wall", "bonus", "denial", "marker", "ending"]
-KIND_NAMES: dict[Kind, str] = {
-    "floor": "The floor",
-    "open_line": "Filling lines",
-    "wall": "Building the wall",
-    "bonus": "A bonus",
-    "denial": "Helping an opponent",
-    "marker": "The marker",
-    "ending": "Ending the game",
-}
 
 # Some 20 figures are tried for each seat, so two errors would let noise through in most comparisons.
 CLEAR_ERRORS = 3.0
@@ -66,7 +56,7 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
     worse: Move
     games: int  # for each move; 0 if it was stopped
     sentences: tuple[str, ...]  # one for each difference, or else one that says that nothing is clear
-    differences: tuple[Difference, ...] = ()  # the weightiest first; none if nothing clear speaks for the better move
+    differences: tuple[Difference, ...] = ()  # the one to lead with first; none if nothing clear speaks for `better`
     kind: Kind | None = None  # of the mistake that the worse move is
     better_reached: tuple[Reached, ...] = ()  # by seat
     worse_reached: tuple[Reached, ...] = ()
@@ -108,6 +98,11 @@ def _kind(differences: Sequence[Difference], mover: int) -> Kind | None:
     return _KINDS[differences[0].figure] if differences[0].seat == mover else "denial"
 
 
+def _is_vague(difference: Difference) -> bool:
+    """A total of later rounds with no cause gives a player nothing to look at."""
+    return difference.figure in LATER_TOTALS and not difference.cause
+
+
 class _Choice:
     def __init__(self, mover: int, found: Mapping[Figure, Gap], finals: Sequence[float]) -> None:
         self._mover, self._gaps = mover, found
@@ -120,7 +115,8 @@ class _Choice:
         clear.sort(key=self._rank)
         gains = [each for each in clear if self._points(each) > 0][:MOST_FOR]
         prices = [each for each in clear if self._points(each) < 0][:MOST_AGAINST]
-        return tuple(map(self._difference, gains + prices)) if gains else ()
+        told = sorted(map(self._difference, gains), key=_is_vague)
+        return (*told, *map(self._difference, prices)) if gains else ()
 
     def _rank(self, figure: Figure) -> float:
         return -abs(self._points(figure)) * PLAINER ** (figure.what.endswith("_now") + (figure.seat == self._mover))

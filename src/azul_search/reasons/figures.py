@@ -17,6 +17,7 @@ What = Literal[
     "floor_now", "tiles_now", "line", "free", "waiting", "unfinished", "marker", "ends", "lead",  # at this round's end
     "floors", "tiles", "placed", "runs", "rows", "columns", "column", "colours", "colour",  # at the game's end
 ]  # fmt: skip
+LATER_TOTALS: tuple[What, ...] = ("tiles", "floors")
 
 
 class Figure(NamedTuple):

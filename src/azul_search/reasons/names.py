@@ -4,18 +4,31 @@ import re
 from collections.abc import Iterable, Sequence
 
 # A name is known by the words around it, so that a player may be called "red" or "line".
-_BEFORE = "^In return, |^Denies |^Forces |^Expects |^The win hangs on a choice by |^"
-_AFTER = " would | the \\w+ to complete | to drop |, who cannot win"
+# Stored reviews may say "In return" for "The price".
+_BEFORE = r"^The price: |^In return, |^Denies |^Forces |^Expects |^The win hangs on a choice by |\d for |^"
+_AFTER = r" would | the \w+ to complete | to drop |, who cannot win|(?:,| and) \d+ for |$"
 
 
 def named(sentences: Iterable[str], names: Sequence[str], old_names: Sequence[str] = ()) -> tuple[str, ...]:
     """`old_names` are those that the sentences were given before."""
     olds = old_names or [f"Player {seat}" for seat in range(1, len(names) + 1)]
-    changes = {form: new for old, new in zip(olds, names, strict=True) if new and new != old for form in _forms(old)}
-    if not changes:
+    pairs = [(old, new) for old, new in zip(olds, names, strict=True) if new and new != old]
+    if not pairs:
         return tuple(sentences)
-    pattern = re.compile(f"({_BEFORE})({'|'.join(map(re.escape, changes))})(?={_AFTER})")
-    return tuple(pattern.sub(lambda at: at[1] + _forms(changes[at[2]])[bool(at[1])], each, 1) for each in sentences)
+    players = {form: new for old, new in pairs for form in _forms(old)}
+    owners = {_possessive(old): _possessive(new) for old, new in pairs}
+    player = re.compile(f"({_BEFORE})({_any_of(players)})(?={_AFTER})")
+    owner = re.compile(rf"(?<=: )({_any_of(owners)})(?= line \d)")
+    owned = (owner.sub(lambda at: owners[at[1]], each) for each in sentences)
+    return tuple(player.sub(lambda at: at[1] + _forms(players[at[2]])[bool(at[1])], each) for each in owned)
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    return "|".join(map(re.escape, texts))
+
+
+def _possessive(name: str) -> str:
+    return "your" if name == "You" else f"{_forms(name)[1]}'s"
 
 
 def _forms(name: str) -> tuple[str, str]:

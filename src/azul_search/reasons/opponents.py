@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from azul_core import Position
 from azul_core.values import COLOUR_NAMES
-from azul_search.reasons.plies import Ply, counted, play_ply, with_penalty
+from azul_search.reasons.plies import Ply, counted, play_ply, take_in_words, with_penalty
 
 _NOTABLE_DROP = 2  # a single tile on a floor is everyday play
 
@@ -18,8 +18,8 @@ def reasons(plies: Sequence[Ply]) -> Iterator[str]:
     drops = [ply for ply in plies[1:] if ply.seat != first.seat and ply.dropped >= max(_NOTABLE_DROP, forced + 1)]
     if drops:
         worst = max(drops, key=lambda ply: ply.dropped)
-        tiles = counted(worst.dropped, "tile")
-        yield f"Expects player {worst.seat} to drop {tiles} to the floor with {worst.move}{with_penalty(worst)}"
+        tiles, take = counted(worst.dropped, "tile"), take_in_words(worst)
+        yield f"Expects player {worst.seat} to drop {tiles} to the floor by taking {take}{with_penalty(worst)}"
 
 
 def _denied_lines(ply: Ply) -> dict[int, list[int]]:

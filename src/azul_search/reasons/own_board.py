@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from azul_core.position import BONUSES
 from azul_core.values import COLOUR_NAMES, Placement
-from azul_search.reasons.plies import Ply, counted, with_penalty
+from azul_search.reasons.plies import Ply, counted, take_in_words, with_penalty
 
 
 def reasons(plies: Sequence[Ply]) -> Iterator[str]:
@@ -55,7 +55,7 @@ def _line_reason(plies: Sequence[Ply], line: int, placement: Placement | None) -
         yield f"Brings line {line} to {first.filled} of {line}"
         for ply in plies[1:]:
             if (ply.seat, ply.move.line, ply.filled) == (first.seat, line, line):
-                yield f"Expects to complete line {line} with {ply.move}{worth}"
+                yield f"Expects to complete line {line} with {take_in_words(ply)}{worth}"
 
 
 def _bonus_reason(plies: Sequence[Ply], row: int, column: int, colour: str) -> Iterator[str]:

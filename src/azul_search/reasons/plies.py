@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from azul_core import Move, Position
+from azul_core.values import COLOUR_NAMES
 
 
 class Ply(NamedTuple):
@@ -34,11 +35,15 @@ class Ply(NamedTuple):
         return held(self.untiled, self.seat, self.move.line)
 
     @property
-    def dropped(self) -> int:
-        """How many of the tiles taken find no room on a pattern line."""
+    def taken(self) -> int:
         source = self.move.source
         heap = self.before.factories[source - 1] if isinstance(source, int) else self.before.center
-        taken = heap.count(self.move.colour) if self.move.colour else 0
+        return heap.count(self.move.colour) if self.move.colour else 0
+
+    @property
+    def dropped(self) -> int:
+        """How many of the tiles taken find no room on a pattern line."""
+        taken = self.taken
         return taken - (self.filled - held(self.before, self.seat, self.move.line)) if taken else 0
 
     @property
@@ -69,6 +74,12 @@ def held(position: Position, seat: int, line: int | None) -> int:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def take_in_words(ply: Ply) -> str:
+    """Such as "3 red from factory 2"."""
+    source = "the center" if ply.move.source == "center" else f"factory {ply.move.source}"
+    return f"{ply.taken} {COLOUR_NAMES[ply.move.colour or '']} from {source}"
 
 
 def with_penalty(ply: Ply) -> str:

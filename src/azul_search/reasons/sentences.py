@@ -1,7 +1,7 @@
 """Says a difference in the game's words: what would happen with the better move, instead of with the worse."""
 
 from azul_core.values import COLOUR_NAMES
-from azul_search.reasons.figures import SCALES, Difference, What
+from azul_search.reasons.figures import LATER_TOTALS, SCALES, Difference, What
 
 NOTHING_CLEAR = "No one difference stands out clearly when the two moves are played out."
 
@@ -23,8 +23,8 @@ _WORDS: dict[What, tuple[str, str]] = {
 }
 # What makes a difference, if that is clear too: where the seat gains, and where it loses.
 _CAUSES: dict[What, tuple[str, str]] = {
-    "line": ("line {} gets filled", "line {} does not get filled"),
-    "free": ("line {} does not get stuck with too few tiles", "line {} gets stuck with too few tiles"),
+    "line": ("{line} gets filled", "{line} does not get filled"),
+    "free": ("{line} does not get stuck with too few tiles", "{line} gets stuck with too few tiles"),
     "placed": ("more lines get filled", "fewer lines get filled"),
     "runs": ("the tiles join longer runs", "the tiles join shorter runs"),
 }
@@ -33,7 +33,7 @@ _CAUSES: dict[What, tuple[str, str]] = {
 def sentence(difference: Difference) -> str:
     (phrase, noun), number = _WORDS[difference.figure], difference.number or 1
     size = difference.better - difference.worse
-    if difference.figure in ("tiles", "floors"):  # the totals of many rounds tell a player little
+    if difference.figure in LATER_TOTALS:  # the totals of many rounds tell a player little
         count = max(round(abs(size)), 1)
         amount, rather = f"{count} {'more' if size > 0 else 'fewer'} {noun}{'s' * (count != 1)}", ""
     elif noun:
@@ -43,10 +43,12 @@ def sentence(difference: Difference) -> str:
         amount = f"{'no' if better == '0' else better} {noun}{'s' * (better != '1')}"
         rather = f", instead of {worse}"
     else:
-        amount, rather = f"in {difference.better:.0%} of games", f", instead of {difference.worse:.0%}"
+        only = "only " * (size < 0 and not difference.for_better)
+        amount, rather = f"in {only}{difference.better:.0%} of games", f", instead of {difference.worse:.0%}"
     words = phrase.format(amount, number=number, colour=list(COLOUR_NAMES.values())[number - 1]) + rather
     if difference.figure in _BONUSES:
         words += f" (a bonus of {SCALES[difference.figure].points:g} points{' each' * bool(noun)})"
     if difference.cause:
-        words += f": {_CAUSES[difference.cause][size * SCALES[difference.figure].points < 0].format(number)}"
-    return f"{'Player' if difference.for_better else 'In return, player'} {difference.seat} would {words}."
+        cause = _CAUSES[difference.cause][size * SCALES[difference.figure].points < 0]
+        words += ": " + cause.format(line=f"player {difference.seat}'s line {number}")
+    return f"{'Player' if difference.for_better else 'The price: player'} {difference.seat} would {words}."

@@ -83,7 +83,8 @@ def _turning_points(review: Review, names: list[str]) -> str:
     items = "".join(
         f"<div class='turn'><h3><a href='#move-{number}'>Move {number}</a>, {names[move.seat - 1]}: "
         f"<b class='verdict {move.verdict}'>{move.verdict}</b>{kind_label(move)}</h3>"
-        f"<p>Played: {wording.mid_sentence(move.text)}. It gives away {wording.cost(move)}.</p>"
+        f"<p>Played: {wording.mid_sentence(move.text)}. It gives away {wording.cost(move)}. "
+        f"{escape(wording.expected_reply(move, review))}</p>"
         f"<p><b>Better: {wording.mid_sentence(move.best_text)}.</b></p>{_why(move)}</div>"
         for number, move in wording.turning_points(review)
     )

@@ -27,7 +27,7 @@ def render_profile(profile: Profile, reviews: Sequence[Review], titles: Sequence
         _bars("By round", profile.rounds, [each.label for each in profile.rounds]),
         "<p class='note aside'>Bars show the win chance lost a move, and their thin lines one standard error. "
         "Points are lost a move too, and still count when a game is decided. "
-        "A kind is the weightiest clear difference between the played move and the best one.</p>",
+        "A kind is the leading difference between the played move and the best one.</p>",
         _worst(profile, reviews, titles),
         _bars("By game", profile.games, games),
     ]

@@ -8,11 +8,11 @@ import msgspec
 
 from azul_core import Position
 from azul_core.machine.files import printable
-from azul_search.reasons.differences import KIND_NAMES, Kind, kind_by_lines
+from azul_search.reasons.differences import kind_by_lines
+from azul_search.reasons.kinds import KIND_NAMES, Kind
 from azul_search.reasons.plies import counted
 from azul_search.review.json_values import to_json_values
-from azul_search.review.players import Player, by_frequency, names_in, seats_of, under_one_name
-from azul_search.review.players import name_key as name_key
+from azul_search.review.players import Player, by_frequency, name_key, names_in, seats_of, under_one_name
 from azul_search.review.results import VERDICTS, JudgedMove, Review, Verdict
 from azul_search.review.wording import MARKS, shown_loss
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import inf
 
-from azul_core import Game
+from azul_core import Game, Position
 from azul_core.machine.files import printable
 from azul_search.reasons.plies import counted
 from azul_search.review.results import JudgedDeal, JudgedMove, PlayerSummary, Review, Verdict
@@ -43,6 +43,16 @@ def cost(move: JudgedMove) -> str:
     chance = f"{percent(move.loss)} of the chance to win" * (move.loss >= 0.005)
     points = f"about {counted(round(move.points_lost), 'point')}" * (move.points_lost > 0.5)
     return " and ".join(filter(None, (chance, points))) or "next to nothing"
+
+
+def expected_reply(move: JudgedMove, review: Review) -> str:
+    """What the next player would do after the played move, if its line goes on."""
+    if len(move.pv) < 2 or not move.position:
+        return ""
+    after = Position.from_line(move.position).play(move.move)
+    if after.to_move == move.seat:
+        return ""
+    return f"Then {names(review)[after.to_move - 1]} can {mid_sentence(after.describe(move.pv[1]))}."
 
 
 def accuracy_of(player: PlayerSummary) -> str:

@@ -10,7 +10,7 @@ from azul_core.position import BONUSES
 from azul_core.values import COLOUR_NAMES, COLOURS
 from azul_search.limits import DEFAULT_ROLLOUT_GAMES, MAX_ROLLOUT_GAMES
 from azul_search.play.levels import LEVELS
-from azul_search.reasons.differences import KIND_NAMES
+from azul_search.reasons.kinds import KIND_ADVICE, KIND_NAMES
 from azul_search.review.wording import MARKS
 
 T = TypeVar("T")
@@ -31,6 +31,7 @@ def about() -> dict[str, Any]:
         "levels": {name: level.description for name, level in LEVELS.items()},
         "marks": MARKS,
         "kinds": KIND_NAMES,
+        "advice": KIND_ADVICE,
         "rollout_games": {"first": DEFAULT_ROLLOUT_GAMES, "most": MAX_ROLLOUT_GAMES},
     }
 
