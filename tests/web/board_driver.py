@@ -120,7 +120,7 @@ def play_engine(page):
     page.get_by_label("Start from").select_option("The position shown")
     page.get_by_label("Who plays seat 2").select_option("beginner")
     press(page, "Start")
-    expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
+    expect(page.get_by_role("region", name="Computer")).to_be_visible()
 
 
 def game_steps(page):

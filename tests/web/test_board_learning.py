@@ -4,7 +4,7 @@ import json
 import runpy
 
 import pytest
-from board_driver import expect_told, game_steps, open_file, press, saved_game, send, steps_of, visit
+from board_driver import expect_told, game_steps, my_games, open_file, press, saved_game, send, steps_of, visit
 from playwright.sync_api import expect
 
 from azul_core import Game, Position
@@ -85,10 +85,12 @@ def test_games_are_reviewed_once_and_a_missed_drill_comes_back(page, blundered):
 
     page.locator(".losses button").first.click()
     expect(page.locator("#kind .turn")).to_have_count(2)
+    expect(page.locator("#kind > p")).not_to_be_empty()
+    expect(page.locator("#kind .turn").first).to_contain_text("Why: You would")
 
     stored, card = page.evaluate(STORED), page.locator("#drill")
     press(page, "Start the drills")
-    expect(card).to_contain_text("Ann went wrong here")
+    expect(card).to_contain_text("Ann, who went wrong here")
     expect(card).to_contain_text("From Ann v ")
     expect(page.locator(".candidate, .ghost")).to_have_count(0)
     page.keyboard.type("crf")
@@ -110,6 +112,40 @@ def test_a_game_that_is_listed_twice_counts_once_whatever_its_names(page, blunde
     expect(page.locator(".notice.adding")).to_contain_text("3 games are in")
     press(page, "Learn")
     expect(page.locator("#study")).to_contain_text("Reviewed: 0 of 1.")
+
+
+def test_a_renamed_game_counts_once_and_its_drill_follows_the_name_and_goes_when_it_is_erased(page, blundered):
+    def drills():
+        decks = page.evaluate("import('./js/decks.js').then((decks) => decks.sortDecks())")["decks"]
+        return {owner: len(deck["drills"]) for owner, deck in decks.items() if deck["drills"]}
+
+    game = blundered(20, ["Typo", "Ben"])
+    visit(page, game.start)
+    open_file(page, game.to_json().encode())
+    expect(game_steps(page)).to_have_count(3)
+    press(page, "Learn")
+    press(page, "Review 1 game")
+    expect(page.locator("#deck")).to_contain_text("1 new")
+    press(page, "Close")
+    assert drills() == {"typo": 1}
+    press(page, "Players")
+    page.get_by_label("Seat 1").fill("Ann")
+    press(page, "Rename")
+    open_file(page, game.to_json().encode())
+    expect(page.get_by_role("region", name="Typo")).to_be_visible()
+    press(page, "Learn")
+    expect(page.locator("#profile")).to_contain_text("1 game, 1 move")
+    expect(page.locator("#study")).to_have_count(0)
+    press(page, "Close")
+    assert drills() == {"ann": 1}
+
+    entries = my_games(page)
+    for name in "Typo", "Ann":
+        for action in "Delete", "Erase for good":
+            press(page, f"{action} {name} \N{EN DASH} Ben")
+    expect(entries).to_have_count(1)
+    expect(page.locator("#deleted")).to_have_count(0)
+    assert drills() == {}
 
 
 def test_a_replay_opens_and_a_game_is_conceded(page, request):

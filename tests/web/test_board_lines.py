@@ -96,7 +96,7 @@ def test_a_move_from_an_earlier_position_against_the_engine_is_a_side_line(page)
     page.keyboard.press("Home")
     page.keyboard.type(other)
     expect(page.locator(".side-line .notation")).to_have_text(other)
-    expect(page.locator("#heading")).to_have_text("Round 1: you move for Engine 2")
+    expect(page.locator("#heading")).to_have_text("Round 1: you move for Computer")
     page.evaluate("sessionStorage.removeItem('azul-board-2-tab')")  # as in a new tab
     page.reload()
     expect(page.locator("#heading")).to_have_text("Round 1: your turn")

@@ -52,17 +52,17 @@ def test_a_whole_game_against_the_engine(page):
     page.get_by_label("Start from").select_option("The position shown")
     page.get_by_label("Who plays seat 2").select_option("medium")
     press(page, "Start")
-    expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
+    expect(page.get_by_role("region", name="Computer")).to_be_visible()
     steps = 0
     while (steps := page.wait_for_function(STEPS_AT_OWN_TURN, arg=steps).json_value()) != "over":
         page.evaluate(FIRST_CHOICE)
     game = saved_game(page)
     assert game.final.phase == "over" and game.final.round >= 5
-    assert game.names == ("Player 1", "Engine 2")
+    assert game.names == ("Player 1", "Computer")
     expect(page.locator(".score")).to_have_text([str(score) for score in game.result.scores])
     press(page, "Rematch")
     expect(page.locator("#heading")).to_have_text("Round 1: your turn")
-    expect(page.get_by_role("region", name="Engine 2")).to_contain_text("medium")
+    expect(page.get_by_role("region", name="Computer")).to_contain_text("medium")
 
 
 def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
@@ -71,7 +71,7 @@ def test_a_move_taken_back_and_made_again_meets_the_same_answer(page):
     press(page, "New game")
     page.get_by_label("Start from").select_option("The position shown")
     press(page, "Start")
-    expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
+    expect(page.get_by_role("region", name="Computer")).to_be_visible()
     page.keyboard.type(move := str(start.legal_moves()[0]))
     expect(page.locator("#moves .step")).to_have_count(3)
     answer = current_step(page).text_content()

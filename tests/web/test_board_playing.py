@@ -14,7 +14,7 @@ def test_a_first_visit_offers_a_game_whose_moves_are_shown_and_said(page):
     page.goto("./")
     expect(page.locator(".offer b")).to_have_text(["Play the computer", "Analyse a position", "Review a game"])
     expect(page.locator(".rules")).to_contain_text("each full column 7")
-    press(page, "Play the computer")
+    press(page, "Start")
     expect(page.locator("#heading")).to_have_text("Round 1: your turn")
     page.emulate_media(reduced_motion="no-preference")
     try:
@@ -26,8 +26,11 @@ def test_a_first_visit_offers_a_game_whose_moves_are_shown_and_said(page):
     finally:
         page.emulate_media(reduced_motion="reduce")
     expect(page.locator(".news")).to_have_text(re.compile(r"Computer took \d \w+ from .* to "))
-    expect(page.locator(".turns .step").nth(1)).to_have_text(re.compile(r"Player 1\d \w+ from factory 1 to line 5"))
+    expect(page.locator(".turns .step").nth(1)).to_have_text(re.compile(r"You\d \w+ from factory 1 to line 5"))
     page.reload()
+    press(page, "New game")
+    expect(page.get_by_label("Who plays seat 2")).to_have_value("easy")
+    press(page, "Cancel")
     expect(my_games(page)).to_have_count(1)
 
 
@@ -49,6 +52,7 @@ def test_on_a_phone_seat_3_has_all_in_view_and_a_way_back(page):
     expect_in_view(*parts, page.locator("#bar .reasons"))
 
     page.keyboard.press("Home")
+    expect(page.locator(".news")).to_have_text("Computer 1 starts the round.")
     page.keyboard.type(f"1{Position.new(4, seed=1).factories[0][0]}F")
     expect_in_view(page.get_by_role("button", name="Play on from here"))
     press(page, "Back to the game")
@@ -65,7 +69,7 @@ def test_a_rounds_scoring_waits_to_be_read(page, case):
     page.keyboard.type("cy2")
     minus = "\N{MINUS SIGN}"
     expect(page.locator(".scoring li")).to_have_text(
-        [f"Player 1+2+1floor {minus}25 → 6", f"Engine 2no full linefloor {minus}14 → 3"]
+        [f"You+2+1floor {minus}25 → 6", f"Computerno full linefloor {minus}14 → 3"]
     )
     press(page, "Next round")
     expect(game_steps(page).nth(2)).to_have_text("Round 2")

@@ -97,7 +97,7 @@ def test_a_double_click_is_one_action(page):
     visit(page, A)
     press(page, "New game")
     page.get_by_role("button", name="Start", exact=True).dblclick()
-    expect(page.get_by_role("region", name="Engine 2")).to_be_visible()
+    expect(page.get_by_role("region", name="Computer")).to_be_visible()
     press(page, "Open")
     page.get_by_label("Game or position").fill(A.play("5R4").to_line())
     page.get_by_role("dialog").get_by_role("button", name="Open").dblclick()

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from azul_core import Position
 from azul_search import Engine, Stop
-from azul_search.review import Deck, Review, add_mistakes, add_puzzle, next_drill, profile, try_drill
+from azul_search.review import Deck, JudgedMove, Review, add_mistakes, add_puzzle, next_drill, profile, try_drill
 from azul_search.review.json_values import to_json_values
-from azul_search.review.players import name_key
+from azul_search.review.players import name_key, names_in
 from azul_search.review.profiles import costliest, kind_of
 from azul_search.web import figures
 from azul_search.web.figures import Reply
@@ -56,22 +56,32 @@ def _with_counts(deck: Deck) -> Reply:
     return {"deck": deck.to_dict(), "counts": deck.counts(time.time())}
 
 
-def _renamed(game: Reviewed) -> Review:
-    review = Review.from_dict(game.review)
+def _renamed(review: Review, game: Reviewed) -> Review:
     names = dict(enumerate(game.names or (), 1))
     players = [replace(each, name=names.get(each.seat) or f"Player {each.seat}") for each in review.players]
     return replace(review, players=tuple(players))
 
 
+def _why(move: JudgedMove, stored: Review, renamed: Review) -> list[str]:
+    """What speaks for the better move, said to the one who missed it."""
+    if not move.comparison:
+        return []
+    names = ["You" if each.seat == move.seat else each.name for each in renamed.players]
+    told = move.comparison.with_names(names, names_in(stored))
+    return [sentence for sentence, each in zip(told.sentences, told.differences, strict=False) if each.for_better]
+
+
 def sum_up(request: Profile) -> Reply:
     """A player's profile, and their deck with its new mistakes. One who is in no game gives way to the usual one."""
-    reviews = list(map(_renamed, request.games))
+    stored = [Review.from_dict(game.review) for game in request.games]
+    reviews = list(map(_renamed, stored, request.games))
     present = {name_key(each.name) for review in reviews for each in review.players}
     found = profile(reviews, request.player if request.player and name_key(request.player) in present else None)
     owner = name_key(found.player)
     deck = add_mistakes(_deck(request.decks.get(owner)), reviews, found.player, [game.title for game in request.games])
     marked = [
-        {"game": index, "kind": kind_of(move) or "other", **{name: getattr(move, name) for name in _LISTED}}
+        {"game": index, "kind": kind_of(move) or "other", "why": _why(move, stored[index], reviews[index])}
+        | {name: getattr(move, name) for name in _LISTED}
         for index, _, move in costliest(reviews, found.player)
     ]
     return {"profile": found.to_dict(), "marked": marked, "owner": owner, **_with_counts(deck)}

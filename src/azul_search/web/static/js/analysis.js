@@ -19,7 +19,7 @@ export function askHere(question) {
 export const toggleThreat = () => state.node.view.threat && askHere({ threat: !askedHere()?.threat });
 
 export function setHints(changes) {
-  update({ hints: { ...state.hints, ...changes }, asked: null, pointed: null });
+  update({ hints: { ...state.hints, ...changes }, asked: null, pointed: null, walls: null });
 }
 
 // The hint for the player to move, once there is one.
@@ -47,11 +47,12 @@ async function analyse(node, { threat, compare }, signal) {
   try {
     const { best, moves } = await hint({ top: state.hints.top }, "reply");
     if (!compare || threat || compare === best) return;
-    const isListed = moves.some(({ move }) => move === compare);
-    const [better, worse] = isListed
-      ? [best, compare]
-      : (await hint({ top: 2, only: [best, compare] }, "compared")).moves.map(({ move }) => move);
-    if (worse) await find("why", { position, better, worse }, "why");
+    const listed = moves.find(({ move }) => move === compare);
+    const [better, worse] = listed
+      ? [moves[0], listed]
+      : (await hint({ top: 2, only: [best, compare] }, "compared")).moves;
+    if (worse && worse.standing !== "equal")
+      await find("why", { position, better: better.move, worse: worse.move }, "why");
   } finally {
     report({ running: false });
   }

@@ -2,12 +2,24 @@
 
 import { ask } from "./engine.js";
 import { enterLine, show } from "./game.js";
-import { examine, firstAfter, judgements, mistakes } from "./review.js";
+import { examine, judgements, mistakes } from "./review.js";
 import { complain, say, state, update } from "./state.js";
 
-export function retry(mistake) {
+// `first` is the mistake that the user began with.
+export function retry(mistake, first = mistake) {
   show(mistake.parent);
-  update({ retry: { mistake, tried: null, judged: null, revealed: false }, walls: null, focus: ".table button" });
+  const puzzle = { mistake, first, tried: null, judged: null, revealed: false };
+  update({ retry: puzzle, walls: null, focus: ".table button" });
+}
+
+export const tryAgain = () => retry(state.retry.mistake, state.retry.first);
+
+// All of the player's mistakes, from the one that the user began with to the game's end, and then the earlier ones.
+export function puzzles() {
+  const { mistake, first } = state.retry;
+  const all = mistakes(judgements().get(mistake).seat);
+  const start = all.indexOf(first);
+  return [...all.slice(start), ...all.slice(0, start)];
 }
 
 // The game's own move keeps the review's verdict. Any other is searched beside the review's best move.
@@ -30,19 +42,19 @@ export async function tryMove(move) {
 }
 
 export function reveal() {
-  retry(state.retry.mistake);
+  tryAgain();
   update({ retry: { ...state.retry, revealed: true }, focus: "#retry .primary" });
 }
 
 export function stopRetry() {
   examine(state.retry.mistake);
-  update({ retry: null });
+  update({ retry: null, walls: null });
 }
 
 export function nextPuzzle() {
-  const { mistake } = state.retry;
-  const following = firstAfter(mistakes(judgements().get(mistake).seat), mistake);
-  if (following) return retry(following);
+  const [{ mistake, first }, all] = [state.retry, puzzles()];
+  const following = all[all.indexOf(mistake) + 1];
+  if (following) return retry(following, first);
   stopRetry();
   say("That was the last mistake.");
 }

@@ -20,7 +20,7 @@ export async function startReview(isDeep = false) {
   if (!last.parent) return say("There are no moves to review yet.");
   controller = new AbortController();
   const { signal } = controller;
-  update({ reviewing: { done: 0, total: 1, isDeep } });
+  update({ reviewing: { done: 0, total: 1, isDeep }, walls: null });
   try {
     const onPartial = ({ done, total }) => update({ reviewing: { done, total, isDeep } });
     const request = reviewRequest(recordOf(state.game, state.lines));
@@ -86,7 +86,7 @@ export function mistakes(seat = null) {
 }
 
 // The first of the nodes that comes later in the game than this one.
-export const firstAfter = (nodes, node) => nodes.find((each) => each.depth > node.depth);
+const firstAfter = (nodes, node) => nodes.find((each) => each.depth > node.depth);
 
 // Shows a move. Of a mistake it shows the position before, where the better move was to be had.
 export function examine(node) {

@@ -15,9 +15,9 @@ export const state = {
   coming: null, // the node of the engine's move, while that is shown before it is made
   examined: null, // the node of a mistake, while the position before it is shown
   setup: null, // the editor, while it is open
-  retry: null, // {mistake, tried, judged, revealed}
+  retry: null, // {mistake, first, tried, judged, revealed}
   lesson: null, // the tutor's: see tutor.js
-  walls: null, // {node, comparison, side}: the move whose likely walls are shown
+  walls: null, // {node, from, comparison, side, move}: one of two compared moves, shown at `from` with its likely walls
   drill: null, // {owner, player, asked, counts, task, start, shown, tried, outcome, controller}: no part of the game
   studying: null, // {done, total, share, controller}: the review of all of My games
   reviewing: null, // {done, total, isDeep}

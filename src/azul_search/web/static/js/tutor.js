@@ -12,7 +12,7 @@ const SPEAKS_UP = ["mistake", "blunder"];
 export const lessonHere = () =>
   state.hints.tutor && state.lesson?.node === state.node && isLive(state.lines) ? state.lesson : null;
 
-export const endLesson = () => update({ lesson: null });
+export const endLesson = () => update({ lesson: null, walls: null });
 
 export const revealLesson = () => update({ lesson: { ...state.lesson, revealed: true } });
 

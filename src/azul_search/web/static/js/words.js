@@ -14,6 +14,10 @@ export function playerName(seat) {
   return (drill?.shown ? own || drill.task?.names[seat - 1] : game?.names?.[seat - 1]) || `Player ${seat}`;
 }
 
+// In a game against the engine, the one person is spoken to.
+export const youOrName = (seat) => (seat === yourSeat() ? "You" : playerName(seat));
+export const youOrNameWithin = (seat) => (seat === yourSeat() ? "you" : playerName(seat));
+
 export function earlyEnd({ forfeit }) {
   if (!forfeit) return "it was stopped here";
   return `${playerName(forfeit.seat)} ${forfeit.cause === "time" ? "lost on time" : "conceded"}`;
@@ -27,6 +31,8 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 
 export const percent = (chance) => `${Math.round(100 * chance)}%`;
 
+export const finePercent = (chance) => `${(100 * chance).toFixed(1)}%`;
+
 // What a move gives away, with no errors.
 export function cost({ loss, points_lost: points }) {
   const parts = [
@@ -36,12 +42,19 @@ export function cost({ loss, points_lost: points }) {
   return parts.filter(Boolean).join(" and ") || "next to nothing";
 }
 
+// The same after a short search, whose figures a review will not repeat.
+export function roughCost({ loss, points_lost }) {
+  const rounded = Math.round(20 * loss) / 20;
+  return `${rounded ? "about " : ""}${cost({ loss: rounded, points_lost })}`;
+}
+
 // The engine's reasons say "player 2", so that they stay true when a player is renamed. A drill's have their names.
 export function named(sentence) {
   if (state.drill) return sentence;
-  return sentence.replace(/\b[Pp]layer (\d)/g, (usual, digit, at) => {
-    if (Number(digit) === yourSeat()) return at ? "you" : "You";
-    return playerName(digit) === capital(usual) ? usual : playerName(digit);
+  return sentence.replace(/\b[Pp]layer (\d)('s)?/g, (usual, digit, owns = "", at) => {
+    if (Number(digit) === yourSeat()) return owns ? "your" : at ? "you" : "You";
+    const name = playerName(digit) + owns;
+    return name === capital(usual) ? usual : name;
   });
 }
 

@@ -14,7 +14,7 @@ import { brief, inPast, percent, playerName, withoutVerb } from "../words.js";
 import { button, iconButton } from "./controls.js";
 import { reasonList } from "./hints.js";
 import { moveLabel, seatName, tile } from "./pieces.js";
-import { betterMove, why } from "./why.js";
+import { betterMove, expectedReply, why } from "./why.js";
 
 const { act, inTurn } = game;
 const DOUBLE_TAP_MS = 400;
@@ -32,7 +32,8 @@ function advice() {
   const { phase, position } = state.node.view;
   if (game.resultAt(state.node)) return "The game is over.";
   if (phase === "deal") return "The tiles have yet to be dealt.";
-  if (!canMove()) return `${playerName(position.to_move)} starts the round.`;
+  const isEngines = game.isEngine(position.to_move) && lines.inGame(state.lines, state.node);
+  if (isEngines || !canMove()) return `${playerName(position.to_move)} starts the round.`;
   return phase === "tiling"
     ? "Pick a lit space of the wall."
     : "Pick tiles of one colour, then a lit line or the floor.";
@@ -42,7 +43,8 @@ function news() {
   const mistake = examinedHere();
   if (mistake) {
     const judged = judgements().get(mistake);
-    return [told(mistake, " ", h("span.verdict", { class: judged.verdict }, `${judged.verdict}.`)), betterMove(judged)];
+    const verdict = h("span.verdict", { class: judged.verdict }, `${judged.verdict}.`);
+    return [told(mistake, " ", verdict, expectedReply(mistake, judged)), betterMove(judged)];
   }
   const moves = game.latestMoves();
   return moves.length ? moves.map((node) => told(node)) : h("p.note", null, advice());
@@ -101,7 +103,7 @@ function coaching(mistake) {
   const small = { class: "small" };
   const toReview = () => update({ focus: "#review" });
   return [
-    h("div.coaching", { key: "why" }, why(judgements().get(mistake).comparison)),
+    h("div.coaching", { key: "why" }, why(judgements().get(mistake).comparison, mistake.parent)),
     h(
       "div.row.coaching",
       { key: "coaching" },

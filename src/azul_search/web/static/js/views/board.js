@@ -100,9 +100,10 @@ function projection({ placements, floor: cost, bonus, ends_game: endsGame, score
 }
 
 // The board that a phone shows next to the factories.
-function ownSeat({ parent, view: { position } }) {
+function ownSeat(node) {
+  const { position } = node.view;
   const puzzle = state.drill?.start ?? state.retry?.mistake.parent;
-  const { to_move: seat } = (puzzle ?? (state.lines.preview && parent) ?? state.node).view.position;
+  const { to_move: seat } = (puzzle ?? (state.lines.preview && state.node.parent) ?? node).view.position;
   if (puzzle || !people().length || (!isEngine(seat) && !yourSeat())) return seat;
   return people().findLast((each) => each <= position.to_move) ?? people().at(-1);
 }
@@ -119,9 +120,19 @@ export function boardInPlay(node, seat, aim) {
   const now = position.players[seat - 1];
   const unseen = (latestMoves()[0]?.parent ?? node).view.position.players[seat - 1];
   const toMove = moves.length > 0 && position.to_move === seat;
-  const turn = toMove && !endsAt(node) && (seat === yourSeat() && isLive(state.lines) ? "your turn" : "to move");
+  const isNow = node === state.node;
+  const isYourTurn = toMove && isNow && seat === yourSeat() && isLive(state.lines);
+  const turn = toMove && !endsAt(node) && (isYourTurn ? "your turn" : "to move");
   const badge = turn || (resultAt(node)?.winners.includes(seat) && "winner");
-  const parts = { position, now, before, unseen, aim, tally: tallies[seat - 1], targets: toMove ? openMoves() : [] };
+  const parts = {
+    position,
+    now,
+    before,
+    unseen,
+    aim,
+    tally: tallies[seat - 1],
+    targets: toMove && isNow ? openMoves() : [],
+  };
   parts.walls = wallsShown(seat);
   const gain = now.score - before.score;
   const level = !state.drill?.shown && state.game.levels[seat - 1];
@@ -130,7 +141,7 @@ export function boardInPlay(node, seat, aim) {
     isOwn: seat === ownSeat(node),
     header: [
       level && h("span.note", null, level),
-      seat === yourSeat() && !turn && h("span.note", null, "you"),
+      seat === yourSeat() && !(turn && isYourTurn) && h("span.note", null, "you"),
       badge && h("span.badge", null, badge),
       h("span.gain.push", { class: gain < 0 && "lost" }, gain !== 0 && signed(gain)),
       h("span.score", { title: "Score" }, now.score),

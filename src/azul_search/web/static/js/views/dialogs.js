@@ -36,10 +36,17 @@ const choices = {
   levels: [null, "medium"],
 };
 
+// A new game is most likely against the same opponents as the one shown.
+function keepOpponents() {
+  const { levels } = state.game;
+  if (levels.some(Boolean)) Object.assign(choices, { levels: [...levels], players: levels.length });
+}
+
 export function openDialog(name, fields = {}) {
   const dialog = { name, text: "", fromHere: false, error: null, note: null, controller: new AbortController() };
   update({ dialog: Object.assign(dialog, fields), toast: null });
   if (!state.notices.failure?.action) notify("failure", null); // in the dialog it would seem to be the dialog's own
+  if (name === "new") keepOpponents();
   if (name === "library") refresh(dialog);
   if (name === "learn") sumUp(dialog);
 }
@@ -53,10 +60,15 @@ const typed = (object, key) => ({
   oninput: (event) => change(object, key)(event.target.value),
 });
 
-function seatChoice(seat) {
-  const levels = Object.keys(state.about.levels).map((level) => [level, `Engine: ${level}`]);
+function defaultName(seat, levels) {
+  if (!levels[seat - 1]) return `Player ${seat}`;
+  return levels.filter(Boolean).length > 1 ? `Computer ${seat}` : "Computer";
+}
+
+function seatChoice(seat, placeholder) {
+  const levels = Object.keys(state.about.levels).map((level) => [level, capital(level)]);
   const level = choices.levels[seat - 1] ?? null;
-  const name = { id: `name-${seat}`, placeholder: `Player ${seat}`, maxlength: 40, ...typed(choices.names, seat - 1) };
+  const name = { id: `name-${seat}`, placeholder, maxlength: 40, ...typed(choices.names, seat - 1) };
   const props = { "aria-label": `Who plays seat ${seat}`, title: state.about.levels[level] };
   const who = select([[null, "Person"], ...levels], level, change(choices.levels, seat - 1), props);
   return field([seatDot(seat), ` Seat ${seat}`], name.id, h("div.row", null, h("input", name), who));
@@ -68,9 +80,7 @@ function newDialog(dialog) {
   const choice = (label, key, options, object = choices) =>
     field(label, `new-${key}`, select(options, object[key], change(object, key), { id: `new-${key}`, key }));
   const levels = seats.map((seat) => choices.levels[seat - 1] ?? null);
-  const names = seats.map(
-    (seat) => choices.names[seat - 1]?.trim() || `${levels[seat - 1] ? "Engine" : "Player"} ${seat}`,
-  );
+  const names = seats.map((seat) => choices.names[seat - 1]?.trim() || defaultName(seat, levels));
   const counts = Object.keys(state.about.factories).map((count) => [Number(count), count]);
   const rules = [
     choice("Players", "players", counts),
@@ -84,7 +94,7 @@ function newDialog(dialog) {
       null,
       !view.result && choice("Start from", "fromHere", STARTS, dialog),
       !dialog.fromHere && rules,
-      seats.map(seatChoice),
+      seats.map((seat) => seatChoice(seat, defaultName(seat, levels))),
       choice("Deals", "autoDeal", DEALS),
       levels.some(Boolean) && !levels.every(Boolean) && tutorSwitch(),
     ),

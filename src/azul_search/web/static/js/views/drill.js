@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { nextDrill, stopDrills, tryInDrill } from "../drills.js";
 import { state } from "../state.js";
-import { counted, playerName } from "../words.js";
+import { counted, inPast, playerName } from "../words.js";
 import { button } from "./controls.js";
 import { reasonList } from "./hints.js";
 import { why } from "./why.js";
@@ -21,17 +21,21 @@ function question({ task, start, player }) {
   const missed = task.misses > 0 && ` Missed ${counted(task.misses, "time")} so far.`;
   return [
     player && !task.played && !task.misses && "No mistake is ready to be asked, so here is a puzzle. ",
-    `${mover} ${origin}`,
+    `You play for ${mover}, who ${origin}`,
     missed,
   ];
 }
 
-function answer({ solved, text, judged, comparison }, { played }) {
+function answer({ solved, text, judged, comparison }, { task: { played }, start }) {
   const rival = judged.comparison ? "your try" : "the game's move";
-  const reasons = why(comparison, { heading: `With the best move, rather than ${rival}:`, worse: "other move" });
+  const reasons = why(comparison, start, {
+    heading: `With the best move, rather than ${rival}:`,
+    better: "the best move",
+    worse: rival,
+  });
   return [
     h("p.judgement", { class: solved ? "best" : "mistake" }, text),
-    played && h("p.note", null, `In the game: ${played}.`),
+    played && h("p.note", null, `In the game, you ${inPast(played)}.`),
     reasons ?? reasonList(judged.best_reasons),
   ];
 }
@@ -55,7 +59,7 @@ export function drillCard() {
     h(
       "div.stack",
       { key: "outcome", "aria-live": "polite" },
-      outcome ? answer(outcome, task) : h("p", null, tried ? "Judging…" : question(state.drill)),
+      outcome ? answer(outcome, state.drill) : h("p", null, tried ? "Judging…" : question(state.drill)),
     ),
     h(
       "div.row",

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { isDeal, path } from "../model/positions.js";
 import { examine, examinedHere, judgements, markOf } from "../review.js";
 import { state } from "../state.js";
-import { capital, cost, inPast, percent, playerName, range } from "../words.js";
+import { capital, cost, inPast, percent, range, youOrName } from "../words.js";
 
 const [WIDTH, MARGIN, PLOT, LABEL] = [360, 9, 96, 13]; // the labels stand outside the plot, where no mark covers them
 // The verdicts differ in shape and size as well as in colour.
@@ -15,7 +15,7 @@ const SHAPES = {
 };
 
 function told(judged) {
-  const move = `${playerName(judged.seat)} ${inPast(judged.text)}`;
+  const move = `${youOrName(judged.seat)} ${inPast(judged.text)}`;
   return markOf(judged) ? `${move}: ${capital(judged.verdict)}, gives away ${cost(judged)}` : move;
 }
 
@@ -47,7 +47,7 @@ export function graph({ result, last }) {
         h("polygon.area", { points: area }),
         h("polyline.curve", { points: trace(1) }),
       ),
-      h("text.leader", { x: WIDTH / 2, y: seat === 1 ? top - 2 : top + PLOT + top - 4 }, `${playerName(seat)} ahead`),
+      h("text.leader", { x: WIDTH / 2, y: seat === 1 ? top - 2 : top + PLOT + top - 4 }, `${youOrName(seat)} ahead`),
     );
   const curve = (seat) => h("polyline.curve", { class: `seat-${seat}`, points: trace(seat) });
   const now = nodes.indexOf(examinedHere() ?? state.node);
@@ -59,7 +59,7 @@ export function graph({ result, last }) {
       return h("path.spot", props, h("title", null, told(move)));
     });
   const strips = result.graph.map(({ position, wins }) => {
-    const chances = wins.map((win, index) => `${playerName(index + 1)} ${percent(win)}`).join(", ");
+    const chances = wins.map((win, index) => `${youOrName(index + 1)} ${percent(win)}`).join(", ");
     const box = { x: x(position) - pitch / 2, width: pitch, height, onclick: () => examine(nodes[position]) };
     const move = judged.get(nodes[position]);
     return h("rect", box, h("title", null, `${move ? told(move) : "Deal"}\n${chances}`));

@@ -75,15 +75,16 @@ function progress({ reply, running }) {
 const STANDINGS = { equal: "as good", close: "too close to call", worse: "worse" };
 
 // How a move stands to the best one. Both values come from one search, in which the move may have come first.
-function comparison(own, best, { why: found, running }) {
+function comparison(own, best, { node, why: found, running }) {
   const figures = ({ move, shown }) => `${move}: ${shown.win} to win, ${shown.margin} points.`;
   if (own === best) return h("p", null, h("b", null, "That is the best move."));
   const standing =
     STANDINGS[own.standing] ?? (best.standing === "worse" ? "the better move" : STANDINGS[best.standing]);
-  const heading = found?.better === best.move ? "With the hint's move:" : "With your move:";
+  const labels = ["the hint's move", "your move"];
+  const [better, worse] = found?.better === best.move ? labels : labels.reverse();
   return [
     h("p", null, h("b", null, `That is ${standing}.`), ` The hint is to ${midSentence(best.text)}.`),
-    why(found, { heading, worse: "other move" }) ?? (running && h("p.note", null, "Playing both moves out…")),
+    why(found, node, { better, worse }) ?? (running && h("p.note", null, "Playing both moves out…")),
     h("p.note", null, `${figures(own)} ${figures(best)}`),
   ];
 }

@@ -2,34 +2,48 @@
 
 import { h } from "../dom.js";
 import { yourSeat } from "../game.js";
-import { examine, judgements, markOf } from "../review.js";
-import { cost, inPast, named, percent, playerName } from "../words.js";
+import { retry } from "../retry.js";
+import { examine, judgements, markOf, mistakes } from "../review.js";
+import { cost, counted, inPast, named, percent, playerName, youOrName } from "../words.js";
+import { button } from "./controls.js";
 import { seatDot, seatName } from "./pieces.js";
-import { betterMove } from "./why.js";
+import { betterMove, expectedReply, whyInBrief } from "./why.js";
 
 const TURNING_POINTS = 3;
 
-const who = (seat) => (seat === yourSeat() ? "You" : seatName(seat));
-
-function accuracies(players) {
-  const figure = ({ seat, accuracy }) =>
-    h("li", null, h("b", null, percent(accuracy)), h("span.name", null, seatDot(seat), " ", playerName(seat)));
-  const known = players.filter(({ accuracy }) => typeof accuracy === "number");
-  const title = "100% is the best move every time";
-  return known.length > 0 && [h("h3", { title }, "Accuracy"), h("ul.accuracies", { title }, known.map(figure))];
+function accuracy({ seat, accuracy: share }) {
+  const all = mistakes(seat);
+  const props = { class: "small", disabled: !all.length, "aria-label": `Retry the mistakes of ${playerName(seat)}` };
+  return h(
+    "li",
+    null,
+    h("b", { title: "100% is the best move every time" }, typeof share === "number" ? percent(share) : "–"),
+    h("span.name", null, seatDot(seat), " ", youOrName(seat)),
+    button(all.length ? `Retry (${all.length})` : "Retry", () => retry(all[0]), props),
+  );
 }
 
 function turningPoint([node, judged]) {
   const { seat, verdict, text, comparison } = judged;
   const where = [h("span.verdict", null, verdict), ` in round ${judged.round}. `];
-  const reason = comparison?.differences.length > 0 && h("p.note", null, `Why: ${named(comparison.sentences[0])}`);
-  const said = [h("p", null, where, who(seat), ` ${inPast(text)}, and gave away ${cost(judged)}.`)];
+  const gains = comparison?.sentences.filter((_, index) => comparison.differences[index]?.for_better) ?? [];
+  const reason = whyInBrief(gains.map(named));
+  const said = [
+    h(
+      "p",
+      null,
+      where,
+      seatName(seat),
+      ` ${inPast(text)}, and gave away ${cost(judged)}.`,
+      expectedReply(node, judged),
+    ),
+  ];
   const props = { class: verdict, onclick: () => examine(node) };
   return h("li", null, h("button.turn", props, said, betterMove(judged), reason, h("span.more", null, "Show me")));
 }
 
 function wellFound([node, { seat, text, round }]) {
-  const said = h("p", null, h("span.mark", null, "! "), who(seat), ` ${inPast(text)}, in round ${round}.`);
+  const said = h("p", null, h("span.mark", null, "! "), seatName(seat), ` ${inPast(text)}, in round ${round}.`);
   return h("li", null, h("button.turn.best", { onclick: () => examine(node) }, said));
 }
 
@@ -44,7 +58,8 @@ export function lead({ players }) {
   return h(
     "div.lead",
     { key: "lead" },
-    accuracies(players),
+    h("h3", null, "Accuracy"),
+    h("ul.accuracies", null, players.map(accuracy)),
     worst.length > 0 && [
       h("h3", null, `${yourSeat() ? "Your turning" : "Turning"} points, the worst first`),
       h("ol", { id: "turning-points" }, worst.map(turningPoint)),
@@ -53,7 +68,7 @@ export function lead({ players }) {
       h(
         "details",
         null,
-        h("summary", null, `Well found: the only good move, ${found.length === 1 ? "once" : `${found.length} times`}`),
+        h("summary", null, `Well played: ${counted(found.length, "move")} where any other was a mistake`),
         h("ol", null, found.map(wellFound)),
       ),
   );

@@ -9,11 +9,11 @@ import { path } from "../model/positions.js";
 import { examine } from "../review.js";
 import { state, update } from "../state.js";
 import { choosePlayer, startStudy, stopStudy, titleOf } from "../study.js";
-import { cost, counted, inPast } from "../words.js";
-import { attempt, button, progressBar, select, withError } from "./controls.js";
+import { cost, counted, finePercent, inPast, midSentence } from "../words.js";
+import { attempt, button, progressBar, select } from "./controls.js";
 import { deckCounts } from "./drill.js";
 import { lossBars, lossByGame } from "./losses.js";
-import { betterMove } from "./why.js";
+import { betterMove, whyInBrief } from "./why.js";
 
 const NO_GAMES =
   "Play or open some games, and this shows where you lose most and drills your mistakes. Until then there are puzzles from the engine's games.";
@@ -43,14 +43,40 @@ function movesOfKind({ profile, marked, reviewed }, kind, open) {
     const where = `${profile.games.find(({ key }) => Number(key) === move.game).label}, ${titleOf(reviewed[move.game])}`;
     const said = [
       h("span.verdict", null, move.verdict),
-      ` ${where}, round ${move.round}: ${inPast(move.text)}, and gave away ${cost(move)}.`,
+      ` ${where}, round ${move.round}: you ${inPast(move.text)}, and gave away ${cost(move)}.`,
     ];
     const props = { type: "button", class: move.verdict, onclick: open(move.game, move.step) };
-    return h("li", null, h("button.turn", props, h("p", null, said), betterMove(move)));
+    return h("li", null, h("button.turn", props, h("p", null, said), betterMove(move), whyInBrief(move.why)));
   };
   const title = profile.kinds.find(({ key }) => key === kind)?.label;
+  const advice = state.about.advice[kind] && h("p", null, state.about.advice[kind]);
   const props = { key: "kind", id: "kind", tabindex: -1 };
-  return moves.length > 0 && h("div.lead", props, h("h3", null, title), h("ol", null, moves.map(item)));
+  return moves.length > 0 && h("div.lead", props, h("h3", null, title), advice, h("ol", null, moves.map(item)));
+}
+
+function headline({ loss, loss_error: error, points_lost: points }) {
+  const figure = h("b", { title: `Give or take ${finePercent(error)}` }, finePercent(loss));
+  return h(
+    "p.headline",
+    null,
+    "An average move gives away ",
+    figure,
+    ` of the chance to win, and ${points.toFixed(1)} points.`,
+  );
+}
+
+// The kinds come with the costliest first.
+function firstAdvice({ kinds }) {
+  const kind = kinds.find(({ key, mistakes }) => mistakes && state.about.advice[key]);
+  return (
+    kind &&
+    h(
+      "p.judgement",
+      { key: "advice" },
+      h("b", null, `Work on this first: ${midSentence(kind.label)}. `),
+      state.about.advice[kind.key],
+    )
+  );
 }
 
 function figures(findings, dialog) {
@@ -81,7 +107,8 @@ function figures(findings, dialog) {
       h("span.note", null, `${counted(games.length, "game")}, ${counted(overall.moves, "move")}`),
       h("span.row.push.marks", null, marks),
     ),
-    h("p.headline", null, h("b", null, withError(overall.text)), " of win chance lost a move"),
+    headline(overall),
+    firstAdvice(profile),
     h("p.trend", { class: trend?.direction }, trend?.text ?? "A trend needs a few more games."),
     lossByGame(profile, ({ key }) => open(key)),
     h(
@@ -89,6 +116,11 @@ function figures(findings, dialog) {
       null,
       lossBars("By kind of mistake", profile.kinds, chooseKind),
       lossBars("By round", profile.rounds),
+    ),
+    h(
+      "p.note",
+      { key: "key" },
+      "Both columns are for an average move. Once a game is decided, a mistake costs only points.",
     ),
     movesOfKind(findings, dialog.kind, open),
     h("p.note", { id: "deck" }, `Drills: ${deckCounts(counts) || "no clear mistake so far, so there are puzzles"}.`),

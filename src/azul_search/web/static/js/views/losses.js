@@ -1,7 +1,7 @@
 // Draws a profile's losses: game by game, and as bars. A whisker is one standard error.
 
 import { h } from "../dom.js";
-import { counted, percent } from "../words.js";
+import { counted, finePercent, percent } from "../words.js";
 
 const [HEIGHT, LEFT, TOP, BOTTOM] = [130, 34, 10, 18];
 const TICKS = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5];
@@ -46,7 +46,7 @@ export function lossByGame({ games, overall }, open) {
 // With `open`, a row that has marked moves is a button, which calls `open(key)`.
 export function lossBars(title, items, open) {
   const top = highest(items);
-  const row = ({ key, label, loss, loss_error: error, text, share, mistakes }) => {
+  const row = ({ key, label, loss, loss_error: error, points_lost: points, text, share, mistakes }) => {
     const vars = { share: loss / top, from: Math.max(0, loss - error) / top, to: (loss + error) / top };
     return h(
       "tr",
@@ -57,8 +57,10 @@ export function lossBars(title, items, open) {
         open && mistakes ? h("button", { type: "button", onclick: () => open(key) }, `${label} (${mistakes})`) : label,
       ),
       h("td", null, h("div.bar", { vars })),
-      h("td", null, text),
+      h("td", { title: text }, mistakes && loss < 0.0005 ? "<0.1%" : finePercent(loss)),
+      h("td", null, mistakes && points < 0.005 ? "<0.01" : points.toFixed(2)),
     );
   };
-  return h("table.losses", null, h("caption", null, title), h("tbody", null, items.map(row)));
+  const head = h("tr", null, h("td"), h("th", { colspan: 2 }, "Win chance lost"), h("th", null, "Points"));
+  return h("table.losses", null, h("caption", null, title), h("thead", null, head), h("tbody", null, items.map(row)));
 }

@@ -68,7 +68,7 @@ function nextInSight(page) {
   const play = isDocked(page) ? PLAY : [".table, .result"];
   if (state.slot !== drawn.slot) return [".masthead", ...(setup || state.reviewing ? [] : play)];
   if (setup) return []; // the focus leads there
-  if (state.walls && state.walls !== drawn.walls) return [".own"];
+  if (state.walls && state.walls !== drawn.walls) return [".table", ".own"];
   if (picked?.colour) return drawn.picked !== picked ? [".to-move"] : [];
   if (node !== drawn.node && node.view.phase === "tiling") return [".to-move"];
   const isElsewhere = [

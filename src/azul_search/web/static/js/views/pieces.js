@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { state } from "../state.js";
-import { colourName, colours, countOf, playerName, range, signed, spoken } from "../words.js";
+import { colourName, colours, countOf, playerName, range, signed, spoken, youOrName } from "../words.js";
 
 const MOST_IN_PILE = 5; // more are told by the number beside it
 
@@ -17,7 +17,7 @@ export const seatDot = (seat) => h("span.dot", { class: `seat-${seat}` });
 // A move in words, behind the tile that it takes.
 export const moveLabel = (move, words) => [colours().includes(move[1]) && tile(move[1]), h("span.said", null, words)];
 
-export const seatName = (seat) => h("b.name.mover", { class: `seat-${seat}` }, playerName(seat));
+export const seatName = (seat) => h("b.name.mover", { class: `seat-${seat}` }, youOrName(seat));
 
 export function factory(number, count, props, children) {
   const angle = (2 * Math.PI * (number - 1)) / count;

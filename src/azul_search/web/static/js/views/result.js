@@ -6,7 +6,7 @@ import { act, endsAt, resultAt, yourSeat } from "../game.js";
 import { end, endingAt, isLive } from "../model/lines.js";
 import { showReview } from "../review.js";
 import { state } from "../state.js";
-import { counted, earlyEnd, playerName, range, signed } from "../words.js";
+import { counted, earlyEnd, playerName, range, signed, youOrName } from "../words.js";
 import { button } from "./controls.js";
 import { seatDot } from "./pieces.js";
 import { isScored, scoring } from "./scoring.js";
@@ -35,7 +35,7 @@ function scores({ tallies, position }, result, hasBonuses) {
       const count = tally[`${kind}s`].length;
       return h("td", { title: `${count} complete` }, count ? signed(count * state.about.bonuses[kind]) : "–");
     });
-    const name = h("th.name", { scope: "row" }, seatDot(seat), " ", playerName(seat));
+    const name = h("th.name", { scope: "row" }, seatDot(seat), " ", youOrName(seat));
     const parts = hasBonuses && [h("td", null, score - tally.bonus), bonuses];
     return h("tr", null, name, parts, h("td", null, h("b", null, score)));
   };

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { enterLine, yourSeat } from "../game.js";
 import { gameOf } from "../model/lines.js";
 import { path } from "../model/positions.js";
-import { nextPuzzle, retry, reveal, stopRetry } from "../retry.js";
+import { nextPuzzle, puzzles, retry, reveal, stopRetry, tryAgain } from "../retry.js";
 import {
   cancelReview,
   currentReview,
@@ -16,23 +16,25 @@ import {
   startReview,
 } from "../review.js";
 import { state } from "../state.js";
-import { cost, inPast, midSentence, playerName, signed } from "../words.js";
+import { cost, inPast, midSentence, signed, youOrName, youOrNameWithin } from "../words.js";
 import { button, card, progressBar, withError } from "./controls.js";
 import { graph } from "./graph.js";
 import { reasonList } from "./hints.js";
 import { lead } from "./lead.js";
 import { seatDot } from "./pieces.js";
-import { betterMove, kindOf, why } from "./why.js";
+import { betterMove, expectedReply, kindOf, why } from "./why.js";
 
 const small = { class: "small" };
+const TOTALS_KEY =
+  "Points lost: what the best moves would have gained, added up. Luck: the chance to win that the deals gave or took. ± is how far off a figure may be.";
 const signedPercent = (change) => `${signed(100 * change)}%`;
 
-function judgement(judged, ...more) {
+function judgement(judged, mover, reply, ...more) {
   const kind = kindOf(judged) && ` (${midSentence(kindOf(judged))})`;
-  const verdict = [h("span.verdict", null, judged.verdict), kind, `: ${judged.text}.`];
+  const verdict = [h("span.verdict", null, judged.verdict), kind, `. ${mover} ${inPast(judged.text)}.`];
   const loss =
     judged.verdict === "best" ? judged.only_good && " It was the only good move!" : ` It gives away ${cost(judged)}.`;
-  return h("div.judgement", { key: "judgement", class: judged.verdict }, h("p", null, verdict, loss), more);
+  return h("div.judgement", { key: "judgement", class: judged.verdict }, h("p", null, verdict, loss, reply), more);
 }
 
 // The first release's reviews have no errors, and so nothing `shown`.
@@ -43,19 +45,20 @@ const figures = ({ move, best, shown }) =>
 function here({ result, last }) {
   const node = examinedHere() ?? state.node;
   const judged = !state.lines.preview && judgements().get(node);
-  if (judged?.verdict === "best") return judgement(judged);
+  if (judged?.verdict === "best") return judgement(judged, youOrName(judged.seat));
   if (judged) {
     const showBest = () => enterLine(node.parent, judged.best_pv);
     const actions = [
       markOf(judged) && button("Retry", () => retry(node), small),
       button("Show the best move", showBest, small),
     ];
-    const better = markOf(judged) && [betterMove(judged), why(judged.comparison)];
-    return judgement(judged, better, h("div.row", null, actions), figures(judged));
+    const better = markOf(judged) && [betterMove(judged), why(judged.comparison, node.parent)];
+    const reply = markOf(judged) && expectedReply(node, judged);
+    return judgement(judged, youOrName(judged.seat), reply, better, h("div.row", null, actions), figures(judged));
   }
   const deal = result.deals.find(({ step }) => path(last)[(step ?? -1) + 1] === node);
   const lucks = deal?.luck.map(
-    (luck, index) => `${playerName(index + 1)} ${deal.shown?.luck[index] ?? signedPercent(luck)}`,
+    (luck, index) => `${youOrNameWithin(index + 1)} ${deal.shown?.luck[index] ?? signedPercent(luck)}`,
   );
   return deal && h("p.judgement", { key: "luck" }, `Luck of this deal: ${lucks.join(", ")}.`);
 }
@@ -67,19 +70,20 @@ function summary(players) {
     marks.map(([verdict, mark]) =>
       h("th", { title: verdict, "aria-label": verdict }, h("span.mark", { class: verdict }, mark)),
     ),
-    h("th", { title: "Points given away" }, "Lost"),
-    h("th", { title: "Win chance gained from the deals" }, "Luck"),
-    h("td"),
+    h("th", null, "Points lost"),
+    h("th", null, "Luck"),
   ];
   const row = ({ seat, verdicts, points_lost: points, luck, shown }) => {
-    const [first] = mistakes(seat);
-    const props = { ...small, disabled: !first, "aria-label": `Retry the mistakes of ${playerName(seat)}` };
     const totals = shown ? [shown.points_lost, shown.luck] : [points.toFixed(0), signedPercent(luck)];
     const figures = [...marks.map(([verdict]) => verdicts[verdict]), ...totals.map(withError)];
-    const cells = [...figures, button("Retry", () => retry(first), props)].map((cell) => h("td", null, cell));
-    return h("tr", null, h("th.name", { scope: "row" }, seatDot(seat), " ", playerName(seat)), cells);
+    const cells = figures.map((cell) => h("td", null, cell));
+    return h("tr", null, h("th.name", { scope: "row" }, seatDot(seat), " ", youOrName(seat)), cells);
   };
-  return h("table.summary", null, h("thead", null, h("tr", null, head)), h("tbody", null, players.map(row)));
+  const key = marks.map(([verdict, mark]) => [h("span.mark", { class: verdict }, mark), ` ${verdict}. `]);
+  return [
+    h("table.summary", null, h("thead", null, h("tr", null, head)), h("tbody", null, players.map(row))),
+    h("p.note", { key: "key" }, key, TOTALS_KEY),
+  ];
 }
 
 export function reviewCard() {
@@ -115,20 +119,28 @@ export function reviewCard() {
 export function retryCard() {
   const { mistake, tried, judged, revealed } = state.retry;
   const original = judgements().get(mistake);
-  const all = mistakes(original.seat);
+  const all = puzzles();
   const isSolved = judged && !markOf(judged);
   const { best_text: best, best_reasons: reasons } = judged ?? original;
   const answer = h(
     "div.judgement.best",
     { key: "answer" },
     judged?.verdict !== "best" && h("b", null, `Best: ${best}.`),
-    why(original.comparison, {
+    why(original.comparison, mistake.parent, {
       heading: `With ${original.best_text === best ? "the best move" : `"${original.best_text}"`}, rather than the game's:`,
     }) ?? reasonList(reasons),
   );
   const clue =
-    judged?.comparison && h("details", { key: "clue" }, h("summary", null, "Why not? A clue"), why(judged.comparison));
-  const game = original.wins.map((_, index) => playerName(index + 1)).join(" v ");
+    judged?.comparison &&
+    h(
+      "details",
+      { key: "clue" },
+      h("summary", null, "Why not? A clue"),
+      h("p.note", null, expectedReply(tried, judged)),
+      why(judged.comparison, mistake.parent, { better: "a better move", worse: "your try", isSecret: true }),
+    );
+  const rivals = original.wins.flatMap((_, index) => (index + 1 === original.seat ? [] : youOrNameWithin(index + 1)));
+  const origin = `In round ${original.round} against ${rivals.join(" and ")}, ${youOrNameWithin(original.seat)}`;
   const isOver = isSolved || revealed;
   return h(
     "section.card.dock",
@@ -142,18 +154,18 @@ export function retryCard() {
     h(
       "p",
       { class: (tried || isOver) && "note" },
-      `In ${game}, round ${original.round}, ${playerName(original.seat)} ${inPast(original.text)}, and gave away ${cost(original)}.`,
+      `${origin} ${inPast(original.text)}, and gave away ${cost(original)}.`,
     ),
     h(
       "div.stack",
       { key: "outcome", "aria-live": "polite" },
-      tried && (judged ? judgement(judged) : h("p.note", null, "Judging…")),
+      tried && (judged ? judgement(judged, "You") : h("p.note", null, "Judging…")),
       isOver ? answer : clue,
     ),
     h(
       "div.row",
       { key: "actions" },
-      tried && !isSolved && button("Try again", () => retry(mistake), { class: !isOver && "primary" }),
+      tried && !isSolved && button("Try again", tryAgain, { class: !isOver && "primary" }),
       !isOver && button("Show the answer", reveal),
       button(isOver ? "Next" : "Skip", nextPuzzle, { class: isOver && "primary" }),
       button("Stop", stopRetry),

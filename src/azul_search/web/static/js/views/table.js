@@ -11,12 +11,15 @@ import { colourName, countOf, playerName } from "../words.js";
 import { button } from "./controls.js";
 import { center, described, factory, table } from "./pieces.js";
 
-function takeProps(source, colour, tiles) {
+function takeProps(view, source, colour, tiles) {
+  const isPast = view !== state.node.view;
   const from = source === "center" ? "the center" : `factory ${source}`;
   return {
     "aria-label": `Take ${countOf(tiles, colour)} ${colourName(colour)} from ${from}`,
     "aria-pressed": state.picked?.source === source && state.picked?.colour === colour,
+    "aria-disabled": isPast || null,
     onclick: (event) =>
+      isPast ||
       inTurn(() => {
         pick(source, colour);
         // A key press has no click count. It goes on to the lines, without a walk through the other tiles.
@@ -51,7 +54,7 @@ export function tableInPlay(view, aim) {
       h("button.tile", {
         class: [colour, isLit(source, colour) ? "lit" : aim?.source === source && aim.colour && "passed"],
         tabindex: tiles.indexOf(colour) === at ? null : -1,
-        ...takeProps(source, colour, tiles),
+        ...takeProps(view, source, colour, tiles),
       });
     const props = { class: [!tiles && "empty", named(source)], "aria-label": described(`Factory ${source}`, tiles) };
     return factory(source, position.factories.length, props, [...tiles].map(take));
@@ -62,7 +65,7 @@ export function tableInPlay(view, aim) {
   const middle = center(
     position,
     { class: named("center"), "aria-label": described("Center", position.center) },
-    (colour, tiles) => h("button.pile", { key: colour, ...takeProps("center", colour, position.center) }, tiles),
+    (colour, tiles) => h("button.pile", { key: colour, ...takeProps(view, "center", colour, position.center) }, tiles),
     (colour) => (colour === "marker" ? aim?.source === "center" && aim.colour : isLit("center", colour)),
   );
   return table(position, factories, middle);

@@ -4,12 +4,12 @@ import { h } from "../dom.js";
 import { takeBack } from "../moving.js";
 import { state, update } from "../state.js";
 import { endLesson, revealLesson } from "../tutor.js";
-import { cost, inPast } from "../words.js";
+import { inPast, roughCost } from "../words.js";
 import { button } from "./controls.js";
-import { betterMove, why } from "./why.js";
+import { betterMove, expectedReply, why } from "./why.js";
 
 export function tutorSwitch() {
-  const onchange = () => update({ hints: { ...state.hints, tutor: !state.hints.tutor } });
+  const onchange = () => update({ hints: { ...state.hints, tutor: !state.hints.tutor }, walls: null });
   const toggle = h("input", { type: "checkbox", role: "switch", checked: Boolean(state.hints.tutor), onchange });
   return h(
     "label.switch.tutor",
@@ -25,7 +25,7 @@ function tryAgain() {
   takeBack();
 }
 
-export function tutorCard({ judged, revealed }) {
+export function tutorCard({ node, judged, revealed }) {
   return h(
     "section.card.dock",
     { id: "tutor", key: "tutor", "aria-label": "Tutor", class: judged.verdict },
@@ -33,9 +33,10 @@ export function tutorCard({ judged, revealed }) {
       "p",
       { role: "alert" },
       h("span.verdict", null, `${judged.verdict}.`),
-      ` You ${inPast(judged.text)}. That gives away ${cost(judged)}.`,
+      ` You ${inPast(judged.text)}. At a quick look, that gives away ${roughCost(judged)}.`,
+      revealed && expectedReply(node, judged),
     ),
-    revealed && [betterMove(judged), why(judged.comparison)],
+    revealed && [betterMove(judged), why(judged.comparison, node.parent, { worse: "your move" })],
     h(
       "div.row",
       { key: "actions" },

@@ -5,7 +5,7 @@ import { newGame } from "../files.js";
 import { setUpPosition } from "../setup.js";
 import { state, update } from "../state.js";
 import { capital } from "../words.js";
-import { attempt, select } from "./controls.js";
+import { attempt, button, select } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { offlineNote, rules } from "./help.js";
 import { tile } from "./pieces.js";
@@ -35,6 +35,7 @@ export function welcomeDialog(dialog) {
         offer("B", "Play the computer", "A game for two, with a hint whenever you ask.", play, [
           chooser,
           tutorSwitch(),
+          h("div.start", null, button("Start", null, { class: "primary", onclick: play })),
         ]),
         offer("Y", "Analyse a position", "Copy the tiles from your table, and see the best move.", setUpPosition),
         offer("R", "Review a game", "Open a saved game, and see where it was won and lost.", review),
