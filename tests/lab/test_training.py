@@ -237,10 +237,7 @@ def test_the_recipe_makes_a_network_for_every_kind_of_game(tmp_path, monkeypatch
     from msgspec.structs import replace
 
     small = {"generations": 1, "games": 1, "nodes": 1, "late_games": 1}
-    stages = [
-        recipe.Stage(name, parent and parent.replace("005", "001"), replace(schedule, **small))
-        for name, parent, schedule in recipe.STAGES
-    ]
+    stages = [each._replace(schedule=replace(each.schedule, **small)) for each in recipe.STAGES]
     monkeypatch.setattr(recipe, "STAGES", stages)
     recipe.train_shipped(tmp_path, 1, None)
     for variant in ("standard", "gray"):

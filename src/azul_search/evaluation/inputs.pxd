@@ -2,7 +2,7 @@
 #
 #   the seat of role 0, the leads by role, each board's inputs by role, the colours' features, the table's features
 #
-# A brief row has each board's Prospects in place of its spaces. It is far quicker to train on, and teaches all but them.
+# A brief row has each board's Prospects in place of its spaces. It trains far more quickly, and teaches all the rest.
 from libc.stdint cimport int16_t, uint16_t
 from libc.string cimport memcpy, memset
 

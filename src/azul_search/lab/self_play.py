@@ -27,7 +27,7 @@ from azul_search.workers.processes import MAX_JOBS, Processes
 
 BATCH_GAMES = 100
 MAX_GAMES = 10**8
-GAMES_AN_OPENING = 2  # which costs about as much as a late game does
+GAMES_AN_OPENING = 3  # which costs about as much as a late game does
 MIXED_FACTORIES = 0  # in place of a count: mostly the usual one, and now and then any other
 EXPLORATION = 0.05  # the search looks at poor moves too, so the network must know where they lead
 
@@ -149,7 +149,8 @@ Opening = Callable[[Evaluators, GameLoop, Position, int], Position | None]  # pl
 
 def play_batch(task: tuple[Setting, range], opening: Opening | None = None) -> bytes:
     setting, numbers = task
-    (evaluators, loop, clock), games = loop_for(setting), []
+    evaluators, loop, clock = loop_for(setting)
+    games: list[SelfPlayGame] = []
     start: Position | None = None
     for first, seed in new_games(setting, numbers):
         if not opening or len(games) % GAMES_AN_OPENING == 0:

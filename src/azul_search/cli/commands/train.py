@@ -23,7 +23,7 @@ from azul_search.lab.training.recipe import train_shipped
 @click.option("--rollouts", type=int, default=0, metavar="N", help="Quick games more, whose round ends are rolled out.")
 @click.option("--from", "parent", metavar="FILE", help="Start from this network instead of from nothing.")
 @click.option("--data", multiple=True, metavar="PATH", help="Also train on this self-play file or folder.")
-@click.option("--width", type=int, metavar="N", help="Of a new network's first layer.  [default: 128]")
+@click.option("--width", type=int, metavar="N", help="Give a new network a board layer, in place of spaces.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Decides the games and the training.")
 @click.option("--shipped", is_flag=True, help="Make all the shipped networks from nothing, by their own recipe.")
 @worker_options

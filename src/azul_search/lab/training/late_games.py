@@ -14,7 +14,7 @@ from azul_search.lab.self_play import BATCH_GAMES, Batches, play_batch
 from azul_search.limits import MAX_NODES
 from azul_search.rollouts.game_loops import GameLoop
 
-ROUND_WEIGHTS = (1, 1, 2, 12)  # of beginning after round 1, 2, 3 and 4
+ROUND_WEIGHTS = (1, 1, 2, 20)  # of beginning after round 1, 2, 3 and 4
 WEAK_SHARE = 0.15
 STYLES = ((0.5, False), (2.0, False), (2.0, True), (0.0, True))  # a seat's noise in points, and whether it blocks
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from azul_search.evaluation.batches import is_dense
 from azul_search.evaluation.netfile import Network
 from azul_search.lab.arrays import damaged, read_arrays, write_arrays
 from azul_search.lab.training.choices import Choices
@@ -18,6 +19,7 @@ from azul_search.lab.training.model import (
     policy_loss_of,
 )
 from azul_search.lab.training.samples import Samples
+from azul_search.lab.training.soap import Soap
 
 FORMAT = "azul-checkpoint"
 VERSION = 4  # it may have no board layer
@@ -30,15 +32,17 @@ EARLIER_ROWS = {
 }
 POLICY_RATE = 0.015
 POLICY_PASSES = 2
-ROW_DECAY = 0.25  # a feature's own row must earn its difference from its factors
-TABLE_RATE = 0.5  # of the others: its many rows see few samples each
-AVERAGE_EVERY, AVERAGE_OVER = 8, 32  # steps, and so many times those
+DECAY = 0.1  # a game's result is mostly luck, which a network would else learn by heart
+ROW_DECAY = 1.0  # a feature's own row must earn its difference from its factors
+TABLE_RATE = 0.2  # of the others, since each sum has hundreds of its rows and factors
+WARM_UP = 50  # steps. A first step at the full rate would switch many units off for good.
+AVERAGE_EVERY, AVERAGE_OVER = 8, 100  # steps, and so many times those
 
 
 def _settings_of(name: str) -> dict[str, float]:
     if name == "move_weights":
         return {"weight_decay": 0.05, "eps": 1e-4}  # rare features then move less
-    return {"weight_decay": ROW_DECAY if name.endswith("_rows") else 0.01}
+    return {"weight_decay": ROW_DECAY if name.endswith("_rows") else DECAY}
 
 
 class Learner:
@@ -48,12 +52,13 @@ class Learner:
         self._parameters = parameters_of(parent) if parent else fresh_parameters(width, seed)
         # What plays is the mean over the latest steps, which is steadier than the last step.
         self._mean = {name: tensor.clone() for name, tensor in self._parameters.items()}
-        groups = [
-            {"name": name, "params": [tensor.requires_grad_()], **_settings_of(name)}
-            for name, tensor in self._parameters.items()
-        ]
+        tensors = {name: tensor.requires_grad_() for name, tensor in self._parameters.items()}
+        # A network with a board layer stays with Adam, whose state its checkpoints hold.
+        self._soaps = {name: Soap(each) for name, each in tensors.items() if is_dense(name) and "space_rows" in tensors}
+        tensors = {name: each for name, each in tensors.items() if name not in self._soaps}
+        groups = [{"name": name, "params": [tensor], **_settings_of(name)} for name, tensor in tensors.items()]
         self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
-        for tensor in self._parameters.values():
+        for tensor in tensors.values():
             zeros = torch.zeros_like(tensor)
             self._optimizer.state[tensor] = {"step": torch.tensor(0.0), "exp_avg": zeros, "exp_avg_sq": zeros.clone()}
 
@@ -61,13 +66,16 @@ class Learner:
         return network_of(self._mean, variant, players)
 
     def fit(self, batches: Iterable[list[Samples]], rate: float) -> None:
-        for group in self._optimizer.param_groups:
-            group["lr"] = rate * (TABLE_RATE if group["name"].startswith("table") else 1)
         for batch in filter(None, batches):
+            now = rate * (1 if self.generations else min((self._steps + 1) / WARM_UP, 1))
+            for group in self._optimizer.param_groups:
+                group["lr"] = now * (TABLE_RATE if group["name"].startswith("table") else 1)
             self._optimizer.zero_grad()
             acting = acting_weights(self._parameters)
             torch.stack([loss_of(acting, part) for part in batch]).sum().backward()  # type: ignore[no-untyped-call]
             self._optimizer.step()
+            for soap in self._soaps.values():
+                soap.step(now, DECAY)
             self._steps += 1
             if self._steps < AVERAGE_EVERY or self._steps % AVERAGE_EVERY == 0:
                 share = max(2 / (self._steps // AVERAGE_EVERY + 2), 1 / AVERAGE_OVER)
@@ -92,7 +100,8 @@ class Learner:
         tensors: dict[str, torch.Tensor] = {}
         for name, tensor in self._parameters.items():
             tensors |= {name: tensor.detach(), f"{name}.mean": self._mean[name]}
-            tensors |= {f"{name}.{part}": value for part, value in self._optimizer.state[tensor].items()}
+            state = self._soaps[name].state if name in self._soaps else self._optimizer.state[tensor]
+            tensors |= {f"{name}.{part}": value for part, value in state.items()}
         return tensors
 
     def save(self, path: Path) -> None:

@@ -14,8 +14,6 @@ from azul_search.lab.arrays import damaged
 from azul_search.lab.data import read_selfplay
 from azul_search.lab.training.samples import STRIDES, Samples, joined, replay_of, rows_of, samples_of
 
-END_REPEATS = 4  # the walls are learnt mostly from round ends, and to use one again is cheaper than to replay a game
-
 
 class Pool(NamedTuple):
     """For one number of players."""
@@ -28,11 +26,11 @@ class Pool(NamedTuple):
         """About how many samples in full one pass gives."""
         moves = sum(len(explored) for *_, explored in self.games)
         ends = sum(len(steps) for _, steps, _ in self.games) - moves + sum(len(part.leads) for part in self.ends)
-        return END_REPEATS * ends + moves / STRIDES[0]
+        return ends + moves / STRIDES[0]
 
 
 def read_games(paths: Sequence[Path], network: Network) -> list[Replay]:
-    games = []
+    games: list[Replay] = []
     for path in paths:
         played = read_selfplay(path)
         kinds = {(each.game.start.variant, each.game.start.player_count) for each in played}
@@ -65,15 +63,15 @@ def batches_from(
         return rng.integers(count, size=max(round(share * count), 1))
 
     for pool in pools:
-        ends, inside, brief = [rows_of(part, numbers(len(part.leads))) for part in pool.ends], [], []
+        full, brief = [rows_of(ends, numbers(len(ends.leads))) for ends in pool.ends], []
         if pool.games:
             games = [pool.games[at] for at in numbers(len(pool.games)).tolist()]
-            replayed = samples_of(games, evaluator, int(rng.integers(1 << 62)))
-            ends, inside, brief = [*ends, replayed[0]], replayed[1:2], replayed[2:]
-        full, repeated = joined(ends + inside), sum(len(part.leads) for part in ends)
-        orders = [np.append(np.tile(np.arange(repeated), END_REPEATS - 1), np.arange(len(full.leads)))]
-        orders += [np.arange(len(part.leads)) for part in brief]
-        splits = [np.array_split(rng.permutation(order), max(len(orders[0]) // size, 1)) for order in orders]
-        drawn.append([list(zip([full, *brief], rows, strict=True)) for rows in zip(*splits, strict=True)])
+            *more, in_brief = samples_of(games, evaluator, int(rng.integers(1 << 62)))
+            full, brief = full + more, [in_brief]
+        parts = [joined(full), *brief]
+        splits = [
+            np.array_split(rng.permutation(len(each.leads)), max(len(parts[0].leads) // size, 1)) for each in parts
+        ]
+        drawn.append([list(zip(parts, rows, strict=True)) for rows in zip(*splits, strict=True)])
     batches = (batch for turn in zip_longest(*drawn) for batch in turn if batch)
     return ([rows_of(samples, rows) for samples, rows in batch if len(rows)] for batch in batches)

@@ -30,10 +30,10 @@ if TYPE_CHECKING:
     from azul_search.lab.training.learner import Learner
 
 NETWORK_NAME = "network.aznet"
-BATCH = 1024
+BATCH = 512
 FEWEST_STEPS = 100  # a small run takes smaller batches instead: more passes would only learn its games by heart
 LEAST_BATCH = 128
-SAMPLES_A_DRAW, FEWEST_DRAWS = 150_000, 4  # each draw gets its targets from the network as it then is
+SAMPLES_A_DRAW, FEWEST_DRAWS = 60_000, 4  # each draw gets its targets from the network as it then is
 # The policy learns from a few careful games in each generation, since it should know what a shallow search misses.
 CAREFUL = "-careful"  # ends the name of their folder
 CAREFUL_NODES = 10  # times the usual

@@ -14,8 +14,9 @@ from azul_search.lab.training.samples import Samples
 
 Parameters = dict[str, Tensor]
 
-MARGIN_WEIGHT = 0.05  # against the log loss of the win; the margin is the less noisy teacher
+MARGIN_WEIGHT = 0.25  # against the log loss of the win; the margin is the less noisy teacher
 MARGIN_OUTLIER = 10  # points of error beyond which the loss grows only linearly
+PULL = 2e-3  # see _kept_within()
 _COLOUR_COLUMNS = 5 * kernels.COLOUR_SLOTS
 _PROSPECTS = (5 * kernels.NEEDS, kernels.WHOLE, 1)
 # The weights of a sum over many spaces are kept larger than they act, so that one learning rate suits all.
@@ -71,10 +72,10 @@ def fresh_parameters(width: int, seed: int) -> Parameters:
     """The outputs start at 0, which plays for the points of this round."""
     rng = torch.Generator().manual_seed(seed % 2**63)
     fresh = _with_factors({name: torch.zeros(shape) for name, shape in layout(width).items()})
-    noise = {"board_rows": 0.04, "table_rows": 0.01, "space_factors": 0.07, "colour_factors": 0.05}
+    noise = {"board_rows": 0.04, "table_rows": 0.01, "space_factors": 0.035, "colour_factors": 0.05}
     noise |= {name: each.shape[-2] ** -0.5 for name, each in fresh.items() if is_dense(name)}
-    noise |= {"role_weights": max(width, 1) ** -0.5, "space_weights": 0.08, "output_weights": 0}
-    means = {"table_rows": 0.015, "space_factors": 0.005, "hidden_bias": 0.3, "need_bias": 0.3, "whole_bias": 0.3}
+    noise |= {"role_weights": max(width, 1) ** -0.5, "space_weights": 0.05, "output_weights": 0}
+    means = {"table_rows": 0.015, "space_factors": 0.0025, "hidden_bias": 0.3, "need_bias": 0.3, "whole_bias": 0.3}
     for name, tensor in fresh.items():
         tensor += means.get(name, 0) + noise.get(name, 0) * torch.randn(tensor.shape, generator=rng)
     if not width:
@@ -114,8 +115,17 @@ def network_of(parameters: Parameters, variant: str, players: range) -> Network:
     return quantised(arrays, variant, players)
 
 
+def _kept_within(sums: Tensor, low: float, high: float) -> Tensor:
+    """Adds a gradient that draws each unit's mean back into the range. One that is always clipped learns nothing."""
+    if sums.requires_grad:
+        rows = sums.detach().flatten(0, -2)
+        pull = PULL * (rows.mean(0) - rows.mean(0).clamp(low, high)) / len(rows)
+        sums.register_hook(lambda gradient: gradient + pull)  # type: ignore[no-untyped-call]
+    return sums
+
+
 def _clipped(sums: Tensor) -> Tensor:
-    return hardtanh(sums, 0, kernels.ACTIVATION_MAX / kernels.ACTIVATION_ONE)
+    return hardtanh(_kept_within(sums, -0.3, 6), 0, kernels.ACTIVATION_MAX / kernels.ACTIVATION_ONE)
 
 
 def _outputs(acting: Parameters, sums: Tensor, tables: Shorts) -> tuple[Tensor, Tensor, Tensor]:
@@ -132,8 +142,8 @@ def _outputs(acting: Parameters, sums: Tensor, tables: Shorts) -> tuple[Tensor, 
 def _prospects(acting: Parameters, boards: Shorts) -> tuple[Tensor, ...]:
     """Each board's needs, its whole and its gain."""
     if boards.shape[1] == sum(_PROSPECTS):  # a brief row has them already
-        return (torch.from_numpy(boards) / kernels.ACTIVATION_ONE).split(list(_PROSPECTS), 1)
-    by_colour = sum_spaces(acting, boards)
+        return torch.split(torch.from_numpy(boards) / kernels.ACTIVATION_ONE, list(_PROSPECTS), 1)
+    by_colour = _kept_within(sum_spaces(acting, boards), 0.7, 3)
     needs = by_colour @ acting["need_weights"][:, : kernels.NEEDS] + acting["need_bias"][: kernels.NEEDS]
     whole = by_colour.sum(1) @ acting["whole_weights"] + acting["whole_bias"][: kernels.WHOLE]
     return _clipped(needs), _clipped(whole), whole[:, 0]
