@@ -6,13 +6,15 @@ from collections import Counter
 
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from azul_core import Move, Position
 from azul_search import Candidate, Hint
+from azul_search.evaluation.netfile import read_network
 from azul_search.rollouts.near_best import Effort
 from bench.accuracy import label, reference, score
 from bench.accuracy.reference import Entry, Miss, PlayedOut
-from bench.fitting import errors
+from bench.fitting import confidence, errors
 
 
 def test_the_set_covers_every_kind_of_game_and_round_in_both_of_its_parts():
@@ -23,6 +25,8 @@ def test_the_set_covers_every_kind_of_game_and_round_in_both_of_its_parts():
         for entry, each in zip(entries, positions, strict=True)
     )
     assert len(kinds) == 2 * 3 * 2 * 5
+    assert len(entries) == 1500
+    assert all(len(move.margins) >= 24 * (1 + each.is_held_out) for each in entries for move in each.moves)
     assert {len(each.factories) for each in positions} == set(range(3, 10))
     assert {each.played_by for each in entries} == set(label.PLAYERS)
 
@@ -61,3 +65,11 @@ def test_the_fit_finds_known_errors_under_the_noise():
         miss = rng.gauss(0, 0.15 if late else 0.05) + rng.gauss(0, 0.06)
         rows.append(errors.Row({"any": 1, "late": late}, Miss(miss, 0.06**2)))
     assert errors.fit(rows) == pytest.approx({"any": -3.0, "late": 1.1}, abs=0.1)
+
+
+def test_the_fit_mends_a_confidence_that_is_far_too_low(tmp_path, monkeypatch):
+    monkeypatch.setattr(confidence, "load", lambda: reference.load()[:300])
+    network = read_network(errors.PACKAGE / "evaluation/networks/standard-2.aznet")
+    (tmp_path / "timid").write_bytes(replace(network, confidence=0.25).to_bytes())
+    printed = CliRunner().invoke(confidence.main, [str(tmp_path / "timid"), "--nodes", "1"], catch_exceptions=False)
+    assert float(printed.stdout.split()[1].rstrip(",")) == pytest.approx(network.confidence, abs=0.45)
