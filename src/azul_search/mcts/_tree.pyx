@@ -134,7 +134,7 @@ cdef class Tree:
         root.seed = mix(seed)
         root.top = top
         root.budget = budget
-        root.batched = threads > 1 and self.function is None and not self.tuning.random_games
+        root.batched = self.function is None and not self.tuning.random_games
         if only is None:
             worker.count = distinct_moves(&root.state, worker.moves)
         else:

@@ -1,7 +1,7 @@
 # One playout: down the tree, a new node or a random game at the bottom, and the result carried back up.
 #
-# The nodes near the root would pass from one core's cache to another's at every playout. So where threads share a tree,
-# each batches its descents: it runs several from the last well-visited node of its path, and backs them up together.
+# One playout changes little at a well-visited node, and would pass it from one core's cache to another's. So playouts
+# go in batches: several start from the last well-visited node of a path, and are backed up from there together.
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -35,8 +35,7 @@ from azul_search.solver.choices cimport Choosers, worth_to
 cdef enum:
     MAX_STEPS = 256
     DEALER = -1  # in place of a seat
-    BATCH_VISITS = 48
-    BATCH_PLAYOUTS = 12
+    BATCH_SHARE = 64  # a batch is a small part of the playouts so far
     LONGEST_MEAN = 1 << 20  # games; the share of one more would be lost in rounding
 
 # The search as a whole. Its counts are guarded by the root node's spinlock.
@@ -136,7 +135,7 @@ cdef inline Outcome descend(Worker* worker, Path* path, Block* node, Choice choi
             edge.child = GROWING
             path.grows = True
         path.last_value = edge.value
-        if seeks_batch_root and seat != DEALER and node.visits >= BATCH_VISITS:
+        if seeks_batch_root and seat != DEALER and node.visits >= worker.tuning.batch_visits:
             path.batch_root = end[0]
         unlock(&node.spinlock)
         path.steps[end.depth] = Step(node, edge, choice.settled, seat)
@@ -164,6 +163,7 @@ cdef inline Outcome leave_root(Worker* worker, Root* root, Path* path) noexcept 
     cdef Block* node = root.node
     cdef Choice choice = Choice(NULL, NULL, False)
     cdef Outcome outcome
+    cdef uint64_t batch
     path.end.state = root.state
     path.end.deals_so_far = root.seed
     path.end.depth = path.batch_root.depth = path.booked = 0
@@ -181,7 +181,8 @@ cdef inline Outcome leave_root(Worker* worker, Root* root, Path* path) noexcept 
     if not choice.edge:
         choice = choose(worker, node, &root.state, path.done)
     if choice.edge:
-        path.booked = min(root.budget - root.begun, <uint64_t>(BATCH_PLAYOUTS if root.batched else 1))
+        batch = 1 + root.batched * min(root.playouts // BATCH_SHARE, <uint64_t>worker.tuning.batch_playouts - 1)
+        path.booked = min(root.budget - root.begun, batch)
         root.begun += path.booked
         root.descents += 1
     return descend(worker, path, node, choice)

@@ -80,6 +80,8 @@ cdef struct Tuning:
     uint32_t deal_after
     uint32_t grow_after
     uint32_t cross_every
+    uint32_t batch_visits
+    int batch_playouts
     bint random_games
 
 cdef struct Cursor:  # goes through the edges of a node

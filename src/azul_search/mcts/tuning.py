@@ -34,6 +34,8 @@ class Tuning(msgspec.Struct, frozen=True):
     deal_after: Count = 16  # visits to a round's end before its deals are sampled
     grow_after: Count = 0  # visits to any other position before it becomes a node
     cross_every: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 4  # one playout in so many may enter solved lines
+    batch_visits: Count = 48  # the last node of a path with so many is where a batch of playouts starts
+    batch_playouts: Annotated[int, msgspec.Meta(ge=1, le=100)] = 12  # in a batch, at most
     random_games: bool = False
 
     # The rest is for Python alone.
