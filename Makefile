@@ -5,6 +5,7 @@ POSITION ?= examples/midgame.json
 AZUL_BUILD_PATHS ?= native
 BIN := .venv/bin
 export PATH := $(PATH):$(CURDIR)/$(BIN)
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
 COMPILED := $(shell find src -name '*.pyx' -o -name '*.pxd' -o -name '*.h' -o -name '*.cpp')
 # Without npm, the tests and the lint of the board's JavaScript are left out.
 JS_TOOLS := $(if $(shell command -v npm),node_modules/.package-lock.json)

@@ -45,6 +45,9 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    # These two only shorten the build. A module with public methods turns binding on, so that they show signatures.
+    "binding": False,
+    "emit_code_comments": False,
 }
 
 

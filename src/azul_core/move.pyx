@@ -1,3 +1,4 @@
+# cython: binding=True
 """A move. There are 325, and each is made once."""
 cimport cython
 

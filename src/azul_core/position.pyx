@@ -1,3 +1,4 @@
+# cython: binding=True
 """Position: the immutable Python face of a state."""
 cimport cython
 from libc.stdint cimport uint64_t

@@ -1,3 +1,4 @@
+# cython: binding=True
 """What ends a search from outside: time, a stop, Ctrl-C. It also paces progress reports."""
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
