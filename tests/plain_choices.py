@@ -53,10 +53,10 @@ def check_against_the_model(position, hint, tolerance):
     for each in hint.moves:
         value, assured = modelled(position.play(each.move), seat)
         win, margin = value[seat], value[position.player_count + seat]
-        assert functools.reduce(Position.play, each.pv, position).phase == "over"
+        end = result(functools.reduce(Position.play, each.pv, position))
         assert (each.win == 1) == (assured == 1) == (each.win > 0.5 and not each.win_error)
         assert 0 < each.win < 1 if each.win_error else each.win == pytest.approx(win)
-        assert each.margin_error or each.margin == pytest.approx(margin)
+        assert each.margin_error or each.margin == end[position.player_count + seat]
         if tolerance:
             assert each.margin == pytest.approx(margin, abs=tolerance)
             assert each.win == pytest.approx(win, abs=0.003 + tolerance)

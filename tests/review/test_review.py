@@ -77,10 +77,9 @@ def test_the_engines_own_moves_are_not_marked(players):
 
 
 def test_the_same_take_from_an_identical_factory_is_best():
-    position = Position.from_dict({"factories": ["RRRB", "RRRB", "RRRB"], "players": [{}, {}]})
-    best = Engine().hint(position, QUICK).best
-    for source in "123":
-        move = Move.parse(source + str(best)[1:])
+    board = {"score": 9, "lines": ["B", "Y", "K", "", "W"]}
+    position = Position.from_dict({"factories": ["RRRR", "RRRR"], "players": [board, {}]})
+    for move in map(Move.parse, ("1R4", "2R4")):
         (judged,) = review(Game(position, [move]), QUICK).moves
         assert (judged.verdict, judged.best, judged.pv[0]) == ("best", move, move)
         assert len(Game(position, judged.pv).steps) > 1

@@ -12,6 +12,7 @@ from azul_search import Engine, Limits, Stop
 from azul_search.play.games import turns
 
 ENGINE = Engine(hash_mb=4)
+HANDMADE = Engine(evaluation="handmade", hash_mb=4)  # its games stay the same when a network changes
 PLENTY = Limits(nodes=10**7)
 each_game = pytest.mark.parametrize(
     ("players", "variant"), [(n, wall) for n in (3, 4) for wall in ("standard", "gray")]
@@ -26,7 +27,7 @@ def takes(position):
 def last_round(seed, players, variant):
     """The positions of a quick game in which the round is sure to be the last, with the scores brought level."""
     start, dice = Position.new(players, variant=variant, seed=seed), random.Random(seed)
-    played = list(turns(start, lambda each: ENGINE.hint(each, Limits(depth=1)).best, seed))
+    played = list(turns(start, lambda each: HANDMADE.hint(each, Limits(depth=1)).best, seed))
     position, positions = played[-1].after, [each for each, _, _ in played if each.last_round and each.legal_moves()]
     leads = [score - min(position.scores) - dice.randrange(3) for score in position.scores]
     for at, each in enumerate(positions):
@@ -48,7 +49,7 @@ def solver_alone(**options):
 @each_game
 def test_values_lines_and_proofs_are_those_of_the_plain_model(players, variant):
     engines, proved = [solver_alone(hash_mb=1), solver_alone(hash_mb=4)], set()
-    for seed in range(8 if variant == "standard" else 4):
+    for seed in range(11 if variant == "standard" else 4):
         position = with_takes(5 if variant == "standard" else 3, seed, players, variant)
         for top in (1, 256):
             hint = engines[seed % 2].hint(position, PLENTY, top=top, threads=1 + seed % 3)
@@ -86,13 +87,13 @@ def test_a_value_is_the_same_on_any_threads_in_any_table(players, variant):
 
 
 def test_under_any_node_limit_the_visits_add_up_and_no_refuted_move_comes_before_an_open_one():
-    unfinished = 0
-    for seed, nodes in itertools.product(range(4), (40, 120, 360, 1100, 3300)):
+    unfinished, eager = 0, ENGINE.with_constants({"mcts.solving_factor": 20})  # begins solves that it cannot finish
+    for engine, seed, nodes in itertools.product((ENGINE, eager), range(4), (40, 120, 360, 1100, 3300)):
         position = with_takes(8, seed)
-        hint = ENGINE.hint(position, Limits(nodes=nodes), top=256)
+        hint = engine.hint(position, Limits(nodes=nodes), top=256)
         assert sum(each.visits for each in hint.moves) == hint.nodes <= nodes
         assert hint.round_solved or hint.nodes == nodes
-        assert ENGINE.hint(position, Limits(nodes=nodes), top=256).moves == hint.moves
+        assert engine.hint(position, Limits(nodes=nodes), top=256).moves == hint.moves
         refuted = [each.win == 0 for each in hint.moves]
         assert refuted == sorted(refuted) or all(each.win < 0.005 for each in hint.moves)
         unfinished += any(refuted) and not hint.round_solved

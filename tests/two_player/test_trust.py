@@ -81,7 +81,8 @@ def test_a_forced_move_is_answered_once_it_is_valued(case):
 
 
 def test_a_long_search_ends_once_its_best_move_is_clear(case):
-    found = ENGINE.hint(case(center="BBBBB"), Limits(nodes=10**10), only=["CB5", "CBF"], top=2)
+    position = case({"score": 9}, {"score": 9}, center="BBBBB")  # a floor costs nothing at a score of 0
+    found = ENGINE.hint(position, Limits(nodes=10**8), only=["CB5", "CBF"], top=2)
     assert found.nodes < 3_000_000
     assert not found.too_close
 
