@@ -18,7 +18,8 @@ _NAP = 0.002  # seconds
 class Workspace:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.evaluators = Evaluators(settings.network, handmade=settings.evaluation == "handmade")
+        handmade = settings.evaluation == "handmade"
+        self.evaluators = Evaluators(settings.network, handmade=handmade, hash_mb=settings.hash_mb)
         self.game_loops = GameLoops(self.evaluators)
         self._searcher: AlphaBeta | Mcts | None = None  # only one, so that a table and a tree never both hold memory
 

@@ -6,6 +6,7 @@
 
 #if !defined(_MSC_VER)
 #define AZUL_NOINLINE __attribute__((noinline))
+#define AZUL_UNROLL_TWICE _Pragma("GCC unroll 2")
 inline int azul_lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 inline int azul_highest_bit(uint32_t bits) { return 31 ^ __builtin_clz(bits); }
 inline void azul_prefetch(const void* address) { __builtin_prefetch(address); }
@@ -13,6 +14,7 @@ inline void azul_barrier(const void* address) { asm volatile("" : : "r"(address)
 #else
 #include <intrin.h>
 #define AZUL_NOINLINE __declspec(noinline)
+#define AZUL_UNROLL_TWICE
 #pragma fp_contract(off)  // before 2022 it fuses multiply-adds unasked
 inline int azul_lowest_bit(uint64_t bits) {
     unsigned long at;

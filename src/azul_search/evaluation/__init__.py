@@ -38,8 +38,8 @@ def _shipped(name: str) -> _Choice:
 class Evaluators:
     """Hands out an evaluator for each thread and kind of game, and keeps them warm for the next search."""
 
-    def __init__(self, network: Network | None = None, *, handmade: bool = False) -> None:
-        self._network = network
+    def __init__(self, network: Network | None = None, *, handmade: bool = False, hash_mb: int = 0) -> None:
+        self._network, self._hash_mb = network, hash_mb
         self.handmade = handmade
         self._chosen: dict[tuple[str, int], _Choice] = {}
         self._made: dict[tuple[str, int, int], Evaluator] = {}
@@ -47,7 +47,7 @@ class Evaluators:
     def get(self, position: Position, thread: int = 0) -> Evaluator:
         key = (position.variant, position.player_count, thread)
         if key not in self._made:
-            self._made[key] = Evaluator(*self._choice(position))
+            self._made[key] = Evaluator(*self._choice(position), self._hash_mb)
         return self._made[key]
 
     def _choice(self, position: Position) -> _Choice:

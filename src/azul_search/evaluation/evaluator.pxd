@@ -4,9 +4,6 @@ from azul_search.evaluation.network cimport HEAD, Accumulator, Network, Prospect
 from azul_search.evaluation.summary cimport Summary
 
 
-cdef enum:
-    CACHE_BITS = 13  # 8,192 boards of 200 bytes
-
 cdef union Embedding:
     Prospects prospects
     int16_t sums[HEAD]  # of a board layer
@@ -19,6 +16,7 @@ cdef struct CachedBoard:
 cdef struct EvalState:
     uint64_t* keys  # apart from the boards, so that a miss does not wait for memory
     CachedBoard* cache
+    int cache_shift  # takes a hashed key to its slot
     Network network  # with no rows, it is the hand-made evaluation
     float confidence  # multiplies its log-odds. It learns from quick games, and under careful play a lead is safer.
     Accumulator accumulators[4]  # by seat

@@ -76,16 +76,21 @@ cdef class Weights:
 
 
 cdef class Evaluator:
-    """One thread's evaluation: by these weights, or hand-made without any. What it keeps never changes a value."""
+    """One thread's evaluation: by these weights, or hand-made without any. What it keeps never changes a value.
 
-    def __cinit__(self, Weights weights, float confidence=1):
+    Beside a search with so much memory it keeps more boards: 2 MB of them at least, and 7 MB at most.
+    """
+
+    def __cinit__(self, Weights weights, float confidence=1, hash_mb=0):
+        cdef int bits = min(max(hash_mb.bit_length() + 8, 13), 15)
+        self.state.cache_shift = 64 - bits
         self.weights, self.state.confidence = weights, confidence
         if weights is not None:
             self.state.network = weights.network
-        self.state.keys = <uint64_t*>calloc(1 << CACHE_BITS, sizeof(uint64_t) + sizeof(CachedBoard))
+        self.state.keys = <uint64_t*>calloc(1 << bits, sizeof(uint64_t) + sizeof(CachedBoard))
         if not self.state.keys:
             raise MemoryError
-        self.state.cache = <CachedBoard*>(self.state.keys + (1 << CACHE_BITS))
+        self.state.cache = <CachedBoard*>(self.state.keys + (1 << bits))
 
     def __dealloc__(self):
         free(self.state.keys)

@@ -7,7 +7,7 @@ from azul_core.rules.board cimport Board
 from azul_core.rules.state cimport IN_CENTER, MAX_PLAYERS, OVER, State, next_seat, next_starter, phase_of, winners
 from azul_core.rules.tiles cimport COLOURS
 
-from azul_search.evaluation.evaluator cimport CACHE_BITS, CachedBoard, EvalState
+from azul_search.evaluation.evaluator cimport CachedBoard, EvalState
 from azul_search.evaluation.features.board cimport board_features
 from azul_search.evaluation.features.spaces cimport space_features
 from azul_search.evaluation.features.table cimport MAX_TABLE_SLOTS, table_features
@@ -99,7 +99,7 @@ cdef inline const CachedBoard* cached_board(
     if state.gray:
         key = mix(mix(key) ^ (<uint64_t>board.gray_colours[0] << 32 | board.gray_colours[1])) ^ board.gray_colours[2]
     # Each role has a part of its own, so that the boards of one position never push each other out.
-    cdef int slot = key * 0x9E3779B97F4A7C15ULL >> 64 - CACHE_BITS
+    cdef int slot = key * 0x9E3779B97F4A7C15ULL >> evaluator.cache_shift
     slot = slot & -(2 if players == 2 else <int>MAX_PLAYERS) | role
     cdef CachedBoard* cached = &evaluator.cache[slot]
     if evaluator.keys[slot] != key:

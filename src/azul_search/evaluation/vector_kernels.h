@@ -60,6 +60,7 @@ struct Products {
         for (Sums& sum : sums) sum = sums_of(1 << (WEIGHT_SHIFT - 1));
     }
     void add(const int16_t* in, int inputs, const int16_t* weights) {
+        AZUL_UNROLL_TWICE  // unrolled in full, gcc multiplies all before it adds any, and runs out of registers
         for (int i = 0; i < inputs; i += 2, weights += 2 * OUTPUTS) {
             int32_t pair;
             std::memcpy(&pair, in + i, sizeof pair);
