@@ -35,11 +35,11 @@ def test_a_hint_has_reasons_shows_on_the_board_and_plays_on_a_click(page, case):
     expect(page.locator(".chip")).to_have_text("Last round")
     expect(page.locator(".projection b")).to_have_text(["67", "19"])
     expect(page.locator("#bag .count")).to_have_text(["17", "19", "19", "19", "19"])
-    page.get_by_label("Why not").select_option("CBF")
-    expect(page.locator("#why-not-answer")).to_contain_text("CBF: 100% to win, +46 points")
     best.hover()
     expect(page.locator(".center .lit")).to_have_count(2)
     expect(page.locator(".line[data-key='2'] .ghost.B")).to_have_count(2)
+    page.get_by_label("Why not").select_option("CBF")
+    expect(page.locator("#why-not-answer")).to_contain_text("CBF: 100% to win, +46 points")
     best.locator(".choice").click()
     expect(page.locator("#heading")).to_have_text("Game over: Player 1 wins")
 

@@ -49,7 +49,10 @@ def test_on_a_phone_seat_3_has_all_in_view_and_a_way_back(page):
     expect_in_view(*parts)
     press(page, "Hint")
     expect(page.locator(".best-move")).to_have_text(re.compile(r"Play \d [a-z]+ to (line \d|the floor)"))
-    expect_in_view(*parts, page.locator("#bar .reasons"))
+    reasons = page.locator("#bar .reasons")
+    expect_in_view(*parts, reasons)
+    reasons.evaluate("(list) => list.append(...Array.from({ length: 6 }, () => list.firstChild.cloneNode(true)))")
+    expect_in_view(*parts, reasons)
 
     page.keyboard.press("Home")
     expect(page.locator(".news")).to_have_text("Computer 1 starts the round.")

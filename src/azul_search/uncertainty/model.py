@@ -101,7 +101,12 @@ def _with_errors(position: Position, hint: Hint, move: Candidate, evaluation: st
     luck = (move.win_error, move.margin_error) if is_rollout else (0, 0)
     return replace(
         move,
-        win_error=hypot(win, luck[0]),
-        margin_error=hypot(margin, luck[1]),
-        own_errors=(hypot(shares[0] * win, luck[0]), hypot(shares[1] * margin, luck[1])),
+        win_error=_combined(win, luck[0]),
+        margin_error=_combined(margin, luck[1]),
+        own_errors=(_combined(shares[0] * win, luck[0]), _combined(shares[1] * margin, luck[1])),
     )
+
+
+def _combined(fitted_error: float, luck: float) -> float:
+    """Rounded, since the last digit of exp and log differs between platforms."""
+    return round(hypot(fitted_error, luck), 9)

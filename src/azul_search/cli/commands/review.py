@@ -41,7 +41,7 @@ from azul_search.review.page_profile import render_profile
 @click.argument("records", metavar="GAME...", nargs=-1, required=True)
 @player_option
 @limit_options
-@click.option("--deep", is_flag=True, help="Look ten times as long as usual.")
+@click.option("--deep", is_flag=True, help="Look about eight times as long as usual.")
 @click.option("--threads", type=click.IntRange(1, MAX_THREADS), default=1, metavar="N", help="Threads of each search.")
 @click.option("--seed", type=SEED, default=0, metavar="N", help="Seed of each search.")
 @click.option("--html", metavar="FILE", help="Also write the review as one self-contained page.")

@@ -96,7 +96,7 @@ export function reviewCard() {
     return card("review", "Review", header(cancel), progressBar("Review", reviewing.done / reviewing.total));
   }
   const start = (label) => button(label, () => void startReview(), small);
-  const deeper = { ...small, title: "Review again, with ten times the time" };
+  const deeper = { ...small, title: "Review again, with about eight times the time" };
   if (!review) return last.parent && card("review", "Review", header(start("Judge every move")));
   return card(
     "review",
