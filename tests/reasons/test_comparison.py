@@ -104,12 +104,12 @@ def test_a_name_may_be_one_of_the_games_words():
 def test_every_name_in_a_sentence_follows_a_renaming():
     usual = (
         "Ends the round with 1 point, against 4 for player 1, 3 for player 2 and 0 for player 3",
-        "In return, player 1 would lose 2 points: player 1's line 5 gets stuck with too few tiles.",
+        "The price: player 1 would lose 2 points: player 1's line 5 gets stuck with too few tiles.",
     )
     told = named(usual, ["You", "Bo", "Cy"])
     assert told == (
         "Ends the round with 1 point, against 4 for you, 3 for Bo and 0 for Cy",
-        "In return, you would lose 2 points: your line 5 gets stuck with too few tiles.",
+        "The price: you would lose 2 points: your line 5 gets stuck with too few tiles.",
     )
     assert named(told, ["Player 1", "Player 2", "Player 3"], ["You", "Bo", "Cy"]) == usual
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 # A name is known by the words around it, so that a player may be called "red" or "line".
-# Stored reviews may say "In return" for "The price".
-_BEFORE = r"^The price: |^In return, |^Denies |^Forces |^Expects |^The win hangs on a choice by |\d for |^"
+_BEFORE = r"^The price: |^Denies |^Forces |^Expects |^The win hangs on a choice by |\d for |^"
 _AFTER = r" would | the \w+ to complete | to drop |, who cannot win|(?:,| and) \d+ for |$"
 
 

@@ -46,7 +46,8 @@ def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
     finished: dict[Path, Network] = {}
     with lock_run(folder):
         for name, parent, schedule in STAGES:
-            networks[name] = training_loop(folder / name, schedule, networks.get(parent or ""), (), jobs, scheduler)
+            start = networks[parent] if parent else None
+            networks[name] = training_loop(folder / name, schedule, start, (), jobs, scheduler)
             finished[folder / shipped_name(schedule.variant, schedule.players[0])] = networks[name]
         for path, network in finished.items():
             write_atomically(path, replace(network, confidence=CONFIDENCE[path.stem]).to_bytes())
