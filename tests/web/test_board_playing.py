@@ -52,7 +52,9 @@ def test_on_a_phone_seat_3_has_all_in_view_and_a_way_back(page):
     reasons = page.locator("#bar .reasons")
     expect_in_view(*parts, reasons)
     reasons.evaluate("(list) => list.append(...Array.from({ length: 6 }, () => list.firstChild.cloneNode(true)))")
-    expect_in_view(*parts, reasons)
+    # The page scrolls only for what it draws itself, so these must fit together wherever it now stands.
+    top, board, bar = (each.bounding_box() for each in (heading, parts[-1], page.locator("#bar")))
+    assert board["y"] + board["height"] - top["y"] + bar["height"] <= SMALL_PHONE["height"]
 
     page.keyboard.press("Home")
     expect(page.locator(".news")).to_have_text("Computer 1 starts the round.")
