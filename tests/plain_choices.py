@@ -30,19 +30,30 @@ def modelled(position, asker):
     mover, moves = position.to_move - 1, position.legal_moves()
     options = [modelled(position.play(move), asker) for move in moves]
     assured = (max if mover == asker else min)(least for _, least in options)
-    if mover == asker or position.player_count == 2:
-        return max(options, key=lambda each: (mover == asker and each[1] == 1, worth_to(mover, each[0])))[0], assured
-    takes = defaultdict(list)
-    for move, (value, _) in zip(moves, options, strict=True):
+    best = max(options, key=lambda each: (mover == asker and each[1] == 1, worth_to(mover, each[0])))[0]
+    players = position.player_count
+    if players == 2:
+        return best, assured
+    mean = expected_choice(position, [value for value, _ in options])
+    if mover == asker:
+        others = sum(mean[seat] for seat in range(players) if seat != asker)
+        mean[:players] = [win / (others or 1) * (1 - best[asker]) for win in mean[:players]]
+        mean[asker], mean[players + asker] = best[asker], best[players + asker]
+    return tuple(mean), assured
+
+
+def expected_choice(position, options):
+    mover, takes = position.to_move - 1, defaultdict(list)
+    for move, value in zip(position.legal_moves(), options, strict=True):
         takes[position.factories[move.source - 1] if isinstance(move.source, int) else None, move.colour].append(value)
-    top, weighted = max(worth_to(mover, value) for value, _ in options), []
+    top, weighted = max(worth_to(mover, value) for value in options), []
     for values in takes.values():
         best = max(worth_to(mover, value) for value in values)
         equals = [value for value in values if worth_to(mover, value) == best]
         weighted += [((1 + ((top - best) / BY_VALUE.slip) ** 2) ** -2 / len(equals), value) for value in equals]
     total = sum(weight for weight, _ in weighted)
     columns = range(2 * position.player_count)
-    return tuple(sum(weight * value[column] for weight, value in weighted) / total for column in columns), assured
+    return [sum(weight * value[column] for weight, value in weighted) / total for column in columns]
 
 
 def check_against_the_model(position, hint, tolerance):

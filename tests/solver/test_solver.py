@@ -114,3 +114,14 @@ def test_a_long_solve_reports_and_stops(threads):
     )
     assert not hint.round_solved and hint.nodes > 1 and hint.best in position.legal_moves()
     assert len(hint.moves[0].pv) <= 2  # the tree had one playout
+
+
+def test_opponents_do_not_count_on_the_asker_to_choose_the_winner():
+    """Played out, this move wins 6% of its games. Opponents who foresee each of the asker's choices leave it 52%."""
+    position = Position.from_line(
+        "0-BYRK-0-0-0-0-0_BBBBBYYYYYRKKWWW_26.K-0-0-B-0.BYR2-WBYR1-1WBYR-1K3-1R3_37.W-0-0-0-WWWWW.BYRK1-1BYR1-1WB2-1KW2-"
+        "2K2_31.0-WW-WWW-0-RR.BYRK1-1BYRK-2B1R-2W2-2K2_round5_turn3_starter3_lid4-7-7-8-1"
+    )
+    found = ENGINE.hint(position, PLENTY, only=["CW1"]).moves[0]
+    assert found.win < 0.15
+    assert sum(found.wins) == pytest.approx(1)

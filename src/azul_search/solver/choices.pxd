@@ -2,12 +2,14 @@
 #
 # The player who asks takes the best move, and so does a lone opponent. One of several opponents is no oracle: they may
 # be indifferent, unable to win, or slip. So each of their takes has a chance, which falls with the worth that it gives
-# up, and they put the tiles where it is best for them (expectimax with a soft choice).
+# up, and they put the tiles where it is best for them (expectimax with a soft choice). They cannot foretell the
+# asker's choice either, so what they expect for themselves is the mean over it.
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t
 
 from azul_core.machine.bits cimport move_eight_towards
 from azul_core.rules.movegen cimport MAX_MOVES, MoveCode
+from azul_core.rules.state cimport MAX_PLAYERS
 
 from azul_search.evaluation.value cimport Outlook
 from azul_search.worth cimport worth_of
@@ -78,10 +80,22 @@ cdef inline void weigh_options(const Option* options, int count, int mover, floa
             weights[at] = 1 / (gap * gap * equals) if worths[at] == best else 0
 
 
+cdef inline void keep_own_result(Outlook* mean, const Outlook* best, int asker) noexcept nogil:
+    # The others share the rest of the win as they do in the mean.
+    cdef float others = 0
+    cdef int seat
+    mean.win[asker] = 0
+    for seat in range(MAX_PLAYERS):
+        others += mean.win[seat]
+    for seat in range(MAX_PLAYERS if others else 0):
+        mean.win[seat] = mean.win[seat] / others * (1 - best.win[asker])
+    mean.win[asker], mean.margin[asker] = best.win[asker], best.margin[asker]
+
+
 cdef inline Option choose(const Option* options, int count, int mover, const Choosers* choosers) noexcept nogil:
     # What the position is worth, with its likeliest move.
-    cdef Option found = best_option(options, count, mover, choosers.asker)
-    if is_oracle(mover, choosers) or count == 1:
+    cdef Option found = best_option(options, count, mover, choosers.asker), best = found
+    if choosers.players == 2 or count == 1:
         return found
     cdef float weights[MAX_MOVES]
     cdef float total = 0, result = worth_to(&found.value, choosers.asker)
@@ -94,4 +108,7 @@ cdef inline Option choose(const Option* options, int count, int mover, const Cho
         found.sure &= options[at].sure & ~(SURE_RESULT * (worth_to(&options[at].value, choosers.asker) != result))
         total += weights[at]
         move_eight_towards(<float*>&found.value, <const float*>&options[at].value, weights[at] / total)
+    if mover == choosers.asker:
+        keep_own_result(&found.value, &best.value, mover)
+        found.sure = best.sure
     return found
