@@ -55,6 +55,9 @@ def traits_of(position: Position, hint: Hint, move: Candidate, evaluation: str) 
     takes = len(set(position.center)) + sum(len(set(tiles)) for tiles in position.factories)
     effort = "log of visits" if hint.algorithm == "mcts" else "log of nodes"
     stage = "" if last is False else " in a last round"
+    solved = bool(last) and hint.round_solved
+    # One reply that the tree has not yet found can turn such a value round, however sure it seems.
+    unsolved = many and last is not False and not solved
     return traits | {
         "4 players": position.player_count == 4,
         "gray wall": position.variant == "gray",
@@ -62,7 +65,9 @@ def traits_of(position: Position, hint: Hint, move: Candidate, evaluation: str) 
         "longest row": position._longest_row if last is False else 0,
         "sure last round": bool(last),
         "last round of 3 or 4": many and last is not False,
-        "searched to the end": bool(last) and hint.round_solved,
+        "searched to the end": solved,
+        "unsolved last round of 3 or 4": unsolved,
+        "log of openness in an unsolved last round of 3 or 4": traits["log of openness"] * unsolved,
         "mcts for 2": hint.algorithm == "mcts" and not many,
         "handmade": evaluation == "handmade",
         "random games": evaluation == "playout",
