@@ -8,13 +8,14 @@ from typing import Any, NamedTuple, cast
 import click
 import msgspec
 
-from azul_core import AzulError
+from azul_core import AzulError, Position
 from azul_core.machine.files import write_atomically
 from azul_core.notation import spelling
-from azul_search import alphabeta
+from azul_search import Engine, Limits, alphabeta
 from azul_search.lab import MatchReport, match
 from azul_search.lab.folders import claim_folder
 from azul_search.mcts.tuning import BY_VALUE
+from azul_search.play.games import turns
 from azul_search.two_player import tuning as rollouts
 
 USUAL = {"alphabeta": alphabeta.Tuning(), "rollouts": rollouts.Tuning(), "mcts": BY_VALUE}
@@ -26,6 +27,7 @@ KINDS: dict[str, Any] = {
 }
 POINTS_A_WIN = 20  # the lead is the steadier measure, so it counts beside the result
 LAST_RATE = 0.25  # of the first
+ENGINE = Engine(hash_mb=4)
 
 
 class Constant(NamedTuple):
@@ -76,8 +78,15 @@ def advantage(report: MatchReport) -> float:
     return report.score + (report.lead or 0) / POINTS_A_WIN
 
 
+def last_round_start(players: int, variant: str, seed: int) -> Position:
+    """In a quick game, the first position of a round that may be the last."""
+    start = Position.new(players, variant=variant, seed=seed)
+    played = turns(start, lambda position: ENGINE.hint(position, Limits(nodes=8)).best, seed)
+    return next(turn.before for turn in played if turn.before.phase == "draft" and turn.before.last_round is not False)
+
+
 def steps_of(
-    constants: list[Constant], state: State, side: str, steps: int, rate: float, **terms: Any
+    constants: list[Constant], state: State, side: str, steps: int, rate: float, last_rounds: bool, **terms: Any
 ) -> Iterator[None]:
     """Changes `state` step by step."""
     values, seed = state.values, terms.pop("seed")
@@ -88,6 +97,9 @@ def steps_of(
             [each.setting(values[each.name] + sign * shift, rng) for each, shift in zip(constants, shifts, strict=True)]
             for sign in (1, -1)
         )
+        if last_rounds:
+            seeds = [rng.getrandbits(48) for _ in range(0, terms["games"], terms["players"])]
+            terms["positions"] = [last_round_start(terms["players"], terms["variant"], each) for each in seeds]
         found = advantage(match(",".join([side, *a]), ",".join([side, *b]), seed=rng.getrandbits(62), **terms))
         state.mean += (found - state.mean) / (number + 1)
         gain = rate * LAST_RATE ** (number / steps) * terms["games"] * (found - state.mean)
@@ -106,6 +118,7 @@ def steps_of(
 @click.option("--rate", type=click.FloatRange(0), default=0.02, show_default=True, help="In steps, for a game won.")
 @click.option("--players", type=int, default=2, show_default=True)
 @click.option("--variant", default="standard", show_default=True)
+@click.option("--last-rounds", is_flag=True, help="Start each game at a round that may be the last.")
 @click.option("--seed", type=int, default=0)
 @click.option("--jobs", type=int, default=1)
 def main(side: str, constants: tuple[str, ...], out: Path, **options: Any) -> None:

@@ -137,6 +137,13 @@ def test_the_tuner_plays_matches_and_resumes(script, tmp_path):
     assert state["values"]["mcts.exploration"] != BY_VALUE.exploration
 
 
+def test_the_tuner_can_play_last_rounds_alone(script, tmp_path):
+    assert script("tune").last_round_start(3, "standard", 1).round >= 5
+    arguments = ["nodes=60", "mcts.exploration=0.9", "--players", "3", "--games", "6", "--steps", "3", "--last-rounds"]
+    printed = CliRunner().invoke(script("tune").main, [*arguments, "--out", str(tmp_path)], catch_exceptions=False)
+    assert printed.stdout.startswith("mcts.exploration=") and printed.stdout != "mcts.exploration=0.9\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

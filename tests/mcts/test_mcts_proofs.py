@@ -12,9 +12,7 @@ from azul_search.mcts.tuning import Tuning
 
 
 def tree_alone(evaluation):
-    engine = Engine(evaluation=evaluation)
-    engine = engine.with_constants({"mcts.solving_factor": 0})
-    return engine
+    return Engine(evaluation=evaluation).with_constants({"mcts.solving_factor": 0, "mcts.solved_takes": 0})
 
 
 HANDMADE = tree_alone("handmade")
@@ -110,7 +108,7 @@ def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
 
 
 def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely(monkeypatch):
-    monkeypatch.setattr(search, "BY_VALUE", Tuning(first_moves=1, solving_factor=0))
+    monkeypatch.setattr(search, "IN_A_LAST_ROUND", Tuning(first_moves=1, solving_factor=0, solved_takes=0))
     engine = Engine(evaluation="handmade")
     for seed in range(12):
         dice = random.Random(seed)

@@ -116,7 +116,7 @@ def test_ctrl_c_carries_the_best_so_far():
 
 
 def in_one_megabyte(position, nodes, threads):
-    mcts = Mcts(1, Evaluators(), "handmade", (("mcts.solving_factor", 0),))
+    mcts = Mcts(1, Evaluators(), "handmade", (("mcts.solving_factor", 0), ("mcts.solved_takes", 0)))
     hint = mcts.search(SearchRequest(position, Clock(), top=256, nodes=nodes, threads=threads))
     assert mcts._tree.recyclings >= 2
     return hint

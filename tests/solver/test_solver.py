@@ -125,3 +125,33 @@ def test_opponents_do_not_count_on_the_asker_to_choose_the_winner():
     found = ENGINE.hint(position, PLENTY, only=["CW1"]).moves[0]
     assert found.win < 0.15
     assert sum(found.wins) == pytest.approx(1)
+
+
+def with_subtrees(takes):
+    return ENGINE.with_constants({"mcts.solving_factor": 0, "mcts.solved_takes": takes})
+
+
+@each_game
+def test_a_tree_that_leaves_its_subtrees_to_the_solver_agrees_with_the_plain_model(players, variant):
+    for seed in range(4):
+        position = with_takes(5 if variant == "standard" else 3, seed, players, variant)
+        hint = with_subtrees(2 + seed % 2).hint(position, PLENTY, top=256, threads=1 + seed % 2)
+        check_against_the_model(position, hint, tolerance=None)
+
+
+def test_the_solver_saves_a_tree_most_of_its_playouts():
+    position = with_takes(6, 1)
+    helped, alone = (with_subtrees(takes).hint(position, PLENTY) for takes in (6, 0))
+    assert helped.round_solved and alone.round_solved and 10 * helped.nodes < alone.nodes
+
+
+@pytest.mark.parametrize("takes", [0, 6])
+def test_a_round_that_only_may_be_the_last_is_solved_where_it_ends_the_game(takes):
+    """White in the top line ends the game, which its taker then wins. Any other move lets it go on."""
+    boards = [{"score": 60, "wall": ["BYRK.", *["....."] * 4]}, {"score": 9}, {"score": 9}]
+    position = Position.from_dict({"players": boards, "factories": ["WYYK"], "center": "RB"})
+    assert position.last_round is None
+    moves = {str(each.move): each for each in with_subtrees(takes).hint(position, Limits(nodes=40_000), top=256).moves}
+    assert (moves["1W1"].win, moves["1W1"].win_error) == (1, 0)
+    assert functools.reduce(Position.play, moves["1W1"].pv, position).phase == "over"
+    assert moves["1W2"].win < 1

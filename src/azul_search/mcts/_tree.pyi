@@ -4,8 +4,8 @@ from azul_core import Move, Position
 from azul_search.clock import Clock
 from azul_search.evaluation.evaluator import Evaluator
 
-# Of a move: the win chances, its margin, what is sure of them, its line and its visits.
-Reading = tuple[tuple[float, ...], float, int, tuple[Move, ...], int]
+# Of a move: the win chances, its margin, what is sure of them, its line, whether that ends settled, and its visits.
+Reading = tuple[tuple[float, ...], float, int, tuple[Move, ...], bool, int]
 
 class Tree:
     @property
@@ -13,12 +13,12 @@ class Tree:
     def __init__(
         self,
         size: int,
-        tuning: dict[str, float],
         function: Callable[[list[Position]], Sequence[tuple[Sequence[float], Sequence[float]]]] | None,
     ) -> None: ...
     def plant(
         self,
         position: Position,
+        tuning: dict[str, float],
         only: list[Move] | None,
         top: int,
         budget: int,
@@ -28,7 +28,7 @@ class Tree:
         clock: Clock,
         spare_bytes: float,
     ) -> bool: ...
-    def grow(self, evaluator: Evaluator, thread: int) -> bool: ...
+    def grow(self, evaluator: Evaluator, thread: int, solver: object) -> bool: ...
     def make_room(self) -> None: ...
     def allow(self, budget: int) -> bool: ...
     def spare_memory(self) -> memoryview: ...

@@ -2,6 +2,7 @@
 cimport cython
 from cpython.buffer cimport PyBUF_WRITE
 from cpython.memoryview cimport PyMemoryView_FromMemory
+from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
@@ -36,6 +37,7 @@ from azul_search.mcts.nodes cimport (
 from azul_search.mcts.recycle cimport recycle
 from azul_search.mcts.select cimport rank_moves
 from azul_search.mcts.spinlock cimport give_way, lock, unlock
+from azul_search.solver.subtrees cimport SubtreeSolver
 
 cdef enum:
     CACHE_LINE = 64
@@ -84,8 +86,7 @@ cdef class Tree:
     cdef Root root
     cdef readonly int recyclings
 
-    def __cinit__(self, size_t size, dict tuning not None, function):
-        self.tuning = tuning
+    def __cinit__(self, size_t size, function):
         self.function = function
         self.memory = malloc(size + CACHE_LINE)
         if not self.memory:
@@ -102,12 +103,14 @@ cdef class Tree:
         worker.evaluator = &evaluator.state
         worker.context = <void*>self
         worker.ask = NULL
+        worker.solver = NULL
         if self.function is not None:
             worker.ask = ask_function
 
     def plant(
         self,
         Position position not None,
+        dict tuning not None,
         list only,
         int top,
         uint64_t budget,
@@ -124,7 +127,7 @@ cdef class Tree:
         cdef Worker worker
         cdef Root* root = &self.root
         cdef int at
-        self.clock = clock
+        self.clock, self.tuning = clock, tuning
         self.arena.capacity = self.capacity - <size_t>min(spare_bytes / sizeof(Block), self.capacity / 2.0)
         clear_arena(&self.arena)
         self.recyclings = 0
@@ -152,14 +155,19 @@ cdef class Tree:
             playout(&worker, root)
         return root.proof != SETTLED and root.playouts < budget
 
-    def grow(self, Evaluator evaluator not None, int thread):
-        """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over."""
+    def grow(self, Evaluator evaluator not None, int thread, solver):
+        """Runs playouts without the GIL. True if they paused because the tree is full, False if the search is over.
+
+        `solver` is this thread's SubtreeSolver, or None.
+        """
         cdef Worker worker
         cdef Outcome outcome = BLOCKED
         cdef Clock clock = self.clock
         cdef bint full, leader = thread == 0
         cdef int _playout, burst = GAMES_A_GLANCE if self.tuning.random_games else 1
         self.equip(&worker, evaluator)
+        if solver is not None:
+            worker.solver = <SubtreeSolver*>PyCapsule_GetPointer(solver, NULL)
         worker.rng = seeded_rng(self.root.seed + (<uint64_t>thread << 32) + self.recyclings)
         with nogil:
             lock(&self.arena.spinlock)
@@ -234,9 +242,10 @@ cdef class Tree:
 
     cdef tuple reading(self, const Edge* edge):
         cdef tuple wins = chances(edge, self.root.state.players)
-        return wins, edge.value.margin[self.root.state.turn], edge.sure, self.line(edge[0]), edge.visits
+        return wins, edge.value.margin[self.root.state.turn], edge.sure, *self.line(edge[0]), edge.visits
 
     cdef tuple line(self, Edge edge):
+        # And whether it ends in a settled position.
         cdef State state = self.root.state
         cdef Block* node
         cdef list moves = [move_for(edge.move)]
@@ -247,4 +256,4 @@ cdef class Tree:
             edge = best_edge(&self.arena, node, state.turn, &self.tuning)[0]
             unlock(&node.spinlock)
             moves.append(move_for(edge.move))
-        return tuple(moves)
+        return tuple(moves), edge.proof == SETTLED

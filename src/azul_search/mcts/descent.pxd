@@ -11,6 +11,7 @@ from azul_core.rules.deal cimport deal_at_random
 from azul_core.rules.movegen cimport play
 from azul_core.rules.random_play cimport play_out
 from azul_core.rules.state cimport State
+from azul_core.rules.table cimport takes_left
 
 from azul_search.evaluation.value cimport Outlook, final_outlook
 from azul_search.mcts.backup cimport Finding, count_visits, move_towards, proof_of, sum_up_deals, sum_up_moves
@@ -29,7 +30,7 @@ from azul_search.mcts.nodes cimport (
 )
 from azul_search.mcts.select cimport Choice, choose_among_top, choose_deal, choose_move
 from azul_search.mcts.spinlock cimport lock, unlock
-from azul_search.solver.choices cimport Choosers, worth_to
+from azul_search.solver.choices cimport Choosers, Option, worth_to
 
 
 cdef enum:
@@ -74,7 +75,7 @@ cdef struct Path:
 # What goes up the path.
 cdef struct Backup:
     Finding found
-    Index grown  # the node to hang below the last edge
+    Index grown  # the node to hang below the last edge, if any
     int playouts
     float basis  # all the playouts that `found` rests on
 
@@ -253,9 +254,8 @@ cdef inline void back_up(
     for depth in range(start - 1, to - 1, -1):
         step = &path.steps[depth]
         lock(&step.node.spinlock)
-        if backup.grown:
+        if path.grows and depth == path.end.depth - 1:
             step.edge.child = backup.grown
-            backup.grown = NOWHERE
         if step.edge:
             if tuning.random_games:
                 share = 1 / <float>min(step.edge.visits + 1, <uint32_t>LONGEST_MEAN)
@@ -280,11 +280,21 @@ cdef inline void back_up(
         unlock(&step.node.spinlock)
 
 
+cdef inline bint solve_subtree(const Worker* worker, const State* state, Option* found) noexcept nogil:
+    if not worker.solver or takes_left(&state.table) > worker.tuning.solved_takes:
+        return False
+    return worker.solver.solve(worker.solver.context, state, found)
+
+
 cdef inline bint value_end(Worker* worker, Path* path, Backup* backup) noexcept nogil:
     # False, with the result untouched, if the tree is full or the evaluation failed.
     cdef State* state = &path.end.state
     cdef Index grown = NOWHERE
     cdef bint deal_is_due = path.grows and path.steps[path.end.depth - 1].edge.ends_round
+    cdef Option solved
+    if solve_subtree(worker, state, &solved):
+        backup[0] = Backup(Finding(solved.value, SETTLED, solved.sure), NOWHERE, 1, 1)
+        return True
     if path.grows:
         grown = new_deal_node(worker.arena, &path.last_value) if deal_is_due else new_node(worker, state)
         if not grown:

@@ -35,6 +35,7 @@ from azul_search.mcts.nodes cimport (
 )
 from azul_search.mcts.spinlock cimport lock, unlock
 from azul_search.solver.choices cimport sure_of_result, worth_to
+from azul_search.solver.subtrees cimport SubtreeSolver
 
 
 # Fills in the value of each edge that is not settled. False if the function failed.
@@ -47,6 +48,7 @@ cdef struct Worker:
     EvalState* evaluator
     Ask ask  # used instead of the evaluator, if set
     void* context
+    const SubtreeSolver* solver  # or NULL
     Rng rng
     int count
     MoveCode moves[MAX_MOVES]

@@ -82,6 +82,7 @@ cdef struct Tuning:
     uint32_t cross_every
     uint32_t batch_visits
     int batch_playouts
+    int solved_takes
     bint random_games
 
 cdef struct Cursor:  # goes through the edges of a node

@@ -12,11 +12,11 @@ from azul_search.limits import MAX_NODES, MAX_TOP
 from azul_search.mcts.answer import by_worth_if_decided, candidate_of
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.solver_budget import SolverBudget
-from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE
+from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE, IN_A_LAST_ROUND
 from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Hint
-from azul_search.solver.last_round import Solution
+from azul_search.solver.last_round import Solution, Solvers
 from azul_search.uncertainty import with_errors
 
 if TYPE_CHECKING:
@@ -56,15 +56,19 @@ class Mcts:
         self._evaluators = evaluators if evaluation == "network" else Evaluators(handmade=True)
         # Nothing is known of a function's errors, so it gets those of the hand-made value.
         self._evaluation = "handmade" if callable(evaluation) else evaluation
-        self._tuning = tuning = tuned(BY_RANDOM_GAMES if evaluation == "playout" else BY_VALUE, "mcts", constants)
+        usual = (BY_RANDOM_GAMES, BY_RANDOM_GAMES) if evaluation == "playout" else (BY_VALUE, IN_A_LAST_ROUND)
+        self._earlier, self._last = (tuned(each, "mcts", constants) for each in usual)
         function = partial(ask, evaluation) if callable(evaluation) else None
-        self._tree = _tree.Tree(hash_mb << 20, msgspec.structs.asdict(tuning), function)
+        self._tree = _tree.Tree(hash_mb << 20, function)
+        self._solvers = Solvers()
 
     def search(self, request: SearchRequest) -> Hint:
         budget, evaluator = _budget(request), self._evaluators.get(request.position)
-        solver = SolverBudget.plan(request, budget, self._tuning)
+        tuning = self._earlier if request.position.last_round is False else self._last
+        solver = SolverBudget(request, budget, tuning)
         goes_on = self._tree.plant(
             request.position,
+            msgspec.structs.asdict(tuning),
             request.only,
             request.top,
             budget,
@@ -72,42 +76,46 @@ class Mcts:
             request.threads,
             evaluator,
             request.clock,
-            solver.table_bytes if solver else 0,
+            solver.table_bytes,
         )
+        if solver.is_wanted:
+            self._solvers.begin(request, self._tree.spare_memory(), tuning.slip)
         request.clock.best_so_far = partial(self._hint, request, solver)
-        if goes_on and solver:
-            self._grow_to(request, solver.warm_up)
+        if goes_on and solver.solves_round:
+            self._grow_to(request, solver.warm_up, solves_subtrees=False)
             self._solve(request, solver)
             budget -= sum(solver.visits().values())
         if goes_on:
-            forced = budget > self._tuning.forced_playouts and _is_forced(request)
-            self._grow_to(request, self._tuning.forced_playouts if forced else budget)
+            forced = budget > tuning.forced_playouts and _is_forced(request)
+            self._grow_to(request, tuning.forced_playouts if forced else budget, solver.is_wanted)
         return self._hint(request, solver)
 
     def _solve(self, request: SearchRequest, solver: SolverBudget) -> None:
         if self._tree.read(request.top)[1] or request.clock.is_up():
             return
-        moves = [line[0] for _, _, _, line, _ in self._tree.read(MAX_TOP)[0]]
-        solver.solve(moves, self._tree.spare_memory(), self._tree.settle)
+        moves = [line[0] for _, _, _, line, _, _ in self._tree.read(MAX_TOP)[0]]
+        solver.solve(moves, self._solvers, self._tree.settle)
 
-    def _grow_to(self, request: SearchRequest, playouts: int) -> None:
+    def _grow_to(self, request: SearchRequest, playouts: int, solves_subtrees: bool) -> None:
         if self._tree.allow(playouts):
-            run_threads(request.threads, request.clock, partial(self._grow, request))
+            run_threads(request.threads, request.clock, partial(self._grow, request, solves_subtrees))
 
-    def _grow(self, request: SearchRequest, thread: int) -> None:
+    def _grow(self, request: SearchRequest, solves_subtrees: bool, thread: int) -> None:
         evaluator = self._evaluators.get(request.position, thread)
-        while self._tree.grow(evaluator, thread):
+        while self._tree.grow(evaluator, thread, self._solvers[thread].for_subtrees() if solves_subtrees else None):
             if thread == 0:
                 self._tree.make_room()
             else:
                 time.sleep(RECYCLING_NAP)
 
-    def _hint(self, request: SearchRequest, solver: SolverBudget | None) -> Hint:
+    def _hint(self, request: SearchRequest, solver: SolverBudget) -> Hint:
         readings, settled, round_solved, playouts = self._tree.read(request.top)
-        solutions, visits = (solver.round.solutions, solver.visits()) if solver and solver.round else ({}, {})
+        solutions, visits = (solver.round.solutions, solver.visits()) if solver.round else ({}, {})
         position, moves = request.position, []
-        for wins, margin, sure, line, own_visits in readings:
+        for wins, margin, sure, line, ends_settled, own_visits in readings:
             found = solutions.get(line[0]) or Solution(wins, margin, sure, line)
+            if solver.is_wanted and ends_settled and line[0] not in solutions:
+                found = self._solvers.played_out(found)
             moves.append(candidate_of(position, found, own_visits + visits.get(line[0], 0)))
         moves = by_worth_if_decided(moves)
         exact, playouts = settled and not any(each.margin_error for each in moves), playouts + sum(visits.values())

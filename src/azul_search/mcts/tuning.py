@@ -36,6 +36,7 @@ class Tuning(msgspec.Struct, frozen=True):
     cross_every: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 4  # one playout in so many may enter solved lines
     batch_visits: Count = 48  # the last node of a path with so many is where a batch of playouts starts
     batch_playouts: Annotated[int, msgspec.Meta(ge=1, le=100)] = 12  # in a batch, at most
+    solved_takes: Annotated[int, msgspec.Meta(ge=0, le=8)] = 6  # a game that ends within so many is left to the solver
     random_games: bool = False
 
     # The rest is for Python alone.
@@ -47,6 +48,18 @@ class Tuning(msgspec.Struct, frozen=True):
 
 
 BY_VALUE = Tuning()
+# There one reply can turn a value round, so the search must be far wider. From bench/fitting/tune.py --last-rounds.
+IN_A_LAST_ROUND = Tuning(
+    exploration=0.93,
+    prior_width=0.15,
+    reluctance=0.066,
+    doubt=0.24,
+    mean_width=0.44,
+    least_scale=0.57,
+    policy_weight=0.014,
+    first_gap=3.9,
+    widen_visits=0.33,
+)
 BY_RANDOM_GAMES = Tuning(
     exploration=2.0,
     prior_width=0.1,
@@ -56,5 +69,6 @@ BY_RANDOM_GAMES = Tuning(
     deal_after=64,
     grow_after=64,
     cross_every=1,
+    solved_takes=0,
     random_games=True,
 )

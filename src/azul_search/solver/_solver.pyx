@@ -1,6 +1,7 @@
 """The solver as Python sees it: a round to solve, and threads that each solve one of its moves at a time."""
 cimport cython
-from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from cpython.pycapsule cimport PyCapsule_New
 from cpython.ref cimport PyObject
 from libc.math cimport exp, fabs, log
 from libc.stdint cimport uint64_t
@@ -26,9 +27,10 @@ from azul_search.solver.choices cimport (
     sure_of_result,
     weigh_options,
 )
-from azul_search.solver.endings cimport Endgame, best_rank, filling_of, prepare
+from azul_search.solver.endings cimport Endgame, best_rank, filling_of, is_sure_to_end, prepare
 from azul_search.solver.expectimax cimport Worker, key_of, solve, solve_moves
 from azul_search.solver.last_takes cimport Node, final_option, is_nearly_over
+from azul_search.solver.subtrees cimport SubtreeSolver
 from azul_search.solver.table cimport BUCKET_BYTES, HashTable
 from azul_search.worth cimport HOPELESS
 
@@ -38,6 +40,7 @@ cdef enum:
     PROBES = 32
     CLEARED_AT_ONCE = 1 << 18  # bytes, between two looks at the clock
 
+cdef uint64_t UNLIMITED = 1ULL << 62, NEVER = 0
 cdef float KINGMAKING = 0.05  # by how much a loser's choice must move the asker's win chance, on average
 
 
@@ -91,32 +94,32 @@ cdef bint is_kingmaker(const Option* options, int count, int mover, const Choose
 
 @cython.final
 cdef class Round:
-    """What the threads of a solve share. The game must be sure to end with this round."""
+    """What the threads of a solve share, in a round that may be the last. It serves one solve after another, since
+    fresh memory would cost more than a quick search does."""
 
     cdef Endgame endgame
     cdef State state
     cdef Choosers choosers
     cdef HashTable table
     cdef Clock clock
-    cdef Py_buffer memory
+    cdef object memory  # of the table
     cdef uint64_t solved[MOVE_CODES]
 
-    def __cinit__(self, Position position not None, memory, Clock clock not None, float slip):
-        PyObject_GetBuffer(memory, &self.memory, PyBUF_WRITABLE)
-        cdef size_t done = 0, size = self.memory.len // BUCKET_BYTES * BUCKET_BYTES
-        if not size or not position.last_round:
-            raise ValueError("A solve needs memory, and a round that is sure to be the last")
+    def begin(self, Position position not None, memory, Clock clock not None, float slip):
+        self.memory = memoryview(memory)
+        cdef const Py_buffer* room = PyMemoryView_GET_BUFFER(self.memory)
+        cdef size_t done = 0, size = room.len // BUCKET_BYTES * BUCKET_BYTES
+        if not size or room.readonly or position.last_round is False:
+            raise ValueError("A solve needs memory, and a round that may be the last")
         self.clock, self.state = clock, position.state
         self.choosers = Choosers(self.state.players, self.state.turn, slip)
         with nogil:
+            memset(self.solved, 0, sizeof(self.solved))
             prepare(&self.endgame, &self.state)
             while done < size and not (done and clock.expired(True)):
-                memset(<char*>self.memory.buf + done, 0, min(size - done, <size_t>CLEARED_AT_ONCE))
+                memset(<char*>room.buf + done, 0, min(size - done, <size_t>CLEARED_AT_ONCE))
                 done += CLEARED_AT_ONCE
-        self.table = HashTable(<uint64_t*>self.memory.buf, min(done, size) // BUCKET_BYTES)
-
-    def __dealloc__(self):
-        PyBuffer_Release(&self.memory)
+        self.table = HashTable(<uint64_t*>room.buf, min(done, size) // BUCKET_BYTES)
 
 
 @cython.final
@@ -125,18 +128,38 @@ cdef class Solver:
 
     cdef Round round
     cdef Worker worker
+    cdef SubtreeSolver subtrees
 
-    def __cinit__(self, Round round not None, int thread):
+    def begin(self, Round round not None, int thread):
+        memset(&self.worker, 0, sizeof(Worker))
         self.round = round
         self.worker.endgame = &round.endgame
         self.worker.choosers = round.choosers
         self.worker.table = round.table
         self.worker.clock = <PyObject*>round.clock
         self.worker.thread = thread
+        self.subtrees = SubtreeSolver(<void*>self, solve_subtree)
 
     @property
     def nodes(self):
         return self.worker.nodes
+
+    def for_subtrees(self):
+        """A SubtreeSolver that only the clock stops. It is valid for as long as this solver lives."""
+        self.allow(UNLIMITED, &NEVER)
+        return PyCapsule_New(&self.subtrees, NULL, NULL)
+
+    def rest_of_line(self, tuple line not None, uint64_t nodes):
+        """After these legal moves, the likeliest ones and their first kingmaker, as far as the nodes reach."""
+        cdef State state = self.round.state
+        cdef Move move
+        for move in line:
+            play(&state, move.code)
+        if not self.can_solve(&state):
+            return [], None
+        self.allow(nodes, &NEVER)
+        self.worker.next_look = self.worker.node_limit  # the answer is made once the clock has run out
+        return self.line_from(state)
 
     def solve(self, Move move not None, uint64_t nodes):
         """For a legal move: the fields of a Solution. None if a limit or another thread came first."""
@@ -144,10 +167,7 @@ cdef class Solver:
         cdef State state = self.round.state
         cdef Option found
         cdef int seat
-        worker.recalled = &self.round.solved[move.code]
-        worker.stopped = False
-        worker.next_look = 0
-        worker.node_limit = worker.nodes + nodes
+        self.allow(nodes, &self.round.solved[move.code])
         play(&state, move.code)
         with nogil:
             self.value(&state, &found)
@@ -157,6 +177,13 @@ cdef class Solver:
         store_shared(&self.round.solved[move.code], 1)
         wins = tuple([found.value.win[seat] for seat in range(state.players)])
         return wins, found.value.margin[worker.choosers.asker], found.sure, (move, *line), kingmaker
+
+    cdef void allow(self, uint64_t nodes, const uint64_t* recalled) noexcept:
+        self.worker.node_limit, self.worker.recalled = self.worker.nodes + nodes, recalled
+        self.worker.stopped = self.worker.next_look = 0
+
+    cdef bint can_solve(self, const State* state) noexcept nogil:
+        return state.round == self.round.state.round and is_sure_to_end(self.worker.endgame, state)
 
     cdef Node node_at(self, const State* state) noexcept nogil:
         cdef Node node
@@ -208,3 +235,10 @@ cdef class Solver:
             line.append(move_for(move))
             play(&state, move)
         return line, kingmaker
+
+
+cdef bint solve_subtree(void* solver, const State* state, Option* found) noexcept nogil:
+    if not (<Solver>solver).can_solve(state):
+        return False
+    (<Solver>solver).value(state, found)
+    return not (<Solver>solver).worker.stopped

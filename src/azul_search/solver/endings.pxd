@@ -141,11 +141,12 @@ cdef inline void prepare(Endgame* endgame, const State* state) noexcept nogil:
 
 
 cdef inline bint is_sure_to_end(const Endgame* endgame, const State* state) noexcept nogil:
-    # For 2 players. Once the table is empty the gray walls are being tiled, and the endings no longer apply.
-    return state.table.sources and (
-        full_lines(state.boards[0].lines) & endgame.closing_lines[0]
-        | full_lines(state.boards[1].lines) & endgame.closing_lines[1]
-    )
+    # Once the table is empty the gray walls are being tiled, and the endings no longer apply.
+    cdef uint32_t closing = 0
+    cdef int seat
+    for seat in range(state.players):
+        closing |= full_lines(state.boards[seat].lines) & endgame.closing_lines[seat]
+    return state.table.sources and closing
 
 
 cdef inline int rank_of(const Ending* ending, int floor_spaces) noexcept nogil:

@@ -23,6 +23,7 @@ FEWEST_NODES = 1000  # between two looks at the time that is left
 REPORTED_NODES = 100_000  # they are counted for progress reports at least this often, or as they grow by a quarter
 TABLE_BYTES_A_NODE = 16  # that a solve is expected to take, which leaves room for one that takes several times as many
 LEAST_TABLE_BYTES = 1 << 14
+MOST_NODES_A_LINE = 20_000  # far more than the subtrees take that a tree hands over
 
 SURE_RESULT = _solver.SURE_RESULT
 
@@ -49,17 +50,38 @@ def table_bytes(nodes: float) -> float:
     return max(TABLE_BYTES_A_NODE * nodes, LEAST_TABLE_BYTES)
 
 
-class LastRound:
-    """One solve, which can be continued. `moves` are in the order in which to try them."""
+class Solvers:
+    """One for each thread of a search, and one that finds the lines of its answer. They serve search after search."""
 
-    def __init__(
-        self, request: SearchRequest, moves: list[Move], memory: memoryview, slip: float, settle: Settle
-    ) -> None:
+    def __init__(self) -> None:
+        self._round = _solver.Round()
+        self._for_lines = _solver.Solver()
+        self._for_threads: list[_solver.Solver] = []
+
+    def begin(self, request: SearchRequest, memory: memoryview, slip: float) -> None:
+        self._round.begin(request.position, memory, request.clock, slip)
+        self._for_threads += [_solver.Solver() for _ in range(len(self._for_threads), request.threads)]
+        for thread in range(request.threads):
+            self._for_threads[thread].begin(self._round, thread)
+        self._for_lines.begin(self._round, request.threads)
+
+    def __getitem__(self, thread: int) -> "_solver.Solver":
+        return self._for_threads[thread]
+
+    def played_out(self, found: Solution) -> Solution:
+        """A move whose line ends in a subtree that was solved, with the rest of its line."""
+        rest, kingmaker = self._for_lines.rest_of_line(found.line, MOST_NODES_A_LINE)
+        return found._replace(line=(*found.line, *rest), kingmaker=kingmaker)
+
+
+class LastRound:
+    """One solve of a sure last round, which can be continued. `moves` are in the order in which to try them."""
+
+    def __init__(self, request: SearchRequest, moves: list[Move], solvers: Solvers, settle: Settle) -> None:
         self.solutions: dict[Move, Solution] = {}
         self.nodes: Counter[Move] = Counter()
         self._request, self._moves, self._settle = request, moves, settle
-        shared = _solver.Round(request.position, memory, request.clock, slip)
-        self._solvers = [_solver.Solver(shared, thread) for thread in range(request.threads)]
+        self._solvers = [solvers[thread] for thread in range(request.threads)]
         self._lock = threading.Lock()  # guards the dictionaries and the counters
         self._threads_on: Counter[Move] = Counter()
         self._unbooked = 0.0
