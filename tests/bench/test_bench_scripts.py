@@ -9,6 +9,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -209,3 +210,31 @@ def test_a_first_move_s_column_is_that_of_the_wall(script):
         "Goes to line 2",
         "Leads to the middle column",
     }
+
+
+def test_the_error_at_round_ends_leaves_out_the_luck_of_the_games(script):
+    chances = np.random.default_rng(1).uniform(0.2, 0.8, (2000, 1))
+    wins = (np.random.default_rng(2).random((2000, 20, 1)) < chances[:, None]).astype(float)
+    error_of = script("round_ends").error_of
+    assert error_of(chances, wins) < 3  # the games' own luck is 10 points
+    assert error_of(chances + 0.15, wins) == pytest.approx(15, abs=1)
+
+
+def test_round_ends_judge_each_network_by_the_same_games(script):
+    shipped = str(ROOT / "src/azul_search/evaluation/networks/standard-3-4.aznet")
+    arguments = [
+        "--players",
+        "3",
+        "--round",
+        "4",
+        "--count",
+        "6",
+        "--games",
+        "30",
+        "--nodes",
+        "1",
+        "--network",
+        shipped,
+    ]
+    found = json.loads(CliRunner().invoke(script("round_ends").main, arguments, catch_exceptions=False).stdout)
+    assert found["round"] == 4 and 0 < found["shipped"] == found[shipped] < 40
