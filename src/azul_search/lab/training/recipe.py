@@ -32,12 +32,12 @@ def _stages(variant: str, players: tuple[int, ...], parent: str | None, generati
 # The last stage for each kind of game is the one that ships.
 STAGES = (
     *_stages("standard", (2,), None, 32, 10),
-    *_stages("standard", (3, 4), None, 24, 20),
-    *_stages("gray", (2,), "standard-2", 32, 30),
-    *_stages("gray", (3, 4), "standard-3-4", 21, 40),
+    *_stages("standard", (3, 4), None, 52, 20),
+    *_stages("gray", (2,), "standard-2", 20, 30),
+    *_stages("gray", (3, 4), "standard-3-4", 14, 40),
 )
 # What makes each network's win chances true of careful play, as bench/fitting/confidence.py fits it.
-CONFIDENCE = {"standard-2": 1.3, "gray-2": 1.3, "standard-3-4": 0.85, "gray-3-4": 0.9}
+CONFIDENCE = {"standard-2": 1.3, "gray-2": 1.52, "standard-3-4": 0.92, "gray-3-4": 0.89}
 
 
 def train_shipped(folder: Path, jobs: int, scheduler: str | None) -> list[Path]:
