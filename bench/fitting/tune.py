@@ -11,12 +11,13 @@ import msgspec
 from azul_core import AzulError, Position
 from azul_core.machine.files import write_atomically
 from azul_core.notation import spelling
-from azul_search import Engine, Limits, alphabeta
+from azul_search import Limits, alphabeta
 from azul_search.lab import MatchReport, match
 from azul_search.lab.folders import claim_folder
 from azul_search.mcts.tuning import BY_VALUE
 from azul_search.play.games import turns
 from azul_search.two_player import tuning as rollouts
+from bench.accuracy.own_games import engine_for
 
 USUAL = {"alphabeta": alphabeta.Tuning(), "rollouts": rollouts.Tuning(), "mcts": BY_VALUE}
 KINDS: dict[str, Any] = {
@@ -27,7 +28,6 @@ KINDS: dict[str, Any] = {
 }
 POINTS_A_WIN = 20  # the lead is the steadier measure, so it counts beside the result
 LAST_RATE = 0.25  # of the first
-ENGINE = Engine(hash_mb=4)
 
 
 class Constant(NamedTuple):
@@ -81,7 +81,7 @@ def advantage(report: MatchReport) -> float:
 def last_round_start(players: int, variant: str, seed: int) -> Position:
     """In a quick game, the first position of a round that may be the last."""
     start = Position.new(players, variant=variant, seed=seed)
-    played = turns(start, lambda position: ENGINE.hint(position, Limits(nodes=8)).best, seed)
+    played = turns(start, lambda position: engine_for().hint(position, Limits(nodes=8)).best, seed)
     return next(turn.before for turn in played if turn.before.phase == "draft" and turn.before.last_round is not False)
 
 

@@ -6,5 +6,5 @@ from azul_search.solver.choices cimport Option
 
 cdef struct SubtreeSolver:
     void* context
-    # False unless the game is sure to end with the root's round, and if the clock ran out. It finds no move.
+    # False if the game may go on after the root's round, or if the clock ran out. It finds no move.
     bint (*solve)(void* context, const State* state, Option* found) noexcept nogil
