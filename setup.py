@@ -20,16 +20,15 @@ MSVC, MACOS = PLATFORM.startswith("win"), PLATFORM.startswith("macosx")
 X86 = PLATFORM.endswith(("-x86_64", "-amd64", "-universal2"))  # not MinGW, which misaligns the stack for AVX
 if MSVC:
     FLAGS = ["/std:c++17", "/O2"]
-    PATH_FLAGS = {"portable": [], "avx2": ["/arch:AVX2"], "avx512": ["/arch:AVX512"]}
+    PATH_FLAGS = {"portable": [], "avx2": ["/arch:AVX2"]}
 else:
     # Fused multiply-adds would round differently on one path than on another.
     FLAGS = ["-std=c++17", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
-    # x86-64-v3 and v4 spelled out, since gcc knows those names only from 11 on, and clang from 12.
+    # x86-64-v3 spelled out, since gcc knows that name only from 11 on, and clang from 12.
     V3 = [f"-m{name}" for name in ("avx2", "bmi", "bmi2", "cx16", "f16c", "fma", "lzcnt", "movbe", "popcnt", "sahf")]
-    V4 = [f"-mavx512{part}" for part in ("f", "bw", "cd", "dq", "vl")]
     # Outside the kernels, to pack neighbouring fields into vectors only stalls the loads.
     V3 += ["-fno-tree-slp-vectorize"]
-    PATH_FLAGS = {"portable": [], "avx2": V3, "avx512": V3 + V4}
+    PATH_FLAGS = {"portable": [], "avx2": V3}
 if MSVC or PLATFORM.startswith("mingw"):
     FLAGS += ["/D_USE_MATH_DEFINES" if MSVC else "-D_USE_MATH_DEFINES"]  # for M_PI
 TUNING_MACROS = {"__k8", "__k8__", "__tune_k8__"}  # of plain x86-64; they name no instruction set

@@ -13,20 +13,11 @@ x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64
 ALL_SET = dict.fromkeys(["eax", "ebx", "ecx", "edx"], 2**32 - 1)
 
 
-@pytest.mark.parametrize(
-    ("saved", "best"), [(0, "portable"), (0x03, "portable"), (0x07, "avx2"), (0x67, "avx2"), (0xE7, "avx512")]
-)
+@pytest.mark.parametrize(("saved", "best"), [(0, "portable"), (0x03, "portable"), (0x07, "avx2"), (0xE7, "avx2")])
 def test_the_operating_system_must_save_the_registers(saved, best, monkeypatch):
     monkeypatch.setattr(_cpu, "cpuid", lambda leaf: ALL_SET)
     monkeypatch.setattr(_cpu, "saved_registers", lambda: saved)
     assert cpu.runnable_paths()[-1] == best
-
-
-@pytest.mark.parametrize("bit", [16, 17, 28, 30, 31])
-def test_avx512_needs_all_five_of_its_parts(bit, monkeypatch):
-    monkeypatch.setattr(_cpu, "cpuid", lambda leaf: ALL_SET | {"ebx": ALL_SET["ebx"] ^ 1 << bit})
-    monkeypatch.setattr(_cpu, "saved_registers", lambda: 0xE7)
-    assert cpu.runnable_paths() == ["portable", "avx2"]
 
 
 @x86

@@ -1,11 +1,4 @@
 // Compares the vector kernels with the plain loops on random numbers of every size, overflow included.
-#ifdef AZUL_EMULATED_AVX512
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512.h>
-#undef _mm512_madd_epi16  // SIMDe 0.7 gives this alias the wrong arguments
-#define _mm512_madd_epi16 simde_mm512_madd_epi16
-#endif
-
 #include <cstdio>
 #include <random>
 #include <vector>

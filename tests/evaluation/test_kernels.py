@@ -26,17 +26,10 @@ def test_sse2_or_neon_as_this_processor_has(tmp_path):
     assert checked(tmp_path, "c++") == "8 lanes: 240 of 240\n"
 
 
-@pytest.mark.parametrize(("path", "flag", "lanes"), [("avx2", "-mavx2", 16), ("avx512", "-mavx512bw", 32)])
-def test_the_wide_paths(path, flag, lanes, tmp_path):
-    if path not in runnable_paths():
+def test_avx2(tmp_path):
+    if "avx2" not in runnable_paths():
         pytest.skip("this machine cannot run that path")
-    assert checked(tmp_path, "c++", flag) == f"{lanes} lanes: 240 of 240\n"
-
-
-def test_avx512_under_emulation(tmp_path):
-    if not Path("/usr/include/simde").exists():
-        pytest.skip("emulating AVX-512 needs SIMDe")
-    assert checked(tmp_path, "c++", "-DAZUL_EMULATED_AVX512") == "32 lanes: 240 of 240\n"
+    assert checked(tmp_path, "c++", "-mavx2") == "16 lanes: 240 of 240\n"
 
 
 def test_neon_under_emulation(tmp_path):

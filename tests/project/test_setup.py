@@ -46,7 +46,7 @@ def modules_for(monkeypatch):
 
 @pytest.mark.parametrize("target", ["linux-x86_64", "win-amd64", "macosx-10.9-x86_64", "macosx-10.9-universal2"])
 def test_every_x86_platform_gets_all_paths(target, modules_for):
-    assert {"_root", "_root_avx2", "_root_avx512"} <= modules_for(target).keys()
+    assert {"_root", "_root_avx2"} <= modules_for(target).keys()
 
 
 @pytest.mark.parametrize("target", ["linux-aarch64", "win-arm64", "win32", "mingw_x86_64", "macosx-11.0-arm64"])
@@ -82,9 +82,8 @@ def enabled_by(module):
 
 
 @pytest.mark.skipif(not GCC, reason="asks gcc for x86-64")
-@pytest.mark.parametrize(("path", "below"), [("avx2", "_root"), ("avx512", "_root_avx2")])
-def test_each_feature_that_the_compiler_assumes_is_asked_of_the_processor(path, below, modules_for):
+def test_each_feature_that_the_compiler_assumes_is_asked_of_the_processor(modules_for):
     modules = modules_for("linux-x86_64")
-    implied = {"sse4", "crc32", "mwait", "evex512"}  # gcc's names for parts of the others
-    assumed = enabled_by(modules[f"_root_{path}"]) - enabled_by(modules[below]) - implied
-    assert {name for bits in cpu.FEATURES[path].values() for name in bits} == assumed
+    implied = {"sse4", "crc32", "mwait"}  # gcc's names for parts of the others
+    assumed = enabled_by(modules["_root_avx2"]) - enabled_by(modules["_root"]) - implied
+    assert {name for bits in cpu.AVX2_FEATURES.values() for name in bits} == assumed

@@ -14,40 +14,7 @@
 
 #define AZUL_HAS_REGISTERS
 
-#if defined(__AVX512BW__) || defined(AZUL_EMULATED_AVX512)
-#ifndef AZUL_EMULATED_AVX512
-#include <immintrin.h>
-#endif
-namespace azul::vector {
-using Register = __m512i;
-using Sums = Register;
-inline Register load(const void* from) { return _mm512_loadu_si512(from); }
-inline void store(void* to, Register a) { _mm512_storeu_si512(to, a); }
-inline Register all32(int32_t value) { return _mm512_set1_epi32(value); }
-inline Register add16(Register a, Register b) { return _mm512_add_epi16(a, b); }
-inline Register subtract16(Register a, Register b) { return _mm512_sub_epi16(a, b); }
-inline Register clipped16(Register a, int16_t most) {
-    return _mm512_min_epi16(_mm512_max_epi16(a, all32(0)), _mm512_set1_epi16(most));
-}
-inline uint32_t differing16(Register a, Register b) {
-    Register bits = _mm512_xor_si512(a, b);
-    return _mm512_test_epi16_mask(bits, bits);
-}
-inline uint32_t positive32(Register a) { return _mm512_cmpgt_epi32_mask(a, all32(0)); }
-inline Sums sums_of(int32_t value) { return all32(value); }
-inline Sums add_products(Sums sums, Register a, Register b) { return _mm512_add_epi32(sums, _mm512_madd_epi16(a, b)); }
-template <int SHIFT>
-inline Register narrowed(const Sums* sums) {
-    Register even_lanes = _mm512_set_epi32(0x3e003c, 0x3a0038, 0x360034, 0x320030, 0x2e002c, 0x2a0028, 0x260024, 0x220020,
-                                           0x1e001c, 0x1a0018, 0x160014, 0x120010, 0xe000c, 0xa0008, 0x60004, 0x20000);
-    return _mm512_permutex2var_epi16(_mm512_srli_epi32(sums[0], SHIFT), even_lanes, _mm512_srli_epi32(sums[1], SHIFT));
-}
-inline void add_floats(float* to, const float* from) {
-    _mm512_storeu_ps(to, _mm512_add_ps(_mm512_loadu_ps(to), _mm512_loadu_ps(from)));
-}
-}  // namespace azul::vector
-
-#elif defined(__AVX2__)
+#if defined(__AVX2__)
 #include <immintrin.h>
 namespace azul::vector {
 using Register = __m256i;

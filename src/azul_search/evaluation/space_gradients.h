@@ -6,8 +6,6 @@ namespace azul::training {
 
 #if !defined(__GNUC__)
 using Lanes = float;
-#elif defined(__AVX512F__)
-using Lanes = float __attribute__((vector_size(64), aligned(4), may_alias));
 #elif defined(__AVX2__)
 using Lanes = float __attribute__((vector_size(32), aligned(4), may_alias));
 #else
