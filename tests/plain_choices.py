@@ -7,7 +7,7 @@ import pytest
 
 from azul_core import Position
 from azul_search.mcts.tuning import BY_VALUE
-from azul_search.worth import worth
+from azul_search.worth import POINT_WORTH, worth
 
 
 def result(position):
@@ -22,6 +22,11 @@ def worth_to(seat, value):
     return round(worth(value[seat], value[len(value) // 2 + seat]), 6)
 
 
+def aim_of(seat, value):
+    """In points."""
+    return round(value[len(value) // 2 + seat] + 2 * value[seat], 4)
+
+
 @functools.lru_cache(200_000)
 def modelled(position, asker):
     """The expected result, and the least share of the win that the asker can make sure of."""
@@ -34,7 +39,9 @@ def modelled(position, asker):
     players = position.player_count
     if players == 2:
         return best, assured
-    mean = expected_choice(position, [value for value, _ in options])
+    values = [value for value, _ in options]
+    mean, foreseen = (expected_choice(position, values, slip) for slip in (BY_VALUE.slip / POINT_WORTH, 0.15))
+    mean[players:] = [(mean if seat == asker else foreseen)[players + seat] for seat in range(players)]
     if mover == asker:
         others = sum(mean[seat] for seat in range(players) if seat != asker)
         mean[:players] = [win / (others or 1) * (1 - best[asker]) for win in mean[:players]]
@@ -42,15 +49,15 @@ def modelled(position, asker):
     return tuple(mean), assured
 
 
-def expected_choice(position, options):
+def expected_choice(position, options, slip):
     mover, takes = position.to_move - 1, defaultdict(list)
     for move, value in zip(position.legal_moves(), options, strict=True):
         takes[position.factories[move.source - 1] if isinstance(move.source, int) else None, move.colour].append(value)
-    top, weighted = max(worth_to(mover, value) for value in options), []
+    top, weighted = max(aim_of(mover, value) for value in options), []
     for values in takes.values():
-        best = max(worth_to(mover, value) for value in values)
-        equals = [value for value in values if worth_to(mover, value) == best]
-        weighted += [((1 + ((top - best) / BY_VALUE.slip) ** 2) ** -2 / len(equals), value) for value in equals]
+        best = max(aim_of(mover, value) for value in values)
+        equals = [value for value in values if aim_of(mover, value) == best]
+        weighted += [((1 + ((top - best) / slip) ** 2) ** -2 / len(equals), value) for value in equals]
     total = sum(weight for weight, _ in weighted)
     columns = range(2 * position.player_count)
     return [sum(weight * value[column] for weight, value in weighted) / total for column in columns]

@@ -14,7 +14,7 @@ from azul_core.notation import spelling
 from azul_search import Limits, alphabeta
 from azul_search.lab import MatchReport, match
 from azul_search.lab.folders import claim_folder
-from azul_search.mcts.tuning import BY_VALUE
+from azul_search.mcts.tuning import BY_VALUE, IN_A_LAST_ROUND
 from azul_search.play.games import turns
 from azul_search.two_player import tuning as rollouts
 from bench.accuracy.own_games import engine_for
@@ -53,7 +53,7 @@ class State(msgspec.Struct):
     mean: float = 0  # with 3 or 4 players an even match has a lead below 0, and this learns it
 
 
-def read_constant(text: str) -> Constant:
+def read_constant(text: str, last_rounds: bool) -> Constant:
     name, _, step_text = text.partition(":")
     name, _, start_text = name.partition("=")
     if name not in KINDS:
@@ -62,8 +62,9 @@ def read_constant(text: str) -> Constant:
     whole = isinstance(kind, msgspec.inspect.IntType)
     least = 1e-6 if kind.ge is None else kind.ge
     most = kind.lt - 1e-6 if kind.le is None else kind.le
+    usual = IN_A_LAST_ROUND if last_rounds and search == "mcts" else USUAL[search]
     try:
-        start = float(start_text or getattr(USUAL[search], field))
+        start = float(start_text or getattr(usual, field))
         step = float(step_text or max(abs(start) / 3, whole))
     except ValueError:
         raise click.BadParameter(f"In {text!r}, START and STEP of NAME[=START][:STEP] must be numbers") from None
@@ -127,7 +128,7 @@ def main(side: str, constants: tuple[str, ...], out: Path, **options: Any) -> No
     \b
     python -m bench.fitting.tune time_ms=2 mcts.exploration mcts.greed:0.1 --players 3 --out tuning
     """
-    tuned, path = [read_constant(text) for text in constants], out / "values.json"
+    tuned, path = [read_constant(text, options["last_rounds"]) for text in constants], out / "values.json"
     state = State({each.name: each.start for each in tuned})
     settings = {"side": side, "constants": [each[:3] for each in tuned], **options}
     del settings["steps"], settings["jobs"]  # a finished run may be asked for more

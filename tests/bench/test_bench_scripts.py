@@ -14,7 +14,7 @@ import pytest
 from click.testing import CliRunner
 
 from azul_core import Move, Position
-from azul_search.mcts.tuning import BY_VALUE
+from azul_search.mcts.tuning import BY_VALUE, IN_A_LAST_ROUND
 
 ROOT = Path(__file__).parents[2]
 
@@ -140,6 +140,7 @@ def test_the_tuner_plays_matches_and_resumes(script, tmp_path):
 
 def test_the_tuner_can_play_last_rounds_alone(script, tmp_path):
     assert script("tune").last_round_start(3, "standard", 1).round >= 5
+    assert script("tune").read_constant("mcts.exploration", last_rounds=True).start == IN_A_LAST_ROUND.exploration
     arguments = ["nodes=60", "mcts.exploration=0.9", "--players", "3", "--games", "6", "--steps", "3", "--last-rounds"]
     printed = CliRunner().invoke(script("tune").main, [*arguments, "--out", str(tmp_path)], catch_exceptions=False)
     assert printed.stdout.startswith("mcts.exploration=") and printed.stdout != "mcts.exploration=0.9\n"

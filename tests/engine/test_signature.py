@@ -10,7 +10,7 @@ from azul_core.machine.vector_paths import available_paths
 from azul_search import Engine
 from azul_search.benchmark import SIGNATURE_SEARCHES, _position, signature_hints
 
-SIGNATURE = 6131867
+SIGNATURE = 3453769
 
 
 @pytest.mark.parametrize("path", available_paths())

@@ -7,8 +7,6 @@ from plain_choices import check_against_the_model
 
 from azul_core import ROUND_LIMIT, Position
 from azul_search import Engine, Limits
-from azul_search.mcts import search
-from azul_search.mcts.tuning import Tuning
 
 
 def tree_alone(evaluation):
@@ -107,9 +105,9 @@ def test_a_round_is_solved_only_once_every_line_reaches_its_end(case):
     assert end.phase == "deal"
 
 
-def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely(monkeypatch):
-    monkeypatch.setattr(search, "IN_A_LAST_ROUND", Tuning(first_moves=1, solving_factor=0, solved_takes=0))
-    engine = Engine(evaluation="handmade")
+def test_a_proof_comes_back_to_the_moves_that_seemed_unlikely():
+    narrow = {"mcts.first_moves": 1, "mcts.solving_factor": 0, "mcts.solved_takes": 0}
+    engine = Engine(evaluation="handmade").with_constants(narrow)
     for seed in range(12):
         dice = random.Random(seed)
         fields = last_round(seed, 2).to_dict()

@@ -13,6 +13,7 @@ from azul_search import Engine, Interrupted, Limits, Stop
 from azul_search.clock import Clock
 from azul_search.evaluation import Evaluators
 from azul_search.mcts import Mcts
+from azul_search.mcts.tuning import BY_VALUE, IN_A_LAST_ROUND, LAST_ROW_TILES, by_longest_row
 from azul_search.request import SearchRequest
 
 ENGINES = {kind: Engine(evaluation=kind) for kind in ("network", "handmade", "playout")}
@@ -136,3 +137,9 @@ def test_a_proof_too_large_for_the_tree_is_still_found(case, threads):
     truth = HANDMADE.hint(position, Limits(infinite=True), top=256, algorithm="alphabeta")
     assert hint.exact and truth.exact
     assert {each.move: each.margin for each in hint.moves} == {each.move: each.margin for each in truth.moves}
+
+
+def test_the_constants_go_from_the_first_set_to_the_last_as_the_walls_fill():
+    sets = [by_longest_row(tiles) for tiles in range(LAST_ROW_TILES + 1)]
+    assert (sets[0], sets[-1]) == (BY_VALUE, IN_A_LAST_ROUND)
+    assert sets[2].exploration ** 2 == pytest.approx(sets[0].exploration * sets[4].exploration, rel=0.001)

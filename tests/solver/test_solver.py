@@ -5,7 +5,7 @@ import itertools
 import random
 
 import pytest
-from plain_choices import check_against_the_model
+from plain_choices import check_against_the_model, modelled
 
 from azul_core import Position
 from azul_search import Engine, Limits, Stop
@@ -125,6 +125,17 @@ def test_opponents_do_not_count_on_the_asker_to_choose_the_winner():
     found = ENGINE.hint(position, PLENTY, only=["CW1"]).moves[0]
     assert found.win < 0.15
     assert sum(found.wins) == pytest.approx(1)
+
+
+def test_opponents_play_for_their_margin_and_not_for_a_slip():
+    """Opponents who weighed the small chances that slips leave them would give this move 0.1%."""
+    position = Position.from_line(
+        "0-0-0-BYKW-0-0-0_RRR_34.B-RR-0-WWWW-B.1YRKW-WBY1K-1WB2-1K1B1-3W1_40.W-W-0-YYYY-KK.BYRK1-1BYRK-2BYR-3B1-3W1_"
+        "37.0-KK-RRR-BBBB-KKK.1YR1W-WBYR1-KW1Y1-RK3-1R3.YY_round5_turn1_starter1_marker1_lid5-1-3-0-2"
+    )
+    value, _ = modelled(position.play("4KF"), 0)
+    assert value[0] > 0.5
+    assert ENGINE.hint(position, PLENTY, only=["4KF"]).moves[0].win == pytest.approx(value[0], abs=0.001)
 
 
 def with_subtrees(takes):

@@ -20,7 +20,7 @@ from azul_search.mcts.nodes cimport (
     edges_of,
     next_edge,
 )
-from azul_search.solver.choices cimport Option, choose, is_oracle, worth_to
+from azul_search.solver.choices cimport Choosers, Option, choose, is_oracle, worth_to
 
 
 cdef struct Finding:
@@ -41,8 +41,9 @@ cdef inline Proof proof_of(const Arena* arena, Block* node) noexcept nogil:
     return <Proof>proof
 
 
-cdef inline Option choose_at(const Arena* arena, Block* node, int seat) noexcept nogil:
-    # As the solver would, had it these values for the moves.
+cdef inline Option choose_at(const Arena* arena, Block* node, int seat, Proof proof) noexcept nogil:
+    # As the solver would, had it these values for the moves. Among estimates, though, the win chance tells most.
+    cdef Choosers choosers = arena.choosers
     cdef Option options[MAX_MOVES]
     cdef Cursor cursor = edges_of(arena, node)
     cdef const Edge* edge
@@ -53,7 +54,9 @@ cdef inline Option choose_at(const Arena* arena, Block* node, int seat) noexcept
             options[at] = options[at - 1]
             at -= 1
         options[at] = Option(edge.value, edge.move, edge.sure)
-    return choose(options, node.listed, seat, &arena.choosers)
+    if proof != SETTLED:
+        choosers.win_worth = 1
+    return choose(options, node.listed, seat, &choosers)
 
 
 cdef inline Outlook blend(
@@ -86,7 +89,7 @@ cdef inline void sum_up_moves(
     cdef Option chosen
     found.proof, found.sure = proof_of(arena, node), 0
     if found.proof == SETTLED or (best.proof == SETTLED and not is_oracle(seat, &arena.choosers)):
-        chosen = choose_at(arena, node, seat)
+        chosen = choose_at(arena, node, seat, found.proof)
         found.value, found.sure, node.likeliest = chosen.value, chosen.sure * (found.proof == SETTLED), chosen.move
     else:
         found.value = best.value if best.proof >= ROUND_SOLVED else blend(arena, node, best, seat, tuning)

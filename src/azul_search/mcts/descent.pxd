@@ -30,7 +30,7 @@ from azul_search.mcts.nodes cimport (
 )
 from azul_search.mcts.select cimport Choice, choose_among_top, choose_deal, choose_move
 from azul_search.mcts.spinlock cimport lock, unlock
-from azul_search.solver.choices cimport Choosers, Option, worth_to
+from azul_search.solver.choices cimport Option, choosers_of, worth_to
 
 
 cdef enum:
@@ -87,7 +87,7 @@ cdef enum Outcome:
 
 cdef inline bint plant(Worker* worker, Root* root, int moves) noexcept nogil:
     # The first playout, which values the worker's scored moves, of so many in all. False if the evaluation failed.
-    worker.arena.choosers = Choosers(root.state.players, root.state.turn, worker.tuning.slip)
+    worker.arena.choosers = choosers_of(&root.state, worker.tuning.slip)
     if not rate_moves(worker, &root.state):
         return False
     root.node = &worker.arena.blocks[list_moves(worker, root.state.turn, moves)]

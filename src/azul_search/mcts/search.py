@@ -12,7 +12,7 @@ from azul_search.limits import MAX_NODES, MAX_TOP
 from azul_search.mcts.answer import by_worth_if_decided, candidate_of
 from azul_search.mcts.function import BatchEvaluation, ask
 from azul_search.mcts.solver_budget import SolverBudget
-from azul_search.mcts.tuning import BY_RANDOM_GAMES, BY_VALUE, IN_A_LAST_ROUND
+from azul_search.mcts.tuning import BY_RANDOM_GAMES, LAST_ROW_TILES, by_longest_row
 from azul_search.overrides import Overrides, tuned
 from azul_search.request import SearchRequest, run_threads
 from azul_search.results import Hint
@@ -56,15 +56,15 @@ class Mcts:
         self._evaluators = evaluators if evaluation == "network" else Evaluators(handmade=True)
         # Nothing is known of a function's errors, so it gets those of the hand-made value.
         self._evaluation = "handmade" if callable(evaluation) else evaluation
-        usual = (BY_RANDOM_GAMES, BY_RANDOM_GAMES) if evaluation == "playout" else (BY_VALUE, IN_A_LAST_ROUND)
-        self._earlier, self._last = (tuned(each, "mcts", constants) for each in usual)
+        usual = (BY_RANDOM_GAMES if evaluation == "playout" else by_longest_row(n) for n in range(LAST_ROW_TILES + 1))
+        self._tunings = [tuned(each, "mcts", constants) for each in usual]
         function = partial(ask, evaluation) if callable(evaluation) else None
         self._tree = _tree.Tree(hash_mb << 20, function)
         self._solvers = Solvers()
 
     def search(self, request: SearchRequest) -> Hint:
         budget, evaluator = _budget(request), self._evaluators.get(request.position)
-        tuning = self._earlier if request.position.last_round is False else self._last
+        tuning = self._tunings[request.position._longest_row if request.position.last_round is False else -1]
         solver = SolverBudget(request, budget, tuning)
         goes_on = self._tree.plant(
             request.position,

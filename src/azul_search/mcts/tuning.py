@@ -3,7 +3,7 @@
 Widths and allowances are in worth (worth.pxd), for a close game.
 """
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 
@@ -11,6 +11,8 @@ Size = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 Width = Annotated[float, msgspec.Meta(ge=1e-4, le=1000)]
 Share = Annotated[float, msgspec.Meta(ge=0, le=0.99)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=10**6)]
+
+LAST_ROW_TILES = 4  # a round may be the last once a wall row has so many
 
 
 class Tuning(msgspec.Struct, frozen=True):
@@ -48,15 +50,15 @@ class Tuning(msgspec.Struct, frozen=True):
 
 
 BY_VALUE = Tuning()
-# There one reply can turn a value round, so the search must be far wider. From bench/fitting/tune.py --last-rounds.
+# There one reply can turn a value round, so the search must be far wider. bench/fitting/tune.py tunes them.
 IN_A_LAST_ROUND = Tuning(
-    exploration=0.93,
+    exploration=1.4,
     prior_width=0.15,
     reluctance=0.066,
-    doubt=0.24,
-    mean_width=0.44,
+    doubt=0.17,
+    mean_width=0.7,
     least_scale=0.57,
-    policy_weight=0.014,
+    policy_weight=0.035,
     first_gap=3.9,
     widen_visits=0.33,
 )
@@ -72,3 +74,11 @@ BY_RANDOM_GAMES = Tuning(
     solved_takes=0,
     random_games=True,
 )
+
+
+def by_longest_row(tiles: int) -> Tuning:
+    """The stakes rise as the walls fill, so each constant goes from BY_VALUE to IN_A_LAST_ROUND by equal factors."""
+    share = tiles / LAST_ROW_TILES
+    ends = zip(msgspec.structs.astuple(BY_VALUE), msgspec.structs.astuple(IN_A_LAST_ROUND), strict=True)
+    values: list[Any] = [first if first == last else round(first * (last / first) ** share, 4) for first, last in ends]
+    return Tuning(*values)

@@ -20,9 +20,11 @@ from azul_search.solver.choices cimport (
     SURE_LOSS,
     SURE_RESULT,
     SURE_WIN,
+    Chances,
     Choosers,
     Option,
     choose,
+    choosers_of,
     is_oracle,
     sure_of_result,
     weigh_options,
@@ -78,17 +80,17 @@ cdef MoveCode best_placement(const State* state) noexcept:
 
 cdef bint is_kingmaker(const Option* options, int count, int mover, const Choosers* choosers) noexcept:
     # Whether an opponent who cannot win decides whether the asker does.
-    cdef float weights[MAX_MOVES]
+    cdef Chances chances
     cdef float swing = 0, total = 0, mean = choose(options, count, mover, choosers).value.win[choosers.asker]
     cdef int at
     if is_oracle(mover, choosers):
         return False
-    weigh_options(options, count, mover, choosers.slip, weights)
+    weigh_options(options, count, mover, choosers, &chances)
     for at in range(count):
         if options[at].value.win[mover] >= HOPELESS:
             return False
-        swing += weights[at] * fabs(options[at].value.win[choosers.asker] - mean)
-        total += weights[at]
+        swing += chances.real[at] * fabs(options[at].value.win[choosers.asker] - mean)
+        total += chances.real[at]
     return swing >= KINGMAKING * total
 
 
@@ -112,7 +114,7 @@ cdef class Round:
         if not size or room.readonly or position.last_round is False:
             raise ValueError("A solve needs memory, and a round that may be the last")
         self.clock, self.state = clock, position.state
-        self.choosers = Choosers(self.state.players, self.state.turn, slip)
+        self.choosers = choosers_of(&self.state, slip)
         with nogil:
             memset(self.solved, 0, sizeof(self.solved))
             prepare(&self.endgame, &self.state)
