@@ -52,7 +52,7 @@ class Candidate(msgspec.Struct, frozen=True):
     win_error: float = inf
     margin_error: float = inf
     games: int | None = None  # rollouts only
-    kingmaker: int | None = None  # the seat of a player who cannot win, and whose choice decides if this move does
+    kingmaker: int | None = None  # the seat of a player whose choice decides the win, once they cannot win themselves
     own_errors: tuple[float, float] | None = None  # the parts of the two errors that the other moves do not share
     points: tuple[Points, ...] | None = None  # rollouts only
     reached: tuple[Reached, ...] | None = None  # rollouts only
@@ -99,6 +99,8 @@ class Hint(msgspec.Struct, frozen=True):
         if len(self.moves) < 2 or self.exact:
             return False
         first, second = self.moves[:2]
+        if first.win == 1 > second.win:  # a sure win is better, however little the other risks
+            return False
         gaps = abs(first.win - second.win), abs(first.margin - second.margin)
         return all(gap <= CLOSE_ERRORS * error for gap, error in zip(gaps, gap_errors(first, second), strict=True))
 

@@ -16,7 +16,7 @@ FLOOR_COSTS = (1, 1, 2, 2, 2, 3, 3)
 
 def reasons_for(position, *line):
     pv = tuple(Move.parse(move) for move in line)
-    return explain(position, SimpleNamespace(move=pv[0], pv=pv, kingmaker=None))
+    return explain(position, SimpleNamespace(move=pv[0], pv=pv, win=0.5, kingmaker=None))
 
 
 def table(position):

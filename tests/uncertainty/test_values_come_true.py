@@ -1,6 +1,7 @@
 """Positions in which hints, rollouts and reviews once said what played-out games did not bear out."""
 
 import pytest
+from msgspec.structs import replace
 
 from azul_core import Move, Position
 from azul_search import Engine, Limits, explain
@@ -58,7 +59,19 @@ def test_a_sure_win_comes_before_one_that_a_loser_decides(top):
 def test_the_reasons_say_that_a_win_hangs_on_a_loser():
     (found,) = ENGINE.hint(KINGMAKER, Limits(nodes=10_000), only=["CY4"]).moves
     assert found.win < 0.7 and found.win_error > 0 and found.kingmaker == 1
-    assert "The win hangs on a choice by player 1, who cannot win" in explain(KINGMAKER, found)
+    assert "The win hangs on a choice by player 1, who by then cannot win" in explain(KINGMAKER, found)
+
+
+def test_a_sure_win_is_never_too_close_to_a_move_that_may_lose():
+    found = ENGINE.hint(KINGMAKER, Limits(nodes=10_000), only=["CY3", "CY4"], top=2)
+    near = replace(found.moves[0], win=0.99, win_error=0.05, margin_error=1, own_errors=None)
+    assert not replace(found, moves=(found.moves[0], near), exact=False).too_close
+
+
+def test_the_reasons_expect_no_ending_that_the_win_chance_speaks_against():
+    (found,) = ENGINE.hint(KINGMAKER, Limits(nodes=10_000), only=["CY3"]).moves
+    expects = [any("end the game" in each for each in explain(KINGMAKER, replace(found, win=win))) for win in (1, 0.3)]
+    assert expects == [True, False]
 
 
 @pytest.mark.parametrize("algorithm", ["alphabeta", "mcts"])

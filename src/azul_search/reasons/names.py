@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 # A name is known by the words around it, so that a player may be called "red" or "line".
 _BEFORE = r"^The price: |^Denies |^Forces |^Expects |^The win hangs on a choice by |\d for |^"
-_AFTER = r" would | the \w+ to complete | to drop |, who cannot win|(?:,| and) \d+ for |$"
+_AFTER = r" would | the \w+ to complete | to drop |, who by then cannot win|(?:,| and) \d+ for |$"
 
 
 def named(sentences: Iterable[str], names: Sequence[str], old_names: Sequence[str] = ()) -> tuple[str, ...]:
