@@ -220,9 +220,9 @@ def test_a_function_with_other_arguments_is_another_side(tmp_path, player):
 
 
 def test_a_match_may_have_another_count_of_factories(tmp_path):
-    match("random", "random", games=2, factory_count=3, out=tmp_path)
+    assert match("random", "random", games=2, factory_count=3, out=tmp_path).factory_count == 3
     assert len(Game.load(tmp_path / "games" / "000001.json").start.factories) == 3
-    with pytest.raises(AzulError, match="its factory_count is 3"):
+    with pytest.raises(AzulError, match="its factory_count is 3, not the default"):
         match("random", "random", games=4, out=tmp_path)
     with pytest.raises(AzulError, match="factory_count is 3, but in the positions it is 5"):
         match("random", "random", factory_count=3, positions=[Position.new(seed=1)])

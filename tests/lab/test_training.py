@@ -152,7 +152,7 @@ def test_late_games_begin_at_the_end_of_a_round_and_mostly_before_the_fifth(tmp_
 def test_a_run_has_one_count_of_factories_or_a_mix(tmp_path):
     train(tmp_path, generations=1, factory_count=3, **TINY)
     assert {len(each.game.start.factories) for each in read_selfplay(next(tmp_path.rglob("games-*")))} == {3}
-    with pytest.raises(AzulError, match="factory_count is 3, not"):
+    with pytest.raises(AzulError, match="factory_count is 3, not the default"):
         train(tmp_path, generations=2, **TINY)
     mixed = Setting(3, "standard", 1, 5, None, MIXED_FACTORIES)
     counts = [len(next(new_games(mixed, range(first, first + 1)))[0].factories) for first in range(100)]

@@ -31,7 +31,10 @@ def vector_path() -> str:
         raise ImportError(f"This build has no path that runs here. Build one of: {', '.join(runnable_paths())}")
     wanted = os.environ.get("AZUL_VECTOR_PATH") or available[-1]
     if wanted not in available:
-        raise ImportError(f"AZUL_VECTOR_PATH is {wanted!r}, but this machine runs only: {', '.join(available)}")
+        raise ImportError(
+            f"AZUL_VECTOR_PATH is {wanted!r}, but this build has no such path that runs here. "
+            f"Unset it, or name one of: {', '.join(available)}"
+        )
     return wanted
 
 

@@ -31,6 +31,11 @@ def stored_setting(folder: Path, name: str) -> Any:
     return _read(path).get(name) if path.exists() else None
 
 
+def changed_setting(name: str, before: object, now: object) -> str:
+    before, now = ("the default" if each is None else each for each in (before, now))
+    return f"{name} is {before}, not {now}"
+
+
 def _read(path: Path) -> dict[str, Any]:
     try:
         return msgspec.json.decode(path.read_bytes(), type=dict[str, Any])
@@ -53,7 +58,7 @@ def _settle(folder: Path, settings: dict[str, Any]) -> None:
             if name in ("data", "data_digest"):
                 name, difference = "data", "on other data"
             else:
-                difference = f"whose {name} is {before.get(name)}, not {value}"
+                difference = f"whose {changed_setting(name, before.get(name), value)}"
             raise AzulError("bad_request", f"/{name}", f"{str(folder)!r} holds a run {difference}. Use another folder.")
     if upgrading and now.get("data_digest"):
         write_atomically(path, content)

@@ -107,7 +107,8 @@ def command(
 def _describe(report: MatchReport) -> Iterator[str]:
     for name, side, spent in zip("AB", (report.a, report.b), report.ms_a_move, strict=True):
         yield f"{name}       {side}" + ("" if spent is None else f"  ({spent:g} ms a move)")
-    yield f"Games   {report.games}: {report.players} players, {report.variant} wall, seed {report.seed}"
+    table = f", factory count {report.factory_count}" if report.factory_count else ""
+    yield f"Games   {report.games}: {report.players} players, {report.variant} wall{table}, seed {report.seed}"
     yield f"Result  A won {report.wins}, shared {report.shared} and lost {report.losses}"
     low, high = report.score_interval
     fair = "" if report.players == 2 else f", {report.score * report.players:.2f} times its fair share"

@@ -16,6 +16,7 @@ from azul_core.machine.files import decode, write_atomically
 from azul_core.machine.locks import InUse, lock_folder
 from azul_core.notation import spelling
 from azul_core.values import VARIANTS
+from azul_search.lab.folders import changed_setting
 from azul_search.lab.matches.referee import SIDES, Outcome, Terms, game_number
 from azul_search.play.policies import Policy
 
@@ -99,7 +100,7 @@ class Journal:
             raise self._error("holds another match: its games start from other positions. Choose another folder.")
         for name in Terms.__struct_fields__:
             if (was := getattr(found.terms, name)) != (now := getattr(header.terms, name)):
-                raise self._error(f"holds another match: its {name} is {was}, not {now}. Choose another folder.")
+                raise self._error(f"holds another match: its {changed_setting(name, was, now)}. Choose another folder.")
         if found.networks != header.networks:
             raise self._error(
                 "holds another match: a function or a network file has changed since. Choose another folder."

@@ -61,6 +61,7 @@ class MatchReport(msgspec.Struct, frozen=True):
     score_by_seat: tuple[float, ...] = ()
     score_by_seat_intervals: tuple[tuple[float, float], ...] = ()
     played: tuple[PlayedGame, ...] | msgspec.UnsetType = msgspec.UNSET  # only in the report that a match returns
+    factory_count: int | None = None  # None for the usual count
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each game, as in `pandas.DataFrame(report.rows())`."""
@@ -134,6 +135,7 @@ class Standings:
             score_without_luck_interval=_interval(self._without_luck),
             score_by_seat=tuple(round(seat.mean, 4) for seat in self._seats),
             score_by_seat_intervals=tuple(map(_interval, self._seats)),
+            factory_count=terms.factory_count,
         )
 
     def _elo(self, score: float) -> float | None:
