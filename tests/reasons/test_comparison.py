@@ -158,3 +158,12 @@ def test_the_terminal_and_the_protocol_say_why_not(last_take):
     request = {"op": "compare", "position": line, "move": "CWF", "effort": 0.5}
     reply = answer(request, ENGINE)
     assert reply.sentences == compare(last_take, "CWF", effort=0.5).sentences
+
+
+def test_two_games_show_no_clear_difference_in_later_rounds():
+    start = Position.new(seed=1)
+    found = [compare(start, start.legal_moves()[-1], effort=0.003, seed=seed, engine=ENGINE) for seed in range(30)]
+    assert {each.games for each in found} == {2}
+    assert not {"column", "columns", "colour"} & {
+        difference.figure for each in found for difference in each.differences
+    }

@@ -88,6 +88,7 @@ def gaps(better: Sequence[Outcome], worse: Sequence[Outcome]) -> dict[Figure, Ga
     """The games of one end of the round go together, so the error is taken between those ends."""
     ones, others = ([dict(_figures(outcome)) for outcome in outcomes] for outcomes in (better, worse))
     found, haste = {}, sqrt(max(LINES / len(ones), 1))  # a lower effort has weaker players too
+    in_the_round = dict(_in_the_round(better[0].end))
     for figure in ones[0]:
         one, other, scale = [each[figure] for each in ones], [each[figure] for each in others], SCALES[figure.what]
         means = average(one), average(other)
@@ -95,7 +96,8 @@ def gaps(better: Sequence[Outcome], worse: Sequence[Outcome]) -> dict[Figure, Ga
         squares = sum([(each - size) ** 2 for each in sizes])
         by_player = [average(sizes[first :: len(STRENGTHS)]) for first in range(min(len(STRENGTHS), len(sizes)))]
         is_steady = all(each * size > LEAST_AGREEMENT * size**2 for each in by_player)
-        noise = sqrt(squares + scale.spread**2) / max(len(one) - 1, 1)
+        spread = scale.spread * (1 if figure in in_the_round else haste)  # and fewer games from each end
+        noise = sqrt(squares + spread**2) / max(len(one) - 1, 1)
         found[figure] = Gap(*means, hypot(noise, haste * scale.bias), is_steady)
     return found
 
