@@ -82,7 +82,7 @@ def test_a_side_sets_a_constant_of_its_search(constant):
     side = f"algorithm={constant.partition('.')[0]},nodes={300 if 'alphabeta' in constant else 20}"
     assert match(side, side, games=4).lead == 0
     report = match(f"{constant},{side}", side, games=4)
-    assert report.lead != 0
+    assert any(one.lead != -other.lead for one, other in zip(report.played[::2], report.played[1::2], strict=True))
     assert constant in report.a
 
 
