@@ -59,7 +59,7 @@ def first_hint(page: Page, url: str) -> None:
         print(f"Until {what}: {time.perf_counter() - began:.1f} s")
     page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
     print(f"Sent for it, and to work offline: {Files.sent / 1e6:.2f} MB")
-    page.get_by_role("switch").click()
+    page.get_by_role("switch", name="Hints").click()
 
 
 def speed(page: Page, label: str, sample: list[Position], nodes: int, repeats: int) -> None:
