@@ -59,6 +59,7 @@ def first_hint(page: Page, url: str) -> None:
         print(f"Until {what}: {time.perf_counter() - began:.1f} s")
     page.wait_for_function("navigator.serviceWorker.controller?.state === 'activated'")
     print(f"Sent for it, and to work offline: {Files.sent / 1e6:.2f} MB")
+    page.keyboard.press("Escape")  # closes the welcome
     page.get_by_role("switch", name="Hints").click()
 
 
