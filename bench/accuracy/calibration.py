@@ -36,8 +36,8 @@ def play(
     number: int, *, seed: int, nodes: int, players: int, variant: str, network: str | None, evaluation: str
 ) -> Forecasts:
     hints, end = play_game(engine_for(network, evaluation), players, variant, nodes, f"calibration/{seed}/{number}")
-    winners = (end.result or end.adjudicate()).winners
-    return [(hint.moves[0].win, (hint.seat in winners) / len(winners)) for hint in hints]
+    result = end.result or end.adjudicate()
+    return [(hint.moves[0].win, result.share_of(hint.seat)) for hint in hints]
 
 
 def by_tenths(games: Iterable[Forecasts]) -> list[Tenth]:

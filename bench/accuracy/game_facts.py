@@ -21,9 +21,7 @@ Facts = dict[str, float]
 def facts_of_game(number: int, *, seed: int, nodes: int, players: int, variant: str) -> Facts:
     hints, end = play_game(engine_for(), players, variant, nodes, f"games/{seed}/{number}")
     result = end.result or end.adjudicate()
-    shares = {
-        f"Seat {seat} wins, %": 100 * (seat in result.winners) / len(result.winners) for seat in range(1, players + 1)
-    }
+    shares = {f"Seat {seat} wins, %": 100 * result.share_of(seat) for seat in range(1, players + 1)}
     return shares | {
         "Seat 1's points above the mean of the others": result.scores[0] - fmean(result.scores[1:]),
         "Ends after five rounds, %": 100 * (end.round == 5),

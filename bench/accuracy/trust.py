@@ -94,7 +94,7 @@ def sure_wins(wanted: int, players: int, seed: int, limits: Limits | None) -> No
             result = play_game(position.play(best.move), partial(_against_hard, position.to_move), 0).result
             assert result
             stated.append(best.win)
-            won.append((position.to_move in result.winners) / len(result.winners))
+            won.append(result.share_of(position.to_move))
             advance(1)
     proved = [share for win, share in zip(stated, won, strict=True) if win == 1]
     report(positions=wanted, stated=fmean(stated), won=fmean(won), proved=len(proved), proved_and_won=sum(proved))

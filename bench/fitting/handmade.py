@@ -29,8 +29,7 @@ def play(engine: Engine, players: int, seed: int) -> tuple[list[Position], list[
     limits = Limits(nodes=500 if players == 2 else 8)
     game = play_game(Position.new(players, seed=seed), lambda position: engine.hint(position, limits).best, seed)
     assert game.result
-    seen, winners = list(game.positions()[:-1]), game.result.winners
-    return seen, [(seat + 1 in winners) / len(winners) for seat in range(players)]
+    return list(game.positions()[:-1]), [game.result.share_of(seat + 1) for seat in range(players)]
 
 
 def likeliest_sharpness(margins: np.ndarray, shares: np.ndarray) -> float:

@@ -29,6 +29,10 @@ class Result(NamedTuple):
     scores: tuple[int, ...]
     winners: tuple[int, ...]
 
+    def share_of(self, seat: int) -> float:
+        """Of the win, which the winners share equally."""
+        return (seat in self.winners) / len(self.winners)
+
 
 class Forfeit(NamedTuple):
     """The seat that lost before the game's end, and why: it `conceded`, or ran out of `time`."""

@@ -64,7 +64,7 @@ def _arrays(games: list[SelfPlayGame], first_number: int, center: str) -> SelfPl
     game = np.repeat(np.arange(len(games)), [len(played.explored) for played in games])
     seats = range(1, batch[0].player_count + 1)
     results = [played.game.result for played in games if played.game.result]
-    shares = np.array([[(seat in winners) / len(winners) for seat in seats] for _, winners in results], np.float32)
+    shares = np.array([[result.share_of(seat) for seat in seats] for result in results], np.float32)
     margins = leads(np.array([scores for scores, _ in results], np.int16)).astype(np.float32)
     from_mover = (batch.to_move()[:, None] - 1 + np.arange(len(seats))) % len(seats)
     return SelfPlayArrays(

@@ -21,7 +21,7 @@ def reasons(plies: Sequence[Ply], candidate: Candidate) -> Iterator[str]:
 def _is_unlikely(last: Ply, mover: int, win: float) -> bool:
     """A line of each player's likeliest move may still end the game in the less likely way."""
     result = last.after.result
-    return result is not None and abs((mover in result.winners) / len(result.winners) - win) > 0.5
+    return result is not None and abs(result.share_of(mover) - win) > 0.5
 
 
 def _scores(scores: Sequence[int], mover: int) -> str:

@@ -96,7 +96,7 @@ class Table:
         result = self.position.result or self.position.adjudicate()
         others = list(result.scores)
         lead = others.pop(self.seat - 1) - max(others)
-        return self._finish((self.seat in result.winners) / len(result.winners), lead)
+        return self._finish(result.share_of(self.seat), lead)
 
     def record(self) -> Game:
         terms = self.terms
